@@ -1,0 +1,5 @@
+"""`python -m cadsl`."""
+
+from cadsl.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""The public functions. `cadsl/__init__.py` names all that is promised to stay."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from cadsl.files import read_text
+from cadsl.language.library import Library
+from cadsl.language.loader import Choice, Loader, choice
+from cadsl.language.rulebook import Rule
+from cadsl.tools.replay import judge, open_log
+from cadsl.tools.report import CheckReport
+from cadsl.tools.verdict import Verdict
+
+StrPath = str | PathLike[str]
+
+
+def replay(
+    path: StrPath,
+    *,
+    rules: StrPath | None = None,
+    overlays: Iterable[StrPath] = (),
+    folders: Iterable[StrPath] = (),
+) -> Verdict:
+    """Judge a `.match` file; raise `InputError` if it, or a rule file, cannot be read.
+
+    `rules` replaces the log's version and `overlays` add to its own: each is a name or a `.cadsl`
+    file. `folders` are searched for rule files.
+    """
+    text = read_text(Path(path))
+    return replay_text(text, name=str(Path(path)), rules=rules, overlays=overlays, folders=folders)
+
+
+def replay_text(
+    text: str,
+    *,
+    name: str = "<text>",
+    rules: StrPath | None = None,
+    overlays: Iterable[StrPath] = (),
+    folders: Iterable[StrPath] = (),
+) -> Verdict:
+    """Judge a log held in a string. `name` stands for its file in the verdict and in faults."""
+    return judge(*open_log(text, name, _loader(folders), *_choices(rules, overlays)))
+
+
+def find_rules(
+    words: str = "",
+    *,
+    game: str | None = None,
+    rules: StrPath | None = None,
+    overlays: Iterable[StrPath] = (),
+    folders: Iterable[StrPath] = (),
+) -> list[Rule]:
+    """The rule with this id, or those that have these words, or with no words all of them."""
+    loader = _loader(folders)
+    rulebook = loader.load(game or loader.library.default_game(), *_choices(rules, overlays))
+    return rulebook.search(words) if words.strip() else list(rulebook.rules.values())
+
+
+def check(
+    path: StrPath | None = None, *, game: str | None = None, folders: Iterable[StrPath] = ()
+) -> CheckReport:
+    """Check a rule file or a folder of them, or else every game, and run the examples."""
+    from cadsl.tools import check as tool
+
+    return tool.check(None if path is None else Path(path), [*map(Path, _several(folders))], game)
+
+
+def _loader(folders: Iterable[StrPath]) -> Loader:
+    return Loader(Library(_several(folders)))
+
+
+def _choices(
+    rules: StrPath | None, overlays: Iterable[StrPath]
+) -> tuple[Choice | None, list[Choice]]:
+    return None if rules is None else choice(rules), [choice(each) for each in _several(overlays)]
+
+
+def _several(given: Iterable[StrPath]) -> list[StrPath]:
+    """A lone string would otherwise be taken for a list of its letters."""
+    return [given] if isinstance(given, str | PathLike) else list(given)

@@ -1,0 +1,45 @@
+"""The command line. Each command lives in the module of its name."""
+
+import io
+import sys
+from importlib import import_module
+
+import typer
+
+from cadsl.cli.output import complain
+from cadsl.faults import InputError
+
+COMMANDS = ("replay", "rule", "check", "samples")
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """`only` leaves the other commands out, so that a verdict does not wait for their imports."""
+    app = typer.Typer(
+        name="cadsl",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+    @app.callback()
+    def about() -> None:
+        """Settle board-game disputes by replaying them under the rules."""
+
+    for name in [only] if only in COMMANDS else COMMANDS:
+        command = import_module(f"cadsl.cli.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot spell
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)()
+    except InputError as problem:
+        complain(problem)
+        sys.exit(2)

@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cadsl.language.library import PATH_VARIABLE, Library
+from cadsl.language.loader import Choice, Loader, choice
+
+Version = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="VERSION", help="A version's name, or its .cadsl file."),
+]
+Overlays = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="OVERLAY", help="An overlay's name or file; may be repeated."),
+]
+Folders = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--rules-folder",
+        metavar="DIR",
+        help=f"A folder of your own rule files; may be repeated, or set in {PATH_VARIABLE}.",
+    ),
+]
+GameName = Annotated[str | None, typer.Option("--game", metavar="GAME", help="Which game.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def loader_for(folders: Iterable[Path] | None) -> Loader:
+    return Loader(Library(folders or ()))
+
+
+def choices(version: str | None, overlays: list[str] | None) -> tuple[Choice | None, list[Choice]]:
+    return choice(version) if version else None, [choice(each) for each in overlays or ()]

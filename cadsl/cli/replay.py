@@ -1,0 +1,52 @@
+"""`cadsl replay`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cadsl.cli import options
+from cadsl.cli.output import complain, say
+from cadsl.cli.verdict_view import show_verdict
+from cadsl.faults import InputError
+from cadsl.files import MAX_FILE, decode, read_text
+from cadsl.tools.replay import judge, open_log
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs; - is the input.")],
+    rules: options.Version = None,
+    overlays: options.Overlays = None,
+    folders: options.Folders = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Judge .match files: the verdict, the rule behind it, and what is pending.
+
+    Exits with 0 if legal, 1 if a line is illegal or a claim false, 2 if a file cannot be read.
+
+    Example: cadsl replay dispute.match --rules season-5
+    """
+    loader, status = options.loader_for(folders), 0
+    for number, path in enumerate(files):
+        try:
+            verdict = judge(
+                *open_log(_text(path), str(path), loader, *options.choices(rules, overlays))
+            )
+        except InputError as problem:
+            complain(problem)
+            status = 2
+            continue
+        status = max(status, 0 if verdict.upheld else 1)
+        if as_json:
+            typer.echo(json.dumps(verdict.as_json()))
+        else:
+            if number:
+                say()
+            show_verdict(verdict)
+    raise typer.Exit(status)
+
+
+def _text(path: Path) -> str:
+    return decode(sys.stdin.buffer.read(MAX_FILE), "-") if str(path) == "-" else read_text(path)

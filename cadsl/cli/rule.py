@@ -1,0 +1,85 @@
+"""`cadsl rule`."""
+
+from itertools import groupby
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from cadsl.cli import options
+from cadsl.cli.output import say, say_prose, wrapped
+from cadsl.language.prose import plain
+from cadsl.language.rulebook import Rule, Rulebook
+
+
+def command(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]", help="A rule's id, or words to find.")
+    ] = None,
+    game: options.GameName = None,
+    rules: options.Version = None,
+    overlays: options.Overlays = None,
+    folders: options.Folders = None,
+    logic: Annotated[bool, typer.Option("--logic", help="Print its logic too.")] = False,
+) -> None:
+    """Print a rule as of any version, search the rules, or list them all.
+
+    Example: cadsl rule duel --rules season-5
+    """
+    loader = options.loader_for(folders)
+    rulebook = loader.load(game or loader.library.default_game(), *options.choices(rules, overlays))
+    if not words:
+        _contents(rulebook)
+        return
+    best, *others = rulebook.search(" ".join(words))
+    _show(rulebook, best, logic)
+    if others:
+        say()
+        say("Also found in", bold=True)
+        _list(others)
+
+
+def _contents(rulebook: Rulebook) -> None:
+    say(f"{rulebook.title}, {rulebook.label} (logic {rulebook.hash})", bold=True)
+    say_prose(rulebook.text)
+    for name in (rulebook.version, *rulebook.overlays):
+        if text := rulebook.editions[name].text:
+            say()
+            say_prose(text)
+    for chapter, rules in groupby(rulebook.rules.values(), key=lambda rule: rule.chapter):
+        say()
+        say(chapter, bold=True)
+        _list(list(rules))
+    say()
+    say(wrapped(f"Versions and overlays: {', '.join(rulebook.editions)}"))
+
+
+def _list(rules: list[Rule]) -> None:
+    for rule in rules:
+        say(f"  {rule.id:<28} {rule.title}")
+
+
+def _show(rulebook: Rulebook, rule: Rule, logic: bool) -> None:
+    say(f"{rule.id}: {rule.title}", bold=True)
+    say(f"{rulebook.title}, {rulebook.label}; {rule.chapter}")
+    say()
+    say_prose(plain(rule.text))
+    for text in rule.readings.values():
+        say()
+        say_prose(f"Reading (our decision, not the authors'): {plain(text)}")
+    if rule.changes:
+        say()
+        say("Changes", bold=True)
+    for change in rule.changes:
+        date = rulebook.editions[change.version].date
+        what = change.kind + ("" if change.logic else " in wording only")
+        told = f"{change.version}{f' ({date})' if date else ''}, {what}"
+        say(wrapped(f"{told}: {change.reason}" if change.reason else told, "  ", "    "))
+    for example in rule.examples:
+        say()
+        say(f"Example: {example.title}", bold=True)
+        say(indent(example.log, "  "))
+    if logic and rule.logic:
+        say()
+        say("Logic", bold=True)
+        say(indent(rule.logic, "  "))

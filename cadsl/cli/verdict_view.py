@@ -1,0 +1,86 @@
+"""A verdict in the terminal: the story first, then the ruling and its grounds."""
+
+import re
+
+from cadsl.cli.output import say, say_prose, wrapped
+from cadsl.language.prose import plain
+from cadsl.tools.verdict import Pending, Verdict
+from cadsl_engine.values import listed
+
+MAX_STORY = 60  # lines of the log; a whole match is told from near the verdict
+
+_HEADLINES = {
+    "legal": ("LEGAL", "green"),
+    "illegal": ("ILLEGAL", "red"),
+    "false-claim": ("FALSE CLAIM", "red"),
+    "undecided": ("UNDECIDED", "yellow"),
+}
+
+
+def show_verdict(verdict: Verdict) -> None:
+    rules = ", ".join([verdict.game, verdict.version, *verdict.overlays])
+    say(f"{verdict.file} ({rules})", bold=True)
+    if sides := [f"{name} ({key})" for key, name in verdict.names.items() if key.islower()]:
+        say(" v ".join(sides))
+    _story(verdict)
+    headline, colour = _HEADLINES[verdict.verdict]
+    say()
+    where = f" at line {verdict.line}: {verdict.text}" if verdict.line else ""
+    say(headline + where, colour=colour, bold=True)
+    if verdict.reason:
+        say(wrapped(verdict.reason, "  "))
+    if rule := verdict.citation:
+        say()
+        say(f"Rule {rule.id}: {rule.title}", bold=True)
+        say_prose(plain(rule.text), "  ")
+    _section("The numbers", list(verdict.numbers))
+    claims = [
+        f"line {c.line}: {c.fact} {c.claimed} is {c.status}"
+        + (f" (it is {c.actual})" if c.status != "true" else "")
+        for c in verdict.claims
+    ]
+    _section("Claims", claims)
+    readings = [f"{reading.rule}: {reading.text}" for reading in verdict.readings]
+    _section(
+        "Readings relied on (our decisions, where the rule texts leave a point open)", readings
+    )
+    _section("Notes", list(verdict.notes))
+    refused = verdict.verdict == "illegal"
+    _section("What could have been played instead" if refused else "Now pending", _pending(verdict))
+    standing = [f"{name} {value}" for name, value in verdict.facts.items() if "." not in name]
+    _section("Before that line" if refused else "As things stand", [", ".join(standing)])
+
+
+def _section(title: str, lines: list[str]) -> None:
+    if any(lines):
+        say()
+        say(title, bold=True)
+        for line in lines:
+            say(wrapped(line, "  ", "    "))
+
+
+def _story(verdict: Verdict) -> None:
+    names = {key: name for key, name in verdict.names.items() if not key.islower()}
+
+    def introduce(found: re.Match[str]) -> str:
+        return f"{names.pop(found[0])} ({found[0]})" if found[0] in names else found[0]
+
+    say()
+    if len(verdict.story) > MAX_STORY:
+        say(f"  ... {len(verdict.story) - MAX_STORY} earlier lines of play")
+    for passage in verdict.story[-MAX_STORY:]:
+        told = " ".join(passage.sentences) or f"{passage.text}."
+        say(wrapped(re.sub(r"\b[A-Z]+\d+\b", introduce, told), f"{passage.line:>5}  "))
+    if not verdict.story:
+        say("  Nothing had been played.")
+
+
+def _pending(verdict: Verdict) -> list[str]:
+    def spell(each: Pending) -> str:
+        line = f"{listed(each.who, 'or')} {each.verb} {each.detail}".strip()
+        return listed(each.answers, "or") if each.detail and each.answers else line
+
+    required = list(dict.fromkeys(spell(each) for each in verdict.pending if each.required))
+    optional = dict.fromkeys(spell(each) for each in verdict.pending if not each.required)
+    lead = "due" if len(required) == 1 else "one of"
+    return [f"optional: {line}" for line in optional] + [f"{lead}: {line}" for line in required]

@@ -1,0 +1,1 @@
+"""The rule language: from `.cadsl` files to a compiled rulebook."""

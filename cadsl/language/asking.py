@@ -1,0 +1,124 @@
+"""Checks and translates the statements that put a choice to the players."""
+
+import ast
+from typing import TYPE_CHECKING
+
+from cadsl.faults import error, suggest
+from cadsl.language import build, calls, forms, types
+from cadsl.language.nodes import Node
+from cadsl.language.symbols import Routine, expect
+from cadsl.language.types import BOOL, TEXT, Type
+from cadsl_engine.inputs import DECLINES, ROLLS
+
+if TYPE_CHECKING:
+    from cadsl.language.statements import Statements
+
+
+def translate_ask(statements: "Statements", node: Node) -> list[ast.stmt]:
+    scope, (keyword, *listed) = statements.scope, node.parts
+    scope.allow("play", "ask for a choice", node.place)
+    required, answer = keyword.text == "ask", scope.fresh()
+    options: list[ast.expr] = []
+    handlers: list[tuple[ast.expr, list[ast.stmt]]] = []
+    declined: list[ast.stmt] = []
+    for entry in listed:
+        if entry.kind == "otherwise":
+            if required:
+                cause = "An 'ask' must be answered, so it has no 'else'."
+                raise error(entry.place, cause, "Write 'offer' for a choice that may be declined.")
+            declined = statements.suite(entry.parts[0])
+            continue
+        with scope.symbols.collecting():
+            verbs, first = _verbs(statements, entry.parts[0]), len(options)
+            options += [_option(statements, verb, entry) for verb in verbs]
+            if body := _handler(statements, verbs, entry, answer):
+                taken = build.const(tuple(range(first, len(options))))
+                handlers.append(
+                    (build.compare(build.at(build.name(answer), 0), ast.In(), taken), body)
+                )
+    chain: list[ast.stmt] = []
+    for test, body in reversed(handlers):
+        chain = [build.when(test, body, chain)]
+    asked = build.call("ask", scope.citation(), build.const(required), build.pack(options))
+    unanswered = build.compare(build.name(answer), ast.Is(), build.const(None))
+    return [build.assign(answer, asked), build.when(unanswered, declined, chain)]
+
+
+def translate_bar(statements: "Statements", node: Node) -> list[ast.stmt]:
+    """Only explains a refusal that would come anyway, so it costs nothing on other lines."""
+    word, who, message = node.parts
+    scope, symbols = statements.scope, statements.symbols
+    scope.allow("play", "bar an input", node.place)
+    words = [ROLLS, DECLINES, *(forms.word_of(verb) for verb in symbols.routines["verb"].values())]
+    if word.text not in words:
+        raise error(word.place, f"No verb is written '{word.text}'.", suggest(word.text, words))
+    author = scope.fresh()
+    with scope.block(deferred=True):
+        scope.locals["who"] = symbols.actor, author
+        actors = _actors(statements, who, symbols.actor)
+        if _is_side(statements, statements.expressions.value(who).type):
+            actors = ast.BinOp(actors, ast.Add(), _actors(statements, who, symbols.piece))
+        reason = statements.expressions.wanting(message, TEXT)
+    tests = [build.name(author), build.compare(build.name(author), ast.In(), actors)]
+    barring = build.do("bar", build.const(scope.rule), reason)
+    upcoming = build.call("upcoming", build.const(word.text))
+    return [build.assign(author, upcoming), build.when(ast.BoolOp(ast.And(), tests), [barring])]
+
+
+def _verbs(statements: "Statements", name: Node) -> list[Routine]:
+    symbols = statements.symbols
+    known = {text: [verb] for text, verb in symbols.routines["verb"].items()} | symbols.menus
+    if name.text not in known:
+        cause = f"There is no verb or menu called '{name.text}'."
+        raise error(name.place, cause, suggest(name.text, known, "Declare it with 'verb'."))
+    return known[name.text]
+
+
+def _option(statements: "Statements", verb: Routine, entry: Node) -> ast.expr:
+    name, given, by, test, _, _ = entry.parts
+    scope, expressions = statements.scope, statements.expressions
+    scope.call(verb, name.place)
+    actor = forms.actor_of(verb)
+    if (actor is None) != (by is None):
+        cause = f"'{verb.name}' is used by {'nobody in particular' if by else 'somebody'}."
+        raise error(name.place, cause, "Remove 'by'." if by else "Say who, with 'by'.")
+    with scope.block(deferred=True):
+        label = Node("word", (verb.name,), name.place)
+        wanted = [declared for _, declared in verb.given]
+        values = calls.arguments(expressions, label, given.parts if given else (), wanted)
+        actors = _actors(statements, by, actor) if actor else build.const((None,))
+        if test is not None:
+            actors = ast.IfExp(expressions.wanting(test, BOOL), actors, build.const(()))
+    return build.pack([build.at(build.name("verbs"), verb.name), actors, build.pack(values)])
+
+
+def _actors(statements: "Statements", node: Node, wanted: Type) -> ast.expr:
+    """One actor or a list of them. Where a piece is wanted, a side stands for all of its own."""
+    found, code = statements.expressions.value(node)
+    if wanted.kind == "piece" and _is_side(statements, found):
+        return build.call("pieces", code)
+    expect(found.item or found, wanted, node.place)
+    return code if found.item else build.call("one", code)
+
+
+def _is_side(statements: "Statements", found: Type) -> bool:
+    return found != types.NONE and types.fits(found, statements.symbols.side)
+
+
+def _handler(
+    statements: "Statements", verbs: list[Routine], entry: Node, answer: str
+) -> list[ast.stmt]:
+    *_, names, body = entry.parts
+    scope = statements.scope
+    with scope.block():
+        bindings = []
+        if names is not None:
+            if len(verbs) > 1 or len(names.parts) > len(verbs[0].params):
+                cause = "'as' names the values of one verb, its actor first."
+                raise error(names.place, cause, "Use no more names than that verb has values.")
+            for number, (name, (_, declared)) in enumerate(
+                zip(names.parts, verbs[0].params, strict=False)
+            ):
+                value = build.at(build.at(build.name(answer), 1), number)
+                bindings.append(build.assign(scope.declare(name, declared), value))
+        return bindings + statements.suite(body)

@@ -1,0 +1,69 @@
+"""Shorthand for Python syntax trees. No text from a rule file ever becomes a Python name."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+
+def name(identifier: str) -> ast.expr:
+    return ast.Name(identifier, ast.Load())
+
+
+def const(value: Any) -> ast.expr:
+    return ast.Constant(value)
+
+
+def call(function: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(name(function), list(arguments), [])
+
+
+def pack(items: Iterable[ast.expr]) -> ast.expr:
+    return ast.Tuple(list(items), ast.Load())
+
+
+def at(container: ast.expr, key: ast.expr | int | str) -> ast.expr:
+    return ast.Subscript(container, key if isinstance(key, ast.expr) else const(key), ast.Load())
+
+
+def compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> ast.expr:
+    return ast.Compare(left, [operator], [right])
+
+
+def negate(test: ast.expr) -> ast.expr:
+    return ast.UnaryOp(ast.Not(), test)
+
+
+def assign(identifier: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(identifier, ast.Store())], value, lineno=1)
+
+
+def do(function: str, *arguments: ast.expr) -> ast.stmt:
+    return ast.Expr(call(function, *arguments))
+
+
+def when(test: ast.expr, then: list[ast.stmt], otherwise: Sequence[ast.stmt] = ()) -> ast.stmt:
+    return ast.If(test, then or [ast.Pass()], list(otherwise))
+
+
+def later(parameters: Sequence[str], value: ast.expr) -> ast.expr:
+    return ast.Lambda(_parameters(parameters), value)
+
+
+def define(identifier: str, parameters: Sequence[str], body: Sequence[ast.stmt]) -> ast.stmt:
+    # Python 3.12 added a field to FunctionDef; starting from a parsed one suits every version.
+    function = ast.parse("def f(): pass").body[0]
+    assert isinstance(function, ast.FunctionDef)
+    function.name, function.args = identifier, _parameters(parameters)
+    function.body = list(body) or function.body
+    return function
+
+
+def on_line(statement: ast.stmt, line: int) -> ast.stmt:
+    """Number a statement, so that a traceback through it leads back to the rule file."""
+    statement.lineno = statement.end_lineno = line
+    statement.col_offset = statement.end_col_offset = 0
+    return statement
+
+
+def _parameters(identifiers: Sequence[str]) -> ast.arguments:
+    return ast.arguments([], [ast.arg(each) for each in identifiers], None, [], [], None, [])

@@ -1,0 +1,49 @@
+"""Checks that need to know which routine calls which."""
+
+from cadsl.faults import Fault
+from cadsl.language.symbols import Routine
+
+MAX_CALL_DEPTH = 60
+
+
+def recursive(routines: list[Routine], faults: list[Fault]) -> list[Routine]:
+    """Routines whose depth must be counted as they run: at least one on every cycle of calls."""
+    heights: dict[Routine, int] = {}
+    counted: dict[Routine, None] = {}
+
+    def height(routine: Routine, path: list[Routine]) -> int:
+        if routine in path:
+            counted[routine] = None
+            return 0
+        if routine not in heights and len(path) <= MAX_CALL_DEPTH:
+            below = [height(callee, [*path, routine]) for callee in routine.calls]
+            heights[routine] = 1 + max(below, default=0)
+        return heights.get(routine, 1)
+
+    for routine in routines:
+        if height(routine, []) > MAX_CALL_DEPTH:
+            cause = f"The rule '{routine.rule.id}' nests calls more than {MAX_CALL_DEPTH} deep."
+            faults.append(Fault(routine.node.place, cause, "Move part of it into a phase."))
+            break
+    return list(counted)
+
+
+def check_timeless(routines: list[Routine]) -> list[Fault]:
+    """Regions are remembered and events are narrated later, so neither may read state."""
+    faults = []
+    for routine in (each for each in routines if each.kind in ("region", "event")):
+        seen, waiting = {routine}, [routine]
+        while waiting:
+            reached = waiting.pop()
+            if reached.reads_state is not None:
+                cause = (
+                    f"The {routine.kind} '{routine.name}' reads state, at {reached.reads_state}."
+                )
+                hint = (
+                    "Use a function." if routine.kind == "region" else "Give the event that value."
+                )
+                faults.append(Fault(routine.node.place, cause, hint))
+                break
+            waiting += [callee for callee in reached.calls if callee not in seen]
+            seen.update(reached.calls)
+    return faults

@@ -1,0 +1,154 @@
+"""Turns a resolved version into a rulebook: checked prose, and a program for the engine."""
+
+import ast
+import marshal
+import re
+import warnings
+
+from cadsl.faults import Fault, InputError, error
+from cadsl.language import build, call_graph, prose
+from cadsl.language.nodes import Node
+from cadsl.language.routines import Routines
+from cadsl.language.rulebook import Edition, Example, Rule, Rulebook
+from cadsl.language.symbols import Symbols, look_up
+from cadsl.language.versions import PROSE, Resolution, ResolvedRule
+from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Program
+from cadsl_engine.state import MATCH
+from cadsl_engine.values import Value
+
+
+def compile_version(resolution: Resolution) -> Rulebook:
+    symbols = Symbols(resolution)
+    routines = Routines(symbols)
+    params = {name: [*value] if of.item else value for name, (of, value) in symbols.params.items()}
+    for rule, member in symbols.members("text", "also", "reading"):
+        symbols.faults += prose.check(member.node.parts[-1], rule.id, params, resolution.rules)
+    program = _program(symbols, routines)
+    game = resolution.game
+    editions = {
+        name: Edition(h.kind, name, h.title, h.after and h.after.text, h.date, _text(h.text))
+        for name, (h, _) in game.editions.items()
+    }
+    rules = [_rule(rule, symbols, params) for rule in resolution.rules.values() if not rule.tactics]
+    chapters = {
+        title: _text(heading.text)
+        for title, heading in resolution.chapters.items()
+        if any(rule.chapter == title for rule in rules)
+    }
+    return Rulebook(
+        game=game.heading.name,
+        title=game.heading.title,
+        text=_text(game.heading.text),
+        version=resolution.version,
+        overlays=resolution.overlays,
+        hash=resolution.hash(),
+        chapters=chapters,
+        rules={rule.id: rule for title in chapters for rule in rules if rule.chapter == title},
+        repealed=tuple(resolution.repealed),
+        editions=editions,
+        program=program,
+    )
+
+
+def _text(block: Node | None) -> str:
+    return block.text if block else ""
+
+
+def _rule(rule: ResolvedRule, symbols: Symbols, params: dict[str, Value]) -> Rule:
+    def blocks(*kinds: str) -> list[tuple[str, str]]:
+        members = [m for kind in kinds for m in rule.members.values() if m.kind == kind]
+        return [(m.name, prose.fill(m.node.parts[-1].text, rule.id, params)) for m in members]
+
+    examples = tuple(
+        Example(
+            member.name, member.node.parts[1].text, member.node.parts[1].place, rule.authors[key]
+        )
+        for key, member in rule.members.items()
+        if member.kind == "example"
+    )
+    return Rule(
+        id=rule.id,
+        title=rule.title,
+        chapter=rule.chapter,
+        text="\n\n".join(text for _, text in blocks("text", "also")),
+        readings=dict(blocks("reading")),
+        examples=examples,
+        logic="\n".join(m.source for m in rule.members.values() if m.kind not in PROSE),
+        uses=tuple(symbols.uses[rule.id]),
+        changes=tuple(rule.changes),
+        place=rule.place,
+    )
+
+
+def _program(symbols: Symbols, routines: Routines) -> Program:
+    def identifiers(space: str) -> dict[str, str]:
+        return {name: routine.identifier for name, routine in symbols.routines[space].items()}
+
+    everything, faults = symbols.all_routines(), symbols.faults
+    counted = call_graph.recursive(everything, faults)
+    faults += call_graph.check_timeless(everything)
+    if FIRST_PHASE not in symbols.routines["phase"]:
+        cause = f"This game has no phase called '{FIRST_PHASE}', where play begins."
+        faults.append(Fault(symbols.resolution.game.heading.place, cause, "Add one to a rule."))
+    statistics, drawing = _presentation(symbols)
+    if faults:
+        raise InputError(faults)
+    # Regions come last: a counted routine has to be wrapped before a region takes hold of it.
+    wrapped = [(routine.identifier, "nested") for routine in counted]
+    wrapped += [(identifier, "Region") for identifier in identifiers("region").values()]
+    wrappers = [build.assign(name, build.call(by, build.name(name))) for name, by in wrapped]
+    setups = symbols.routines["setup"].values()
+    return Program(
+        code=_assemble([*routines.definitions, *wrappers], symbols),
+        origins=tuple(routines.origins),
+        board=symbols.board,
+        roster=symbols.roster,
+        dice=symbols.dice,
+        fields=symbols.fields,
+        columns=symbols.columns,
+        verbs=routines.verbs,
+        headers=routines.headers,
+        setups=tuple((setup.identifier, bool(setup.params)) for setup in setups),
+        phases=identifiers("phase"),
+        facts=routines.facts,
+        happenings=routines.happenings,
+        regions=identifiers("region"),
+        tactics=identifiers("tactic"),
+        statistics=statistics,
+        drawing=drawing,
+    )
+
+
+def _presentation(symbols: Symbols) -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
+    statistics, drawing = {}, {}
+    for _, member in symbols.members("statistic"):
+        with symbols.collecting():
+            for name in member.node.parts[1].parts:
+                params = symbols.routine("event", name).params
+                if not params or params[0][1].kind not in ("piece", "side"):
+                    cause = f"'{name.text}' does not say whom it counts for."
+                    raise error(name.place, cause, "Make its first value a side or a piece.")
+            statistics[member.name] = tuple(name.text for name in member.node.parts[1].parts)
+    drawable = dict.fromkeys(symbols.routines["region"])
+    for state, field in symbols.fields.items():
+        if field.owner == MATCH and field.slot.kind == "cell":
+            drawable[state] = None
+    for _, member in symbols.members("draw"):
+        with symbols.collecting():
+            name, colour = member.node.parts
+            look_up(drawable, name, "region or marker")
+            if not re.fullmatch("#[0-9a-fA-F]{6}", colour.text):
+                raise error(colour.place, "This is no colour.", 'Write one as "#2e7d32".')
+            drawing[name.text] = colour.text
+    return statistics, drawing
+
+
+def _assemble(statements: list[ast.stmt], symbols: Symbols) -> bytes:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)  # `none.x` is for the rule's run to meet
+            module = ast.fix_missing_locations(ast.Module(statements, []))
+            return marshal.dumps(compile(module, CODE_FILE, "exec", dont_inherit=True))
+    except (RecursionError, SyntaxError):
+        place = symbols.resolution.game.heading.place
+        raise error(place, "A rule has too many cases in one place.", "Split it up.") from None

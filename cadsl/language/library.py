@@ -1,0 +1,59 @@
+"""Finds rule files: the games that ship with cadsl, and those in users' own folders."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from cadsl.faults import Place, error, suggest
+from cadsl.files import data_folder
+
+SUFFIX = ".cadsl"
+GAME_FILE = f"game{SUFFIX}"
+PATH_VARIABLE = "CADSL_PATH"
+
+
+class Library:
+    """Each searched folder is a game (it has a `game.cadsl`), or holds a subfolder for each game.
+
+    Subfolders of one name make one game, so a league's `counter-attack/` adds to the shipped one.
+    """
+
+    def __init__(self, folders: Iterable[str | os.PathLike[str]] = ()) -> None:
+        from_variable = filter(None, os.environ.get(PATH_VARIABLE, "").split(os.pathsep))
+        self.folders: dict[str, list[Path]] = {}
+        for root in [data_folder("rules"), *map(Path, [*from_variable, *folders])]:
+            if not root.is_dir():
+                hint = f"Check --rules-folder and {PATH_VARIABLE}."
+                raise error(Place(str(root)), "This folder of rules does not exist.", hint)
+            whole = self.is_game(root) or root.resolve().name in self.folders
+            for folder in [root] if whole else sorted(root.iterdir()):
+                if folder.is_dir():
+                    self.folders.setdefault(folder.resolve().name, []).append(folder)
+
+    @staticmethod
+    def is_game(folder: Path) -> bool:
+        return (folder / GAME_FILE).is_file()
+
+    def games(self) -> list[str]:
+        return [game for game, folders in self.folders.items() if any(map(self.is_game, folders))]
+
+    def default_game(self) -> str:
+        """For commands that are given no log to say: the first that ships, in name order."""
+        return self.games()[0]
+
+    def require(self, game: str, place: Place) -> None:
+        """`place` is where the game was asked for."""
+        if game not in self.games():
+            raise error(place, f"There is no game called '{game}'.", suggest(game, self.games()))
+
+    def files(self, game: str, place: Place) -> list[Path]:
+        """A game's rule files in reading order."""
+        self.require(game, place)
+        found: dict[Path, Path] = {}
+        for folder in self.folders[game]:
+            real = folder.resolve()
+            for path in sorted(folder.rglob(f"*{SUFFIX}")):
+                inside = path.relative_to(folder)
+                if not any(part.startswith(".") for part in inside.parts):
+                    found.setdefault(real / inside, path)
+        return list(found.values())

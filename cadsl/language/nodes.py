@@ -1,0 +1,77 @@
+"""A parsed rule file."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from cadsl.faults import Fault, Place
+
+
+class Node(NamedTuple):
+    """`kind` names a rule of the grammar and `parts` holds its children, None for one left out.
+
+    A token is a node of kind `word` whose only part is its text. A `template` alternates plain
+    text and the nodes of the expressions in braces. A `block` holds its raw lines.
+    """
+
+    kind: str
+    parts: tuple[Any, ...]
+    place: Place
+
+    @property
+    def text(self) -> str:
+        """The spelling of a word, or of a dotted id."""
+        return ".".join(part if isinstance(part, str) else part.text for part in self.parts)
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for part in self.parts:
+            if isinstance(part, Node):
+                yield from part.walk()
+
+
+class Member(NamedTuple):
+    """One declaration inside a rule.
+
+    `source` is its text as written; `logic` is its tokens without wording, comments or layout.
+    """
+
+    node: Node
+    name: str
+    source: str
+    logic: str
+
+    @property
+    def kind(self) -> str:
+        return self.node.kind
+
+
+class Item(NamedTuple):
+    """A `rule`, `amend` or `repeal`."""
+
+    kind: str
+    id: str
+    title: str | None
+    reason: str | None
+    members: tuple[Member, ...]
+    place: Place
+
+
+class Heading(NamedTuple):
+    """What a file is: game, chapter, tactics, version, draft, overlay or proposal.
+
+    `after` is the version that it amends or needs, or a game's default version.
+    """
+
+    kind: str
+    name: str
+    title: str
+    after: Node | None
+    date: str | None
+    text: Node | None
+    place: Place
+
+
+class RuleFile(NamedTuple):
+    heading: Heading | None
+    items: tuple[Item, ...]
+    faults: tuple[Fault, ...]

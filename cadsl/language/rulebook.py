@@ -1,0 +1,94 @@
+"""A compiled version of a game: the program that judges, and the text that it came from."""
+
+from typing import NamedTuple
+
+from cadsl.faults import Place, error, suggest
+from cadsl_engine.program import Program
+
+
+class Example(NamedTuple):
+    """An incident in the match notation. `version` is the one whose file holds it."""
+
+    title: str
+    log: str
+    place: Place
+    version: str
+
+
+class Change(NamedTuple):
+    """`kind` is added, amended or repealed; `logic` is false if only the wording changed."""
+
+    rule: str
+    version: str
+    kind: str
+    reason: str
+    logic: bool
+
+
+class Rule(NamedTuple):
+    """A rule as of one version. Its prose is Markdown with the parameters filled in.
+
+    A link's target is a rule's id. `uses` lists the rules whose logic this one's calls on.
+    """
+
+    id: str
+    title: str
+    chapter: str
+    text: str
+    readings: dict[str, str]
+    examples: tuple[Example, ...]
+    logic: str
+    uses: tuple[str, ...]
+    changes: tuple[Change, ...]
+    place: Place
+
+
+class Edition(NamedTuple):
+    """A version, draft, overlay or proposal, as its heading describes it."""
+
+    kind: str
+    name: str
+    title: str
+    after: str | None
+    date: str | None
+    text: str
+
+
+class Rulebook(NamedTuple):
+    """`editions` lists all that the game has; `hash` covers this one's logic and nothing else."""
+
+    game: str
+    title: str
+    text: str
+    version: str
+    overlays: tuple[str, ...]
+    hash: str
+    chapters: dict[str, str]
+    rules: dict[str, Rule]
+    repealed: tuple[Change, ...]
+    editions: dict[str, Edition]
+    program: Program
+
+    @property
+    def label(self) -> str:
+        """Such as `season-7 with d6`."""
+        return self.version + (f" with {', '.join(self.overlays)}" if self.overlays else "")
+
+    def search(self, words: str) -> list[Rule]:
+        """The rule with this id; or else those that have all the words, the best match first."""
+        wanted = words.lower().split()
+        if exact := self.rules.get(words.strip().lower()):
+            return [exact]
+        ranked: list[tuple[int, int, int, Rule]] = []
+        for rule in self.rules.values():
+            heading = f"{rule.id} {rule.title}".lower()
+            whole = " ".join([heading, rule.text, *rule.readings.values()]).lower()
+            if wanted and all(word in whole for word in wanted):
+                in_heading = sum(word in heading for word in wanted)
+                ranked.append((-in_heading, -whole.count(wanted[0]), len(ranked), rule))
+        if ranked:
+            return [rule for *_, rule in sorted(ranked)]
+        gone = [change for change in self.repealed if change.rule == words]
+        cause = f"No rule of {self.label} has the id or the words '{words}'."
+        hint = suggest(words, self.rules, "Run 'cadsl rule' to list them all.")
+        raise error(Place(self.game), cause, f"{gone[0].version} repealed it." if gone else hint)

@@ -1,0 +1,230 @@
+"""Resolves a version: the base text, with each amendment and overlay applied in turn."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.language.nodes import Heading, Item, Member, RuleFile
+from cadsl.language.rulebook import Change
+
+VERSIONS = ("version", "draft")
+OVERLAYS = ("overlay", "proposal")
+PROSE = ("text", "also", "reading", "example")
+PRESENTATION = ("statistic", "draw", "tactic")
+_ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "tactic")
+
+
+@dataclass
+class ResolvedRule:
+    """`members` is keyed by kind and name; `authors` says which edition wrote each."""
+
+    id: str
+    title: str
+    chapter: str
+    tactics: bool
+    place: Place
+    members: dict[tuple[str, str], Member] = field(default_factory=dict)
+    authors: dict[tuple[str, str], str] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+
+    def logic(self) -> list[str]:
+        ignored = (*PROSE, *PRESENTATION)
+        members = [] if self.tactics else self.members.values()
+        return sorted(member.logic for member in members if member.kind not in ignored)
+
+
+class Game:
+    """All of a game's parsed files. A broken amendment stops only the versions that use it."""
+
+    def __init__(self, name: str, files: Iterable[RuleFile]) -> None:
+        self.base: list[tuple[Heading, RuleFile]] = []
+        self.editions: dict[str, tuple[Heading, RuleFile]] = {}
+        self.unnamed: list[Fault] = []
+        faults: list[Fault] = []
+        games = []
+        for file in files:
+            if (heading := file.heading) is None:
+                self.unnamed += file.faults
+            elif heading.kind not in (*VERSIONS, *OVERLAYS):
+                faults += file.faults
+                self.base.append((heading, file))
+                games += [heading] * (heading.kind == "game")
+            elif heading.name in self.editions:
+                other = self.editions[heading.name][0].place
+                cause = f"'{heading.name}' is also declared at {other}."
+                faults.append(Fault(heading.place, cause, "Rename one of them."))
+            else:
+                self.editions[heading.name] = heading, file
+        # A file with no heading may be a chapter, and to judge without it would be a guess.
+        if faults or self.unnamed:
+            raise InputError([*faults, *self.unnamed])
+        if len(games) != 1 or games[0].name != name:
+            place = games[-1].place if games else Place(name)
+            cause = f"The folder '{name}' needs exactly one game, of that name."
+            raise error(place, cause, f'Begin its game.cadsl with: game {name} "Title"')
+        self.heading = games[0]
+
+    def names(self, kinds: Sequence[str]) -> list[str]:
+        return [name for name, (heading, _) in self.editions.items() if heading.kind in kinds]
+
+    def default(self) -> str:
+        if self.heading.after is None:
+            cause = "This game names no default version."
+            raise error(self.heading.place, cause, "Add a line such as: default first-edition")
+        return self.find(self.heading.after.text, VERSIONS, self.heading.after.place).name
+
+    def find(self, name: str, kinds: Sequence[str], place: Place) -> Heading:
+        if name not in self.names(kinds):
+            hint = suggest(name, self.names(kinds))
+            if name in self.editions:
+                use = "rules" if kinds == OVERLAYS else "with"
+                hint = f"It belongs under '{use}:' or --{use}."
+            raise error(place, f"{self.heading.title} has no {kinds[0]} called '{name}'.", hint)
+        return self.editions[name][0]
+
+    def ancestry(self, version: str, place: Place) -> list[str]:
+        """From the base version down to this one."""
+        line = [self.find(version, VERSIONS, place)]
+        while (after := line[0].after) is not None:
+            earlier = self.find(after.text, VERSIONS, after.place)
+            if earlier in line:
+                cause = "These versions amend each other in a circle."
+                raise error(after.place, cause, "Make each amend an earlier one.")
+            if line[0].date is None and line[0].kind == "version":
+                cause = "A version that amends another needs a date."
+                raise error(line[0].place, cause, "Add one, as in: from 2023-03")
+            line.insert(0, earlier)
+        return [heading.name for heading in line]
+
+
+class Resolution:
+    """The rules in force under one version and its overlays."""
+
+    def __init__(
+        self, game: Game, version: str, overlays: Sequence[str], places: Mapping[str, Place]
+    ) -> None:
+        self.game = game
+        self.version = version
+        self.overlays = tuple(dict.fromkeys(overlays))
+        self.rules: dict[str, ResolvedRule] = {}
+        self.chapters: dict[str, Heading] = {}
+        self.repealed: list[Change] = []
+        self._faults: list[Fault] = []
+        self._touched: dict[str, list[tuple[str, tuple[str, str] | None, Place]]] = {}
+        place = places.get("overlay", Place(game.heading.name))
+        ancestry = game.ancestry(version, places.get("version", place))
+        for name in self.overlays:
+            needs = game.find(name, OVERLAYS, place).after
+            if needs is not None and needs.text not in (*ancestry, *self.overlays):
+                cause = f"'{name}' builds on {needs.text}, which {version} does not include."
+                raise error(place, cause, f"Use {needs.text} or later, or leave '{name}' out.")
+        for heading, file in game.base:
+            self._apply(heading, file, ancestry[0])
+        for name in (*ancestry, *self.overlays):
+            self._apply(*game.editions[name], name)
+        if self._faults:
+            raise InputError(self._faults)
+
+    def hash(self) -> str:
+        """Over the logic's tokens, so that mending prose, messages or layout breaks no pin."""
+        parts = [
+            [name, *logic] for name in sorted(self.rules) if (logic := self.rules[name].logic())
+        ]
+        # Set-ups and the verbs of a menu run in the order written, so that order is logic too.
+        members = [member for rule in self.rules.values() for member in rule.members.values()]
+        parts.append([member.name for member in members if member.kind in ("setup", "verb", "die")])
+        return hashlib.sha256("\n".join(map("\t".join, parts)).encode()).hexdigest()[:16]
+
+    def _apply(self, heading: Heading, file: RuleFile, edition: str) -> None:
+        self._faults += file.faults
+        amending = heading.kind in (*VERSIONS, *OVERLAYS)
+        for item in file.items:
+            if heading.kind in OVERLAYS and self._collides(heading, item):
+                continue
+            if item.kind == "rule":
+                self._add(heading, item, edition, amending)
+            elif not amending:
+                cause = f"Only a version, an overlay or a proposal can {item.kind} a rule."
+                self._faults.append(Fault(item.place, cause, "Move this to such a file."))
+            elif item.id not in self.rules:
+                cause = f"There is no rule '{item.id}' to {item.kind}."
+                hint = suggest(item.id, self.rules, "To add a rule, write 'rule' instead.")
+                self._faults.append(Fault(item.place, cause, hint))
+            elif item.kind == "repeal":
+                logic = bool(self.rules.pop(item.id).logic())
+                self.repealed.append(Change(item.id, edition, "repealed", item.reason or "", logic))
+            else:
+                self._write(self.rules[item.id], item, edition, "amended")
+
+    def _add(self, heading: Heading, item: Item, edition: str, amending: bool) -> None:
+        if item.id in self.rules:
+            cause = f"The rule '{item.id}' is already written at {self.rules[item.id].place}."
+            self._faults.append(Fault(item.place, cause, "To change it, write 'amend'."))
+            return
+        chapter, tactics = heading.title, heading.kind == "tactics"
+        if amending:
+            # A new `pass.backheel` joins the chapter of the other `pass.` rules.
+            family = item.id.partition(".")[0]
+            kin = [rule for rule in self.rules.values() if rule.id.partition(".")[0] == family]
+            chapter, tactics = (kin[0].chapter, kin[0].tactics) if kin else (chapter, False)
+        self.chapters.setdefault(chapter, heading)
+        rule = ResolvedRule(item.id, item.title or "", chapter, tactics, item.place)
+        self.rules[item.id] = rule
+        self._write(rule, item, edition, "added" if amending else None)
+        if ("text", "") not in rule.members:
+            cause = f"The rule '{item.id}' has no text."
+            self._faults.append(Fault(item.place, cause, "Say it in words, under 'text:'."))
+
+    def _write(self, rule: ResolvedRule, item: Item, edition: str, change: str | None) -> None:
+        before, seen = rule.logic(), set()
+        rule.title = item.title or rule.title
+        for member in item.members:
+            key, place = _key(member, edition), member.node.place
+            if key in seen:
+                cause = f"This rule already has the {' '.join(key).strip()}."
+                self._faults.append(Fault(place, cause, "Rename or remove one of them."))
+            elif member.kind == "drop":
+                if rule.members.pop(key, None) is None:
+                    cause = f"The rule '{rule.id}' has no {' '.join(key)} to drop."
+                    hint = suggest(" ".join(key), map(" ".join, rule.members))
+                    self._faults.append(Fault(place, cause, hint))
+            elif rule.tactics and member.kind not in _ALLOWED_IN_TACTICS:
+                cause = f"Tactics cannot declare a {member.kind}."
+                self._faults.append(Fault(place, cause, "Move it to a chapter."))
+            else:
+                if member.kind == "text":  # new text also replaces what was added to the old
+                    stale = [k for k in rule.members if k[0] == "also" and k not in seen]
+                    rule.members = {k: m for k, m in rule.members.items() if k not in stale}
+                rule.members[key], rule.authors[key] = member, edition
+            seen.add(key)
+        if change:
+            logic = rule.logic() != before
+            rule.changes.append(Change(rule.id, edition, change, item.reason or "", logic))
+
+    def _collides(self, heading: Heading, item: Item) -> bool:
+        """Overlays are independent, so two that rewrite one thing have no right order."""
+        keys = [(_key(member, heading.name), member.node.place) for member in item.members]
+        mine = keys if item.kind == "amend" else [(None, item.place)]
+        theirs = self._touched.setdefault(item.id, [])
+        allowed = (heading.name, heading.after and heading.after.text)
+        found = len(self._faults)
+        for key, place in mine:
+            for other, other_key, other_place in theirs:
+                if other not in allowed and (key == other_key or None in (key, other_key)):
+                    what = f"the {' '.join(key).strip()} of " if key and other_key else ""
+                    cause = (
+                        f"'{heading.name}' and '{other}' collide: both change {what}the rule"
+                        f" '{item.id}' (the other at {other_place})."
+                    )
+                    self._faults.append(Fault(place, cause, "Use one, or merge the two."))
+        theirs += [(heading.name, key, place) for key, place in mine]
+        return len(self._faults) > found
+
+
+def _key(member: Member, edition: str) -> tuple[str, str]:
+    if member.kind == "drop":
+        return member.node.parts[0].text, member.name
+    if member.kind in ("also", "board", "sides"):
+        return member.kind, edition if member.kind == "also" else ""
+    return member.kind, member.name

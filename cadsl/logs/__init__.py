@@ -1,0 +1,1 @@
+"""Logs: the `.match` notation."""

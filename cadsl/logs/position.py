@@ -1,0 +1,88 @@
+"""Reads the position at the top of a log: its headers and its pieces."""
+
+from cadsl.faults import suggest
+from cadsl.logs.arguments import ArgumentReader, quote, unquote
+from cadsl.logs.lines import Line, Misread
+from cadsl_engine.inputs import Entrant, Position, Setting
+from cadsl_engine.program import Program, Slot
+from cadsl_engine.state import AT, NAME
+from cadsl_engine.values import Value, listed
+
+RULE_HEADERS = ("game", "rules", "with")
+
+
+class PositionReader:
+    def __init__(self, program: Program, arguments: ArgumentReader) -> None:
+        self.program = program
+        self.arguments = arguments
+        self._names: dict[str, str] = {}
+        self._entrants: list[Entrant] = []
+        self._settings: list[Setting] = []
+        self._seen: dict[str, int] = {}
+
+    def position(self, last_line: int) -> Position:
+        return Position(last_line, self._names, tuple(self._entrants), tuple(self._settings))
+
+    def header(self, line: Line) -> None:
+        key, sides = line.key or "", self.program.roster.sides
+        known = [*RULE_HEADERS, *sides, *self.program.headers]
+        if key not in known:
+            raise Misread(-1, f"There is no header '{key}:'.", suggest(key, known))
+        self._once(f"{key}:", line, -1)
+        if key in sides:
+            if not line.tokens:
+                raise Misread(0, "This side has no name.", "Name it, or remove the line.")
+            self._names[key] = " ".join(unquote(t, n) for n, t in enumerate(line.tokens))
+        elif header := self.program.headers.get(key):
+            values = self.arguments.form(header.written, line.tokens, 0)
+            self._settings.append(Setting(line.number, key, values))
+
+    def piece(self, line: Line) -> None:
+        tokens, kind = line.tokens, line.tokens[0].lower()
+        found = self.arguments.piece_id(tokens[1]) if len(tokens) > 1 else None
+        if found is None:
+            raise Misread(1, f"A {kind} needs an id.", self.arguments.id_hint())
+        piece, side = found
+        self._once(piece, line, 1)
+        # Known even if the rest of the line is faulty, so that one slip is reported once.
+        self.arguments.pieces[piece] = None
+        self.arguments.recruiting |= side is None
+        values: dict[str, Value] = {}
+        at = 2
+        if at < len(tokens) and tokens[at].startswith('"'):
+            values[NAME] = unquote(tokens[at], at)
+            at += 1
+        while at < len(tokens):
+            slot = self._slot(kind, tokens[at], at)
+            if slot.name in values:
+                raise Misread(at, f"{piece} is given '{slot.name}' twice.", "Keep one.")
+            values[slot.name] = True if slot.kind == "bool" else self._value(slot, tokens, at + 1)
+            at += 1 if slot.kind == "bool" else 2
+        self._entrants.append(Entrant(line.number, piece, side, kind, values))
+
+    def _slot(self, kind: str, token: str, at: int) -> Slot:
+        roster, name = self.program.roster, token.lower()
+        slots = {AT: Slot(AT, "cell")} | {each: Slot(each, "int") for each in roster.kinds[kind]}
+        slots |= {each: field.slot for each, field in self.program.fields.items() if field.given}
+        if name in slots:
+            return slots[name]
+        if name in roster.attributes:
+            hint = f"Leave it out: a {kind} has {listed(roster.kinds[kind])}."
+            raise Misread(at, f"A {kind} has no {name}.", hint)
+        hint = suggest(name, slots) + " A name goes in double quotes." * (at == 2)
+        raise Misread(at, f"Did not expect {quote(token)} here.", hint)
+
+    def _value(self, slot: Slot, tokens: list[str], at: int) -> Value:
+        (value,) = self.arguments.form([(slot,)], tokens[: at + 1], at)
+        if slot.kind == "cell" and isinstance(value, str):
+            raise Misread(at, "A position needs coordinates here.", "Write them as x,y.")
+        low, high = self.program.roster.attributes.get(slot.name, (None, None))
+        if low is not None and not low <= value <= high:
+            raise Misread(
+                at, f"There is no {slot.name} of {value}.", f"It runs from {low} to {high}."
+            )
+        return value
+
+    def _once(self, what: str, line: Line, at: int) -> None:
+        if self._seen.setdefault(what, line.number) != line.number:
+            raise Misread(at, f"'{what}' is already on line {self._seen[what]}.", "Keep one.")

@@ -1,0 +1,110 @@
+"""What a replay found, as data. It is rendered elsewhere."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from cadsl.language.prose import plain
+from cadsl.language.rulebook import Rule
+from cadsl_engine.events import Event
+
+Outcome = Literal["legal", "illegal", "false-claim", "undecided"]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One line of the log, and what came of it in plain words."""
+
+    line: int
+    text: str
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    """`status` is true, false or undecided."""
+
+    line: int
+    fact: str
+    claimed: str
+    actual: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A point on which the rule texts are silent or disagree, and which this verdict rests on."""
+
+    rule: str
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Pending:
+    """Something that could be played next. `answers` lists whole lines, if they are few."""
+
+    rule: str
+    required: bool
+    who: tuple[str, ...]
+    verb: str
+    detail: str
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`line`, `rule`, `reason`, `text` and `citation` are None when the log is legal.
+
+    After an illegal line, everything else describes play as it stood just before that line.
+    """
+
+    verdict: Outcome
+    line: int | None
+    rule: str | None
+    reason: str | None
+    facts: dict[str, str]
+    text: str | None
+    citation: Rule | None = field(repr=False)
+    file: str
+    game: str
+    version: str
+    overlays: tuple[str, ...]
+    hash: str
+    names: dict[str, str] = field(repr=False)
+    numbers: tuple[str, ...]
+    pending: tuple[Pending, ...] = field(repr=False)
+    claims: tuple[ClaimResult, ...]
+    readings: tuple[Reading, ...] = field(repr=False)
+    notes: tuple[str, ...]
+    statistics: dict[str, dict[str, int]] = field(repr=False)
+    story: tuple[Passage, ...] = field(repr=False)
+    events: tuple[Event, ...] = field(repr=False)
+
+    @property
+    def upheld(self) -> bool:
+        """No line is illegal and no claim is false."""
+        return self.verdict in ("legal", "undecided")
+
+    def as_json(self) -> dict[str, Any]:
+        """What `cadsl replay --json` prints."""
+        cited = self.citation
+        return {
+            "verdict": self.verdict,
+            "line": self.line,
+            "rule": self.rule,
+            "reason": self.reason,
+            "facts": self.facts,
+            "file": self.file,
+            "game": self.game,
+            "version": self.version,
+            "overlays": list(self.overlays),
+            "hash": self.hash,
+            "rule_title": cited and cited.title,
+            "rule_text": cited and plain(cited.text),
+            "numbers": list(self.numbers),
+            "pending": [asdict(each) for each in self.pending],
+            "claims": [asdict(each) for each in self.claims],
+            "readings": [asdict(each) for each in self.readings],
+            "notes": list(self.notes),
+            "statistics": self.statistics,
+        }

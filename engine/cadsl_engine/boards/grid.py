@@ -1,0 +1,128 @@
+"""Boards made of cells that have neighbours: lines across them and routes over them."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from functools import lru_cache
+from heapq import heappop, heappush
+from typing import ClassVar
+
+from cadsl_engine.boards.base import Board
+from cadsl_engine.errors import Overrun
+from cadsl_engine.limits import MAX_LIST, bounded_list
+from cadsl_engine.values import Cell
+
+Route = tuple[Cell, ...]
+Ground = Mapping[Cell, bool]
+
+MAX_SPAN = 100  # of a line or a radius, in cells
+
+
+class Grid(Board):
+    functions: ClassVar[dict[str, tuple[str, ...]]] = {
+        **Board.functions,
+        "neighbours": ("Cell", "[Cell]"),
+        "step": ("Cell", "Direction", "Cell"),
+        "within": ("Cell", "Int", "[Cell]"),
+        "line": ("Cell", "Cell", "Int", "Int", "[Cell]"),
+        "along": ("Cell", "Cell", "Cell", "Int"),
+        "route": ("Cell", "Cell", "Int", "Region", "Piece", "[Cell]"),
+        "routes": ("Cell", "Cell", "Int", "Region", "Piece", "[[Cell]]"),
+    }
+    spacing: ClassVar[int]  # `along` of a step between neighbouring centres with itself
+
+    @staticmethod
+    @abstractmethod
+    def neighbours(cell: Cell) -> Route:
+        """In the order of `directions`."""
+
+    @staticmethod
+    @abstractmethod
+    def along(start: Cell, end: Cell, cell: Cell) -> int:
+        """How far `cell` lies along the way from start to end: a dot product, good for ordering."""
+
+    def step(self, cell: Cell, direction: str) -> Cell:
+        return self.neighbours(cell)[self.directions.index(direction)]
+
+    def within(self, centre: Cell, radius: int) -> Route:
+        if radius > MAX_SPAN:
+            raise Overrun(f"it asked for a radius of more than {MAX_SPAN}")
+        x, y = centre
+        span = range(-radius, radius + 1)
+        self.budget.tick(len(span) ** 2)
+        square = [(x + dx, y + dy) for dx in span for dy in span]
+        return bounded_list(tuple([c for c in square if self.distance(centre, c) <= radius]))
+
+    def line(self, start: Cell, end: Cell, over: int, under: int) -> Route:
+        """The cells with centres within over/under spacings of the segment, in the order met."""
+        length = self.distance(start, end)
+        if length > MAX_SPAN or not 0 <= over <= 3 * under:
+            raise Overrun(f"it asked for a line longer than {MAX_SPAN} or wider than 3")
+        self.budget.tick(1 + length * 10)
+        return _line(type(self), start, end, over, under)
+
+    def route(self, start: Cell, end: Cell, most: int, ground: Ground, mover: str) -> Route | None:
+        """A shortest way over free cells of `ground`, or None if all are longer than `most`."""
+        frontier: list[tuple[int, int, Route]] = [(self.distance(start, end), 0, (start,))]
+        seen: set[Cell] = set()
+        while frontier and frontier[0][0] <= most:
+            way = heappop(frontier)[2]
+            if way[-1] == end:
+                return way[1:]
+            if way[-1] not in seen:
+                seen.add(way[-1])
+                for cell in self._free_around(way[-1], ground, mover):
+                    left = self.distance(cell, end)
+                    heappush(frontier, (len(way) + left, left, (*way, cell)))
+        return None
+
+    def routes(
+        self, start: Cell, end: Cell, most: int, ground: Ground, mover: str
+    ) -> tuple[Route, ...]:
+        """Every such way of at most `most` steps that visits no cell twice."""
+        found: list[Route] = []
+        ways: list[Route] = [(start,)]
+        while ways and len(found) <= MAX_LIST:
+            way = ways.pop()
+            if way[-1] == end:
+                found.append(way[1:])
+                continue
+            for cell in self._free_around(way[-1], ground, mover):
+                if cell not in way and len(way) + self.distance(cell, end) <= most:
+                    ways.append((*way, cell))
+        return bounded_list(tuple(found))
+
+    def _free_around(self, cell: Cell, ground: Ground, mover: str) -> list[Cell]:
+        self.budget.tick(10)
+        occupant = self.occupants.get
+        return [c for c in self.neighbours(cell) if ground[c] and occupant(c, mover) == mover]
+
+
+@lru_cache(maxsize=8192)
+def _line(grid: type[Grid], start: Cell, end: Cell, over: int, under: int) -> Route:
+    length = grid.along(start, end, end)
+
+    def on_line(cell: Cell) -> bool:
+        progress = grid.along(start, end, cell)
+        if progress <= 0 or progress >= length:
+            nearest = start if progress <= 0 else end
+            return grid.along(nearest, cell, cell) * under**2 <= grid.spacing * over**2
+        gap = grid.along(start, cell, cell) * length - progress**2  # squared, times `length`
+        return gap * under**2 <= grid.spacing * over**2 * length
+
+    # A thin line may skip cells, so the search also walks those that are merely near it.
+    def near(cell: Cell) -> bool:
+        progress = grid.along(start, end, cell)
+        gap = grid.along(start, cell, cell) * length - progress**2
+        return 0 < progress <= length and gap <= grid.spacing * length
+
+    seen, frontier, found = {start}, [start], []
+    while frontier:
+        for cell in grid.neighbours(frontier.pop()):
+            if cell not in seen:
+                seen.add(cell)
+                if on_line(cell):
+                    found.append(cell)
+                    frontier.append(cell)
+                elif near(cell):
+                    frontier.append(cell)
+    return tuple(sorted(found, key=lambda cell: (grid.along(start, end, cell), cell)))

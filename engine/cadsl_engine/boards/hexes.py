@@ -1,0 +1,30 @@
+"""Flat-topped hexes in columns; odd columns sit half a hex higher."""
+
+from cadsl_engine.boards.grid import Grid, Route
+from cadsl_engine.values import Cell
+
+
+class Hexes(Grid):
+    directions = ("down", "down-left", "up-left", "up", "up-right", "down-right")
+    spacing = 4
+
+    @staticmethod
+    def neighbours(cell: Cell) -> Route:
+        x, y = cell
+        up = y + (x & 1)
+        return ((x, y - 1), (x - 1, up - 1), (x - 1, up), (x, y + 1), (x + 1, up), (x + 1, up - 1))
+
+    @staticmethod
+    def distance(start: Cell, end: Cell) -> int:
+        (x, y), (to_x, to_y) = start, end
+        across = abs(to_x - x)
+        half_heights = abs(2 * (to_y - y) + (to_x & 1) - (x & 1))
+        return across if half_heights <= across else (across + half_heights) // 2
+
+    @staticmethod
+    def along(start: Cell, end: Cell, cell: Cell) -> int:
+        # Columns are sqrt(3) half-heights apart, hence the 3.
+        x, height = start[0], 2 * start[1] + (start[0] & 1)
+        end_height = 2 * end[1] + (end[0] & 1) - height
+        cell_height = 2 * cell[1] + (cell[0] & 1) - height
+        return 3 * (end[0] - x) * (cell[0] - x) + end_height * cell_height

@@ -1,0 +1,46 @@
+"""Events: what the rules derived from the inputs. Folding them rebuilds the state."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cadsl_engine.values import Terms, Value
+
+SET = "set"  # data: column, key, value
+ROLLED = "rolled"  # data: the fields of Rolled
+
+# Plain tuples while a match runs, as they are several times cheaper to make.
+RawEvent = tuple[str, str, int, tuple[Value, ...]]
+
+
+class Event(NamedTuple):
+    """`kind` is `set`, `rolled` or an event that the rules declare; `line` is its input."""
+
+    kind: str
+    rule: str
+    line: int
+    data: tuple[Value, ...]
+
+
+class Rolled(NamedTuple):
+    """A die as it fell. `needed` holds the faces that would succeed, if there was a target."""
+
+    who: str
+    purpose: str
+    face: str
+    die: int
+    terms: Terms
+    total: int
+    needed: tuple[str, ...] | None
+
+
+def fold(events: Iterable[RawEvent]) -> dict[str, dict[str, Value]]:
+    """Rebuild the state with no rules loaded, as `state[column][key]`.
+
+    A column is a field of the pieces or sides (`state["at"]["H8"]`), or `match` for the rest.
+    """
+    state: dict[str, dict[str, Value]] = {}
+    for kind, _, _, data in events:
+        if kind == SET:
+            column, key, value = data
+            state.setdefault(column, {})[key] = value
+    return state

@@ -1,0 +1,77 @@
+"""Bounds on what a rule file may cost, since proposals come from strangers."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, TypeVar
+
+from cadsl_engine.errors import Overrun
+
+MAX_STEPS = 500_000  # between one input and the next
+MAX_RECURSION = 24
+MAX_INT = 10**15
+MAX_LIST = 2_000
+MAX_TEXT = 2_000
+
+T = TypeVar("T")
+
+
+class Budget:
+    """The steps and the depth of recursion that remain."""
+
+    __slots__ = ("depth", "steps")
+
+    def __init__(self) -> None:
+        self.steps = MAX_STEPS
+        self.depth = 0
+
+    def refill(self) -> None:
+        self.steps = MAX_STEPS
+
+    def tick(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise Overrun(f"it took more than {MAX_STEPS:,} steps without asking for an input")
+
+    def spend(self, items: tuple[T, ...]) -> tuple[T, ...]:
+        """Pay for going through a list."""
+        self.steps -= len(items)
+        if self.steps < 0:
+            self.tick()
+        return items
+
+    def nested(self, routine: Callable[..., T]) -> Callable[..., T]:
+        """Count the depth of a routine that can reach itself."""
+
+        def counted(*arguments: Any) -> T:
+            if self.depth >= MAX_RECURSION:
+                raise Overrun(f"it called itself more than {MAX_RECURSION} deep")
+            self.depth += 1
+            try:
+                return routine(*arguments)
+            finally:
+                self.depth -= 1
+
+        return counted
+
+
+def bounded_int(number: int | None) -> int | None:
+    if number is not None and not -MAX_INT <= number <= MAX_INT:
+        raise Overrun(f"it made a number beyond {MAX_INT:,}")
+    return number
+
+
+def bounded_list(items: tuple[T, ...]) -> tuple[T, ...]:
+    if len(items) > MAX_LIST:
+        raise Overrun(f"it made a list of more than {MAX_LIST:,} items")
+    return items
+
+
+def collect(items: Iterable[T]) -> tuple[T, ...]:
+    return bounded_list(tuple(islice(items, MAX_LIST + 1)))
+
+
+def bounded_text(*parts: str) -> str:
+    text = "".join(parts)
+    if len(text) > MAX_TEXT:
+        raise Overrun(f"it made a text of more than {MAX_TEXT:,} characters")
+    return text

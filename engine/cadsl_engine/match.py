@@ -1,0 +1,252 @@
+"""A running match: the compiled rules bound to one state and one stream of events."""
+
+import marshal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType
+from typing import NamedTuple, NoReturn
+
+from cadsl_engine.boards import BOARDS
+from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
+from cadsl_engine.events import ROLLED, SET, RawEvent
+from cadsl_engine.inputs import Position
+from cadsl_engine.limits import Budget
+from cadsl_engine.primitives import namespace, total
+from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Origin, Program, Verb
+from cadsl_engine.questions import Answer, Choice, Option, Roll, Source
+from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
+from cadsl_engine.values import Value, listed, show
+
+MAX_PIECES = 1_000
+_UNSET = object()
+
+
+class Checkpoint(NamedTuple):
+    """A match between two phases: its flat state, and how many events led there."""
+
+    state: Snapshot
+    events: int
+    line: int
+
+
+class _NextPhase(Exception):
+    """Unwinds the call stack on the way to another phase."""
+
+
+class Match:
+    source: Source
+    random: Callable[[int], int]  # a bot's own; only tactics can call it
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        columns = [name for name, field in program.fields.items() if field.owner != MATCH]
+        self.state = State(columns, program.roster.attributes)
+        self.budget = Budget()
+        self.board = BOARDS[program.board.kind](program.board, self.state.occupants, self.budget)
+        self.events: list[RawEvent] = []
+        self.line = 0
+        self.relied: dict[tuple[str, str], int] = {}  # (rule, reading): the line that first did
+        self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
+        self.routines = namespace(self)
+        exec(_module(program.code), self.routines)
+
+    def set_up(self, position: Position) -> None:
+        """Lay out the position. The rules refuse one that makes no sense."""
+        program, roster = self.program, self.program.roster
+        self.put(roster.rule, MATCH, PHASE, (FIRST_PHASE, ()))
+        self._put_defaults(MATCH, None)
+        for side in roster.sides:
+            self.put(roster.rule, NAME, side, position.names.get(side, side))
+            self._put_defaults("side", side)
+        for line, piece, owner, kind, values in position.entrants:
+            self.begin(line)
+            self._enter(roster.rule, piece, {SIDE: owner, KIND: kind, **values})
+        for line, header, arguments in position.settings:
+            self._run_for(line, program.headers[header].run, *arguments)
+        for routine, for_each_piece in program.setups:
+            if for_each_piece:
+                for entrant in position.entrants:
+                    self._run_for(entrant.line, routine, entrant.id)
+            else:
+                self._run_for(position.line, routine)
+        self.begin(position.line)
+
+    def run(self, source: Source) -> None:
+        """Play phase after phase, until the game is over or the source stops it by raising."""
+        self.source = source
+        facts, phases = self.state.columns[MATCH], self.program.phases
+        with self.reporting():
+            while (phase := facts[PHASE]) is not None:
+                source.between_phases()
+                try:  # noqa: SIM105 - suppress() costs a microsecond in every phase
+                    self.routines[phases[phase[0]]](*phase[1])
+                except _NextPhase:
+                    pass
+
+    @property
+    def over(self) -> bool:
+        return self.state.columns[MATCH][PHASE] is None
+
+    def begin(self, line: int) -> None:
+        """A source has taken the input on this line."""
+        self.line = line
+        self.budget.refill()
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.state.snapshot(), len(self.events), self.line)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.state.restore(checkpoint.state)
+        del self.events[checkpoint.events :]
+        self.begin(checkpoint.line)
+
+    def call(self, routine: str, *arguments: Value) -> Value:
+        """Run a routine that changes nothing, from outside play."""
+        steps = self.budget.steps
+        self.budget.refill()
+        try:
+            with self.reporting():
+                return self.routines[routine](*arguments)
+        finally:
+            self.budget.steps = steps
+
+    def fact(self, name: str) -> str:
+        """Read `score` or `H8.at`."""
+        piece, _, fact = name.rpartition(".")
+        if piece and piece not in self.state.columns[SIDE]:
+            return show(None)
+        return show(self.call(self.program.facts[fact].run, *([piece] if piece else [])))
+
+    def facts(self) -> dict[str, str]:
+        declared = self.program.facts.values()
+        names = [fact.name for fact in declared if not fact.per_piece]
+        for piece, side in self.state.columns[SIDE].items():
+            names += [f"{piece}.{fact.name}" for fact in declared if fact.per_piece and side]
+        return {name: self.fact(name) for name in names}
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Trace whatever goes wrong in rule code back to the rule that it was written in."""
+        try:
+            yield
+        except Unstated as gap:
+            if not gap.rule and (origins := self._origins(gap)):
+                gap.rule, gap.line = origins[-1].rule, self.line
+            raise
+        except (Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError) as e:
+            if not (origins := self._origins(e)):
+                raise
+            raise RuleFault(*origins[-1], _cause(e)) from e
+
+    # What follows is called by the compiled rules.
+
+    def put(self, rule: str, column: str, key: str | None, value: Value) -> None:
+        if key is None:
+            raise Overrun(f"it set the {column} of none")
+        if self.state.columns[column].get(key, _UNSET) != value:
+            self.events.append((SET, rule, self.line, (column, key, value)))
+            self.state.apply(column, key, value)
+
+    def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
+        self.events.append((kind, rule, self.line, data))
+
+    def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
+        self.put(rule, MATCH, PHASE, phase)
+        raise _NextPhase
+
+    def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:
+        answer = self.source.choose(Choice(rule, required, options))
+        if answer is not None:
+            verb, _, given = options[answer[0]]
+            self.perform(verb, given, answer[1])
+        return answer
+
+    def perform(self, verb: Verb, given: tuple[Value, ...], arguments: tuple[Value, ...]) -> None:
+        line = self.line
+        try:
+            self.routines[verb.run](*given, *arguments)
+        except Refused as refusal:
+            # A clause may fail long after its line was read: on the third hex of a route, say.
+            if refusal.line is None:
+                refusal.line = line
+            raise
+
+    def roll(self, *question: Value) -> Value:
+        """Give a check's success, or the record of a roll; False or None if it was declined."""
+        roll = Roll(*question)
+        if roll.who is None:
+            raise Overrun("it asked none to roll")
+        face = self.source.roll(roll)
+        if face is None:
+            return False if roll.check else None
+        if face not in roll.die.values:
+            faces = listed(list(roll.die.values), "or")
+            reason = f"This die cannot show {face}: it shows {faces}."
+            raise Refused(roll.die.rule, reason, self.line)
+        terms = roll.terms() if roll.terms else ()
+        die, bonus = roll.die.values[face], total(terms)
+        needed = roll.needed(bonus)
+        self.emit(
+            roll.rule, ROLLED, (roll.who, roll.purpose, face, die, terms, die + bonus, needed)
+        )
+        success = needed is not None and face in needed
+        return success if roll.check else (roll.who, face, die, die + bonus, success)
+
+    def next_up(self, actors: tuple[str, ...]) -> str | None:
+        return self.source.next_up(actors) if actors else None
+
+    def recruit(self, rule: str, model: str, side: str, number: int) -> str:
+        """Give a side a new piece with the kind, name and attributes of another."""
+        columns = self.state.columns
+        piece = f"{self.program.roster.sides[side]}{number}"
+        if number < 0 or piece in columns[SIDE] or len(columns[SIDE]) >= MAX_PIECES:
+            raise Overrun(f"it cannot bring in {piece}")
+        copied = [KIND, NAME, *self.program.roster.attributes]
+        values = {name: columns[name][model] for name in copied if model in columns[name]}
+        self._enter(rule, piece, {SIDE: side, **values})
+        return piece
+
+    def _enter(self, rule: str, piece: str, values: dict[str, Value]) -> None:
+        self._put_defaults("piece", piece)
+        for column, value in {AT: None, NAME: piece, **values}.items():
+            self.put(rule, column, piece, value)
+
+    def _put_defaults(self, owner: str, key: str | None) -> None:
+        for name, field in self.program.fields.items():
+            if field.owner == owner:
+                self.put(field.rule, name if key else MATCH, key or name, field.default)
+
+    def _run_for(self, line: int, routine: str, *arguments: Value) -> None:
+        self.begin(line)
+        try:
+            with self.reporting():
+                self.routines[routine](*arguments)
+        except Refused as refusal:
+            refusal.line = line
+            raise
+
+    def _origins(self, error: BaseException) -> list[Origin]:
+        origins, trace = [], error.__traceback__
+        while trace is not None:
+            if trace.tb_frame.f_code.co_filename == CODE_FILE:
+                origins.append(self.program.origins[trace.tb_lineno - 1])
+            trace = trace.tb_next
+        return origins
+
+
+@lru_cache(maxsize=16)
+def _module(code: bytes) -> CodeType:
+    module: CodeType = marshal.loads(code)
+    return module
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Overrun):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "its calls nest too deeply"
+    if isinstance(error, ZeroDivisionError):
+        return "it divided by zero"
+    # The checker has ruled out every other mismatch of types.
+    return "it used a value that is none"

@@ -1,0 +1,145 @@
+"""Everything that compiled rules can call. They get these names and no Python builtins."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from cadsl_engine import limits
+from cadsl_engine.errors import Overrun, Refused, Unstated
+from cadsl_engine.state import AT, KIND, SIDE
+from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, show_terms
+
+if TYPE_CHECKING:
+    from cadsl_engine.match import Match
+
+
+class Region(dict[Cell | None, bool]):
+    """The cells that pass a test, worked out as they are asked for."""
+
+    def __init__(self, test: Callable[[Cell], bool]) -> None:
+        super().__init__({None: False})
+        self.test = test
+
+    def __missing__(self, cell: Cell) -> bool:
+        self[cell] = inside = self.test(cell)
+        return inside
+
+
+def refuse(rule: str, reason: str, unclear: bool) -> NoReturn:
+    raise Refused(rule, reason, unclear=unclear)
+
+
+def holds(condition: Callable[..., None], *arguments: Value) -> bool:
+    try:
+        condition(*arguments)
+    except Refused:
+        return False
+    return True
+
+
+def stated(value: Value, name: str) -> Value:
+    if value is None:
+        raise Unstated(None, name)
+    return value
+
+
+def no_case(value: Value) -> NoReturn:
+    raise Overrun(f"it has no case for {show(value)}")
+
+
+def item(items: tuple[Value, ...], number: int) -> Value:
+    if not 1 <= number <= len(items):
+        raise Overrun(f"it asked for item {number} of a list of {len(items)}")
+    return items[number - 1]
+
+
+def total(terms: Terms) -> int:
+    return sum([amount for _, amount in terms])
+
+
+def in_order(pairs: Iterable[tuple[Value, Value]]) -> tuple[Value, ...]:
+    """Sort (key, value) pairs by key alone, so that ties keep the order they came in."""
+    return tuple([value for _, value in sorted(limits.collect(pairs), key=lambda pair: pair[0])])
+
+
+_PURE: dict[str, Any] = {
+    "abs": abs,
+    "all": all,
+    "any": any,
+    "bounded_int": limits.bounded_int,
+    "bounded_list": limits.bounded_list,
+    "bounded_text": limits.bounded_text,
+    "collect": limits.collect,
+    "count": len,
+    "either": lambda values: listed([show(value) for value in values], "or"),
+    "first": lambda items: next(iter(items), None),
+    "highest": lambda numbers: max(numbers, default=None),
+    "holds": holds,
+    "in_order": in_order,
+    "item": item,
+    "last": lambda items: items[-1] if items else None,
+    "lowest": lambda numbers: min(numbers, default=None),
+    "max": max,
+    "min": min,
+    "named": lambda place: place if isinstance(place, str) else None,
+    "no_case": no_case,
+    "one": lambda actor: () if actor is None else (actor,),
+    "refuse": refuse,
+    "Region": Region,
+    "show": show,
+    "show_list": show_list,
+    "show_terms": show_terms,
+    "sign": lambda number: (number > 0) - (number < 0),
+    "span": lambda low, high: limits.collect(range(low, high + 1)),
+    "stated": stated,
+    "sum": sum,
+    "total": total,
+}
+
+
+def namespace(match: "Match") -> dict[str, Any]:
+    """The globals in which one match runs its rules."""
+    program, state, board, budget = match.program, match.state, match.board, match.budget
+    at, kinds, squads = state.columns[AT], state.columns[KIND], state.squads
+    sides = tuple(program.roster.sides)
+
+    def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
+        budget.tick(len(items) * len(unwanted))
+        return tuple([each for each in items if each not in unwanted])
+
+    def cells(region: Region) -> tuple[Cell, ...]:
+        everywhere = board.cells()
+        budget.tick(len(everywhere))
+        return limits.collect(cell for cell in everywhere if region[cell])
+
+    return {
+        "__builtins__": {},
+        **_PURE,
+        **{name: state.columns[column] for column, name in program.columns.items()},
+        **{name: getattr(board, name.replace("-", "_")) for name in board.functions},
+        "all_pieces": lambda: tuple(state.columns[SIDE]),
+        "ask": match.ask,
+        "bar": lambda rule, reason: match.source.bar(rule, reason),
+        "carries": lambda piece, name: name in program.roster.kinds[kinds[piece]],
+        "cell_of": lambda place: at[place] if isinstance(place, str) else place,
+        "cells": cells,
+        "columns": state.columns,
+        "dice": program.dice,
+        "emit": match.emit,
+        "go": match.go,
+        "nested": budget.nested,
+        "next_up": match.next_up,
+        "occupant": state.occupants.get,
+        "opponent": dict(zip(sides, sides[1:] + sides[:1], strict=True)).__getitem__,
+        "pieces": lambda side: squads.get(side, ()),
+        "propose": match.proposals.append,
+        "put": match.put,
+        "random": lambda below: match.random(below),
+        "recruit": match.recruit,
+        "rely": lambda rule, reading: match.relied.setdefault((rule, reading), match.line),
+        "roll": match.roll,
+        "spend": budget.spend,
+        "tick": budget.tick,
+        "upcoming": lambda word: match.source.upcoming(word),
+        "verbs": program.verbs,
+        "without": without,
+    }

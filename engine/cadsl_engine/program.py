@@ -1,0 +1,127 @@
+"""One version of one game, compiled: its code, and what the code declares."""
+
+from typing import NamedTuple
+
+from cadsl_engine.dice import Die
+from cadsl_engine.values import Value
+
+CODE_FILE = "<rules>"  # the file name under which rule code shows in a traceback
+FIRST_PHASE = "start"
+
+
+class Slot(NamedTuple):
+    """A typed argument. `kind` is int, bool, text, cell, place, piece, side, actor or choice."""
+
+    name: str
+    kind: str
+    many: bool = False
+    words: tuple[str, ...] = ()
+
+
+# One written word: fixed text and slots in turn, such as ("for",) or (home, "-", away).
+Word = tuple[str | Slot, ...]
+
+
+class Verb(NamedTuple):
+    """A kind of input. Verbs that are written alike share a `shape`.
+
+    `guards[n]` runs the `require` clauses that the actor and the first n arguments can settle.
+    """
+
+    name: str
+    rule: str
+    word: str
+    shape: str
+    actor: Slot | None
+    slots: tuple[Slot, ...]
+    written: tuple[Word, ...]
+    run: str
+    guards: tuple[str, ...]
+    anytime: bool
+
+
+class Header(NamedTuple):
+    name: str
+    rule: str
+    slots: tuple[Slot, ...]
+    written: tuple[Word, ...]
+    run: str
+
+
+class Field(NamedTuple):
+    """State of the match, of each piece or of each side. A position may state a `given` one."""
+
+    slot: Slot
+    rule: str
+    owner: str
+    default: Value
+    given: bool
+    missing: str | None
+
+
+class Fact(NamedTuple):
+    """Something that can be claimed; `written` is how its value is spelled."""
+
+    name: str
+    rule: str
+    per_piece: bool
+    written: tuple[Word, ...]
+    run: str
+
+
+class Happening(NamedTuple):
+    """A declared event. A `note` is a remark for the verdict and not part of the story."""
+
+    name: str
+    arguments: tuple[str, ...]
+    narrate: str
+    note: bool
+
+
+class Origin(NamedTuple):
+    """Where a statement of the code was written."""
+
+    rule: str
+    file: str
+    line: int
+    column: int
+
+
+class BoardPlan(NamedTuple):
+    kind: str
+    cell_name: str
+    low: tuple[int, int]
+    high: tuple[int, int]
+
+
+class Roster(NamedTuple):
+    """Who takes part. `sides` maps a side to the letters that begin its pieces' ids."""
+
+    rule: str
+    sides: dict[str, str]
+    neutral: str | None
+    officials: tuple[str, ...]
+    kinds: dict[str, tuple[str, ...]]
+    attributes: dict[str, tuple[int, int]]
+
+
+class Program(NamedTuple):
+    """Routines are named by their generated names in `code`, a marshalled module."""
+
+    code: bytes
+    origins: tuple[Origin, ...]
+    board: BoardPlan
+    roster: Roster
+    dice: dict[str, Die]
+    fields: dict[str, Field]
+    columns: dict[str, str]
+    verbs: dict[str, Verb]
+    headers: dict[str, Header]
+    setups: tuple[tuple[str, bool], ...]  # the routine, and whether it runs for each piece
+    phases: dict[str, str]
+    facts: dict[str, Fact]
+    happenings: dict[str, Happening]
+    regions: dict[str, str]
+    tactics: dict[str, str]
+    statistics: dict[str, tuple[str, ...]]
+    drawing: dict[str, str]

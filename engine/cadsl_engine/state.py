@@ -1,0 +1,64 @@
+"""The flat state of a match: one column of values for each field."""
+
+from collections.abc import Iterable
+
+from cadsl_engine.errors import Overrun, Unstated
+from cadsl_engine.values import Cell, Value
+
+MATCH = "match"  # the column of whatever belongs to no piece or side
+PHASE = "(phase)"  # its key for the phase in hand; no rule can spell it
+AT, SIDE, KIND, NAME = "at", "side", "kind", "name"
+
+Snapshot = tuple[dict[Value, Value], ...]
+
+
+class Attribute(dict[str, Value]):
+    """A column that a position may leave gaps in. A gap is never guessed."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def __missing__(self, piece: str | None) -> Value:
+        if piece is None:
+            raise Overrun(f"it asked for the {self.name} of none")
+        raise Unstated(piece, self.name)
+
+
+class State:
+    """Columns, and two indexes derived from them: who stands where, and who is on which side."""
+
+    def __init__(self, fields: Iterable[str], attributes: Iterable[str]) -> None:
+        self.columns: dict[str, dict[str, Value]] = {
+            name: {} for name in (MATCH, AT, SIDE, KIND, NAME, *fields)
+        }
+        self.columns.update({name: Attribute(name) for name in attributes})
+        self.occupants: dict[Cell, str] = {}
+        self.squads: dict[str | None, tuple[str, ...]] = {}
+        self._tables: list[dict[Value, Value]] = [
+            *self.columns.values(),
+            self.occupants,
+            self.squads,
+        ]
+
+    def apply(self, name: str, key: str, value: Value) -> None:
+        """Apply one `set` event."""
+        column = self.columns[name]
+        if name == AT:
+            before = column.get(key)
+            if before is not None and self.occupants.get(before) == key:
+                del self.occupants[before]
+            if value is not None:
+                self.occupants[value] = key
+        elif name == SIDE:
+            self.squads[value] = (*self.squads.get(value, ()), key)
+        column[key] = value
+
+    def snapshot(self) -> Snapshot:
+        return tuple([table.copy() for table in self._tables])
+
+    def restore(self, snapshot: Snapshot) -> None:
+        # In place, because the compiled rules hold these very dictionaries.
+        for table, saved in zip(self._tables, snapshot, strict=True):
+            table.clear()
+            table.update(saved)
