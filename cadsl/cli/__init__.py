@@ -1,15 +1,14 @@
-"""The command line. Each command lives in the module of its name."""
+"""The command line."""
 
 import io
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
 from cadsl.cli.output import complain
 from cadsl.faults import InputError
-
-COMMANDS = ("replay", "rule", "check", "samples")
 
 
 def build_app(only: str | None = None) -> typer.Typer:
@@ -25,8 +24,9 @@ def build_app(only: str | None = None) -> typer.Typer:
     def about() -> None:
         """Settle board-game disputes by replaying them under the rules."""
 
-    for name in [only] if only in COMMANDS else COMMANDS:
-        command = import_module(f"cadsl.cli.{name}").command
+    names = sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
+    for name in [only] if only is not None and only in names else names:
+        command = import_module(f"cadsl.cli.commands.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -4,7 +4,8 @@ import re
 
 from cadsl.cli.output import say, say_prose, wrapped
 from cadsl.language.prose import plain
-from cadsl.tools.verdict import Pending, Verdict
+from cadsl.tools.verdict import Verdict
+from cadsl_engine.answers import Opening
 from cadsl_engine.values import listed
 
 MAX_STORY = 60  # lines of the log; a whole match is told from near the verdict
@@ -47,8 +48,8 @@ def show_verdict(verdict: Verdict) -> None:
     _section("Notes", list(verdict.notes))
     refused = verdict.verdict == "illegal"
     _section("What could have been played instead" if refused else "Now pending", _pending(verdict))
-    standing = [f"{name} {value}" for name, value in verdict.facts.items() if "." not in name]
-    _section("Before that line" if refused else "As things stand", [", ".join(standing)])
+    changed = ", ".join(f"{name} {value}" for name, value in verdict.changed.items())
+    _section("What had changed by then" if refused else "What has changed", [changed])
 
 
 def _section(title: str, lines: list[str]) -> None:
@@ -76,8 +77,8 @@ def _story(verdict: Verdict) -> None:
 
 
 def _pending(verdict: Verdict) -> list[str]:
-    def spell(each: Pending) -> str:
-        line = f"{listed(each.who, 'or')} {each.verb} {each.detail}".strip()
+    def spell(each: Opening) -> str:
+        line = f"{listed(each.who, 'or') if each.who else ''} {each.verb} {each.detail}".strip()
         return listed(each.answers, "or") if each.detail and each.answers else line
 
     required = list(dict.fromkeys(spell(each) for each in verdict.pending if each.required))

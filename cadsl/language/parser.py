@@ -16,7 +16,8 @@ from cadsl.language.nodes import Heading, Item, Member, Node, RuleFile
 MAX_SOURCE = 500_000  # characters in one file
 MAX_DEPTH = 60
 
-_WORDING = ("message", "wording", "rely", "bar")
+_ASIDES = ("rely", "bar", "candidates")  # statements that no verdict turns on
+_WORDING = ("message", "wording", *_ASIDES)
 _NAME_AT = {"state": 1, "procedure": 1, "condition": 1, "drop": 1}
 _NAMELESS = ("text", "also", "officials")
 _SPOKEN = {
@@ -106,10 +107,10 @@ class _ChunkParser:
         wording: set[int] = set()
         for branch in tree.iter_subtrees():
             if branch.data in _WORDING:
-                # A statement of wording takes its line ending with it.
+                # A whole statement takes its line ending with it.
                 stop = bisect_left(self.tokens, branch.meta.end_pos, key=_start)
                 begin = bisect_left(self.tokens, branch.meta.start_pos, key=_start)
-                wording.update(range(begin, stop + (branch.data in ("rely", "bar"))))
+                wording.update(range(begin, stop + (branch.data in _ASIDES)))
         kept = [self.tokens[at] for at in range(first, last) if at not in wording]
         logic = " ".join(";" if token.type == "_NL" else token for token in kept).rstrip(";> ")
         lines = (" " * (tree.meta.column - 1) + self.chunk.code[start:end]).rstrip().split("\n")

@@ -4,6 +4,7 @@ import ast
 
 from cadsl.faults import error
 from cadsl.language import build, calls, forms, types
+from cadsl.language.expressions import Expressions
 from cadsl.language.nodes import Node
 from cadsl.language.scope import CALLER, Scope
 from cadsl.language.statements import Statements, always_leaves
@@ -112,7 +113,12 @@ class Routines:
         name, _, _, written, _, anytime, suite = routine.node.parts
         body: list[ast.stmt] = []
         guard: list[list[ast.stmt]] = []
+        candidates: dict[str, str] = {}
         for node in suite.parts:
+            if node.kind == "candidates":
+                with self.symbols.collecting():
+                    candidates[node.parts[0].text] = self._candidates(routine, node)
+                continue
             code = statements.statement(node)
             body += code
             guard += [code] * (scope.effects == 0)
@@ -141,9 +147,25 @@ class Routines:
             form,
             routine.identifier,
             tuple(guards),
+            candidates,
             anytime is not None,
         )
         return body
+
+    def _candidates(self, verb: Routine, node: Node) -> str:
+        """`try target in ...` spares the listing of answers from trying the whole board."""
+        name, source = node.parts
+        slots = verb.params[bool(forms.actor_of(verb)) :]
+        param = look_up({param[0].text: param for param in slots}, name, "argument")
+        scope = Scope(self.symbols, verb, self.origins)
+        earlier = [*verb.given, *verb.params[: verb.params.index(param)]]
+        parameters = [scope.declare(*each) for each in earlier]
+        with scope.block(deferred=True):
+            code = Expressions(scope).wanting(source, types.list_of(param[1].item or param[1]))
+        identifier = f"{verb.identifier}try{len(earlier)}"
+        body = [scope.placed(ast.Return(code), node.place)]
+        self.definitions.append(build.define(identifier, parameters, body))
+        return identifier
 
 
 def _settled(guard: list[list[ast.stmt]], unknown: set[str]) -> list[ast.stmt]:

@@ -233,6 +233,9 @@ class Statements:
     def _bar(self, node: Node) -> list[ast.stmt]:
         return asking.translate_bar(self, node)
 
+    def _candidates(self, node: Node) -> list[ast.stmt]:
+        raise error(node.place, "'try' belongs at the top level of a verb.", "Move it there.")
+
     def _propose(self, node: Node) -> list[ast.stmt]:
         given, score = node.parts
         self.scope.allow("propose", "propose an answer", node.place)

@@ -7,7 +7,6 @@ from cadsl.tools.verdict import ClaimResult
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import ROLLED, SET
 from cadsl_engine.match import Match
-from cadsl_engine.odds import TooManyOutcomes, futures
 from cadsl_engine.play import Play
 from cadsl_engine.state import AT
 from cadsl_engine.values import show
@@ -24,10 +23,8 @@ def assess(play: Play, claim: Claim) -> ClaimResult:
 
 def deciding_rule(play: Play, claim: Claim) -> str:
     """The rule that last changed the fact; if none has, that of the last roll or event."""
-    match, start = play.match, play.start.checkpoint
-    events = match.events[start.events :]
-    replica = Match(match.program)
-    replica.state.restore(start.state)
+    match, replica = play.match, play.first_position()
+    events = match.events[play.start.checkpoint.events :]
     value, changed_by = replica.fact(claim.fact), None
     for kind, rule, _, data in events:
         if kind == SET:
@@ -46,6 +43,8 @@ def _holds(match: Match, claim: Claim) -> bool:
 
 
 def _could_come_true(play: Play, claim: Claim) -> bool:
+    from cadsl_engine.odds import TooManyOutcomes, futures  # most verdicts never need fractions
+
     try:
         with closing(futures(play)) as outcomes:
             return any(_holds(play.match, claim) for _ in outcomes)

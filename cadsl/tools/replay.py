@@ -13,7 +13,7 @@ from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log, read_log, wanted_rules
 from cadsl.tools import claims, narration
-from cadsl.tools.verdict import ClaimResult, Outcome, Pending, Reading, Verdict
+from cadsl.tools.verdict import ClaimResult, Outcome, Reading, Verdict
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, Event
 from cadsl_engine.inputs import ROLLS, Input
@@ -79,12 +79,14 @@ def judge(log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Verdict:
     match = play.match
     with reporting(log, rulebook):
         openings = dict.fromkeys(play.openings())
+        facts, at_first = match.facts(), play.first_position().facts()
         return Verdict(
             verdict=finding.outcome if finding else "legal",
             line=finding.line if finding else None,
             rule=finding.rule if finding else None,
             reason=finding.reason if finding else None,
-            facts=match.facts(),
+            facts=facts,
+            changed={name: now for name, now in facts.items() if now != at_first.get(name)},
             text=log.lines[finding.line].bare if finding else None,
             citation=rulebook.rules[finding.rule] if finding else None,
             file=log.file,
@@ -94,7 +96,7 @@ def judge(log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Verdict:
             hash=rulebook.hash,
             names={key: name for key, name in match.state.columns[NAME].items() if key != name},
             numbers=_numbers(play, finding),
-            pending=tuple(Pending(*opening) for opening in openings),
+            pending=tuple(openings),
             claims=results,
             readings=tuple(
                 Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))

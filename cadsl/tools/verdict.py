@@ -1,17 +1,17 @@
 """What a replay found, as data. It is rendered elsewhere."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rule
+from cadsl_engine.answers import Opening
 from cadsl_engine.events import Event
 
 Outcome = Literal["legal", "illegal", "false-claim", "undecided"]
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     """One line of the log, and what came of it in plain words."""
 
     line: int
@@ -19,8 +19,7 @@ class Passage:
     sentences: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class ClaimResult:
+class ClaimResult(NamedTuple):
     """`status` is true, false or undecided."""
 
     line: int
@@ -30,25 +29,12 @@ class ClaimResult:
     status: str
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """A point on which the rule texts are silent or disagree, and which this verdict rests on."""
 
     rule: str
     name: str
     text: str
-
-
-@dataclass(frozen=True)
-class Pending:
-    """Something that could be played next. `answers` lists whole lines, if they are few."""
-
-    rule: str
-    required: bool
-    who: tuple[str, ...]
-    verb: str
-    detail: str
-    answers: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -63,6 +49,7 @@ class Verdict:
     rule: str | None
     reason: str | None
     facts: dict[str, str]
+    changed: dict[str, str]  # the facts that differ from those of the position
     text: str | None
     citation: Rule | None = field(repr=False)
     file: str
@@ -72,7 +59,7 @@ class Verdict:
     hash: str
     names: dict[str, str] = field(repr=False)
     numbers: tuple[str, ...]
-    pending: tuple[Pending, ...] = field(repr=False)
+    pending: tuple[Opening, ...] = field(repr=False)
     claims: tuple[ClaimResult, ...]
     readings: tuple[Reading, ...] = field(repr=False)
     notes: tuple[str, ...]
@@ -102,9 +89,9 @@ class Verdict:
             "rule_title": cited and cited.title,
             "rule_text": cited and plain(cited.text),
             "numbers": list(self.numbers),
-            "pending": [asdict(each) for each in self.pending],
-            "claims": [asdict(each) for each in self.claims],
-            "readings": [asdict(each) for each in self.readings],
+            "pending": [each._asdict() for each in self.pending],
+            "claims": [each._asdict() for each in self.claims],
+            "readings": [each._asdict() for each in self.readings],
             "notes": list(self.notes),
             "statistics": self.statistics,
         }

@@ -1,6 +1,6 @@
 """Legal answers, listed one argument at a time by the clauses that would refuse the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from cadsl_engine.values import Value, listed, show
 
 FEW = 8  # so many answers are worth spelling out
 NUMBERS = range(100)  # those tried for an argument that is a number
+_ENDLESS = ("cell", "place", "int", "text")
 
 
 class Opening(NamedTuple):
@@ -30,27 +31,30 @@ class Opening(NamedTuple):
 def accepts(match: Match, option: Option, arguments: tuple[Value, ...]) -> bool:
     """Whether these first arguments, the actor among them, pass every clause that they settle."""
     verb, _, given = option
-    relied = dict(match.relied)
     try:
         match.call(verb.guards[len(arguments) - bool(verb.actor)], *given, *arguments)
     except Refused:
         return False
-    finally:
-        match.relied = relied  # trying an answer is not relying on it
     return True
 
 
 def next_arguments(match: Match, option: Option, chosen: tuple[Value, ...]) -> Iterator[Value]:
     """The values that may follow those chosen. A list is offered one item long."""
-    verb, actors, _ = option
+    return (v for v in candidates(match, option, chosen) if accepts(match, option, (*chosen, v)))
+
+
+def candidates(match: Match, option: Option, chosen: tuple[Value, ...]) -> Iterable[Value]:
+    """The values worth trying next; every legal one is among them."""
+    verb, actors, given = option
     if verb.actor and not chosen:
-        candidates: list[Value] = list(actors)
+        return actors
+    slot = verb.slots[len(chosen) - bool(verb.actor)]
+    values: Iterable[Value]
+    if slot.name in verb.candidates:
+        values = dict.fromkeys(match.call(verb.candidates[slot.name], *given, *chosen))
     else:
-        slot = verb.slots[len(chosen) - bool(verb.actor)]
-        candidates = _domain(match, slot, chosen[0] if verb.actor else None)
-        if slot.many:
-            candidates = [(value,) for value in candidates]
-    return (value for value in candidates if accepts(match, option, (*chosen, value)))
+        values = _domain(match, slot, chosen[0] if verb.actor else None)
+    return ((value,) for value in values) if slot.many else values
 
 
 def legal_answers(
@@ -89,31 +93,41 @@ def usage(verb: Verb) -> str:
 
 
 def choice_openings(match: Match, choice: Choice) -> list[Opening]:
-    openings = []
-    for option in choice.options:
-        verb = option[0]
-        able: list[str] = []
-        lines: list[str] = []
-        complete = not any(slot.many or slot.kind in ("int", "text") for slot in verb.slots)
-        for actor in option[1]:
-            wanted = FEW + 1 if complete and len(lines) <= FEW else 1
-            try:
-                found = list(
-                    islice(legal_answers(match, option, (actor,) if actor else ()), wanted)
-                )
-            except Unstated:
-                # It turns on something that the position left out, so it may well be open.
-                able.append(actor or "")
-                complete = False
+    """What a choice leaves open. An option that can only say "no more" is left out."""
+    found = [(o[0], _opening(match, choice, o)) for o in choice.options if not o[0].anytime]
+    able = [(verb, opening) for verb, opening in found if opening]
+    idle = all(verb.actor and verb.actor.kind == "side" and not verb.slots for verb, _ in able)
+    return [] if idle and not choice.required else [opening for _, opening in able]
+
+
+def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
+    verb = option[0]
+    able: list[str | None] = []
+    lines: list[str] = []
+    # Only a short search can show that the answers found are all that there are.
+    complete = not any(
+        slot.many or (slot.kind in _ENDLESS and slot.name not in verb.candidates)
+        for slot in verb.slots
+    )
+    for actor in option[1]:
+        chosen = (actor,) if actor else ()
+        try:
+            if not accepts(match, option, chosen):
                 continue
-            if found:
-                able.append(actor or "")
-                lines += [write(verb, answer) for answer in found]
-        if able:
-            few = tuple(lines) if complete and len(lines) <= FEW else ()
-            who = tuple(filter(None, able))
-            openings.append(Opening(verb.rule, choice.required, who, verb.word, usage(verb), few))
-    return openings
+            wanted = FEW + 1 if complete and len(lines) <= FEW else 1
+            found = list(islice(legal_answers(match, option, chosen), wanted))
+        except Unstated:
+            # It turns on something that the position left out, so it may well be open.
+            able.append(actor)
+            complete = False
+            continue
+        able += [actor] * bool(found)
+        lines += [write(verb, answer) for answer in found]
+    if not able:
+        return None
+    few = tuple(lines) if complete and len(lines) <= FEW else ()
+    who = tuple(filter(None, able))
+    return Opening(verb.rule, choice.required, who, verb.word, usage(verb), few)
 
 
 def roll_opening(roll: Roll, others: tuple[str, ...]) -> Opening:
@@ -139,12 +153,11 @@ def describe_need(faces: tuple[str, ...]) -> str:
     return f"needing {listed(faces, 'or')}"
 
 
-def _domain(match: Match, slot: Slot, actor: str | None) -> list[Value]:
+def _domain(match: Match, slot: Slot, actor: str | None) -> Iterable[Value]:
     columns = match.state.columns
     if slot.kind in ("cell", "place"):
-        cells, origin = match.board.cells(), columns[AT].get(actor or "")
         # Nearest first, since most verbs reach only a little way.
-        return sorted(cells, key=lambda c: match.board.distance(origin, c)) if origin else cells
+        return match.board.cells_around(columns[AT].get(actor or "") or match.board.plan.low)
     if slot.kind in ("piece", "actor"):
         return [*columns[SIDE], *slot.words]
     plain: dict[str, list[Value]] = {"int": [*NUMBERS], "bool": [True, False], "text": [""]}

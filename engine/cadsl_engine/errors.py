@@ -21,7 +21,6 @@ class Unstated(Exception):
         super().__init__(piece, name)
         self.piece = piece
         self.name = name
-        self.rule = ""
         self.line = 0
 
 

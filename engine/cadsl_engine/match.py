@@ -1,8 +1,7 @@
 """A running match: the compiled rules bound to one state and one stream of events."""
 
 import marshal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple, NoReturn
@@ -20,6 +19,7 @@ from cadsl_engine.values import Value, listed, show
 
 MAX_PIECES = 1_000
 _UNSET = object()
+_TRACED = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
 class Checkpoint(NamedTuple):
@@ -76,13 +76,15 @@ class Match:
         """Play phase after phase, until the game is over or the source stops it by raising."""
         self.source = source
         facts, phases = self.state.columns[MATCH], self.program.phases
-        with self.reporting():
+        try:
             while (phase := facts[PHASE]) is not None:
                 source.between_phases()
                 try:  # noqa: SIM105 - suppress() costs a microsecond in every phase
                     self.routines[phases[phase[0]]](*phase[1])
                 except _NextPhase:
                     pass
+        except _TRACED as error:
+            self._trace(error)
 
     @property
     def over(self) -> bool:
@@ -102,14 +104,16 @@ class Match:
         self.begin(checkpoint.line)
 
     def call(self, routine: str, *arguments: Value) -> Value:
-        """Run a routine that changes nothing, from outside play."""
-        steps = self.budget.steps
+        """Run a routine that changes nothing, from outside play. No verdict relies on it."""
+        steps, relied = self.budget.steps, self.relied
         self.budget.refill()
+        self.relied = {}
         try:
-            with self.reporting():
-                return self.routines[routine](*arguments)
+            return self.routines[routine](*arguments)
+        except _TRACED as error:
+            self._trace(error)
         finally:
-            self.budget.steps = steps
+            self.budget.steps, self.relied = steps, relied
 
     def fact(self, name: str) -> str:
         """Read `score` or `H8.at`."""
@@ -124,20 +128,6 @@ class Match:
         for piece, side in self.state.columns[SIDE].items():
             names += [f"{piece}.{fact.name}" for fact in declared if fact.per_piece and side]
         return {name: self.fact(name) for name in names}
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Trace whatever goes wrong in rule code back to the rule that it was written in."""
-        try:
-            yield
-        except Unstated as gap:
-            if not gap.rule and (origins := self._origins(gap)):
-                gap.rule, gap.line = origins[-1].rule, self.line
-            raise
-        except (Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError) as e:
-            if not (origins := self._origins(e)):
-                raise
-            raise RuleFault(*origins[-1], _cause(e)) from e
 
     # What follows is called by the compiled rules.
 
@@ -220,11 +210,21 @@ class Match:
     def _run_for(self, line: int, routine: str, *arguments: Value) -> None:
         self.begin(line)
         try:
-            with self.reporting():
-                self.routines[routine](*arguments)
+            self.routines[routine](*arguments)
         except Refused as refusal:
             refusal.line = line
             raise
+        except _TRACED as error:
+            self._trace(error)
+
+    def _trace(self, error: Exception) -> NoReturn:
+        """Put whatever went wrong in rule code down to the rule that it was written in."""
+        origins = self._origins(error)
+        if isinstance(error, Unstated):
+            error.line = error.line or self.line
+        elif origins:
+            raise RuleFault(*origins[-1], _cause(error)) from error
+        raise error
 
     def _origins(self, error: BaseException) -> list[Origin]:
         origins, trace = [], error.__traceback__

@@ -50,6 +50,12 @@ class Play:
         run(source)
         return source.openings or []
 
+    def first_position(self) -> Match:
+        """A second match, standing where this one began."""
+        replica = Match(self.match.program)
+        replica.state.restore(self.start.checkpoint.state)
+        return replica
+
     def settle(self) -> None:
         """Bring `match` back to where the inputs leave it, after something else has used it."""
         run(LogSource(self.match, self.inputs, self.bookmark))

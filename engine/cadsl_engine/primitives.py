@@ -107,9 +107,9 @@ def namespace(match: "Match") -> dict[str, Any]:
         return tuple([each for each in items if each not in unwanted])
 
     def cells(region: Region) -> tuple[Cell, ...]:
-        everywhere = board.cells()
-        budget.tick(len(everywhere))
-        return limits.collect(cell for cell in everywhere if region[cell])
+        (left, bottom), (right, top) = program.board.low, program.board.high
+        budget.tick((right - left + 1) * (top - bottom + 1))
+        return limits.collect(cell for cell in board.cells() if region[cell])
 
     return {
         "__builtins__": {},

@@ -37,6 +37,7 @@ class Verb(NamedTuple):
     written: tuple[Word, ...]
     run: str
     guards: tuple[str, ...]
+    candidates: dict[str, str]  # for an argument, the routine that gives the values worth trying
     anytime: bool
 
 

@@ -1,25 +1,24 @@
 """`cadsl replay`."""
 
 import json
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cadsl.cli import options
 from cadsl.cli.output import complain, say
+from cadsl.cli.sources import Db, open_source
 from cadsl.cli.verdict_view import show_verdict
 from cadsl.faults import InputError
-from cadsl.files import MAX_FILE, decode, read_text
-from cadsl.tools.replay import judge, open_log
+from cadsl.tools.replay import judge
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs; - is the input.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Logs; - is the input.")],
     rules: options.Version = None,
     overlays: options.Overlays = None,
     folders: options.Folders = None,
+    db: Db = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Judge .match files: the verdict, the rule behind it, and what is pending.
@@ -29,11 +28,9 @@ def command(
     Example: cadsl replay dispute.match --rules season-5
     """
     loader, status = options.loader_for(folders), 0
-    for number, path in enumerate(files):
+    for number, source in enumerate(files):
         try:
-            verdict = judge(
-                *open_log(_text(path), str(path), loader, *options.choices(rules, overlays))
-            )
+            verdict = judge(*open_source(source, loader, *options.choices(rules, overlays), db=db))
         except InputError as problem:
             complain(problem)
             status = 2
@@ -46,7 +43,3 @@ def command(
                 say()
             show_verdict(verdict)
     raise typer.Exit(status)
-
-
-def _text(path: Path) -> str:
-    return decode(sys.stdin.buffer.read(MAX_FILE), "-") if str(path) == "-" else read_text(path)
