@@ -46,6 +46,7 @@ def compile_version(resolution: Resolution) -> Rulebook:
         rules={rule.id: rule for title in chapters for rule in rules if rule.chapter == title},
         repealed=tuple(resolution.repealed),
         editions=editions,
+        fixtures=_fixtures(resolution),
         program=program,
     )
 
@@ -54,25 +55,37 @@ def _text(block: Node | None) -> str:
     return block.text if block else ""
 
 
+def _logs(rule: ResolvedRule, kind: str) -> tuple[Example, ...]:
+    return tuple(
+        Example(
+            member.name, member.node.parts[1].text, member.node.parts[1].place, rule.authors[key]
+        )
+        for key, member in rule.members.items()
+        if member.kind == kind
+    )
+
+
+def _fixtures(resolution: Resolution) -> tuple[Example, ...]:
+    """An overlay with fixtures of its own is another kind of match, which the others do not fit."""
+    found = [each for rule in resolution.rules.values() for each in _logs(rule, "fixture")]
+    for overlay in reversed(resolution.overlays):
+        if own := [each for each in found if each.version == overlay]:
+            return tuple(own)
+    return tuple(found)
+
+
 def _rule(rule: ResolvedRule, symbols: Symbols, params: dict[str, Value]) -> Rule:
     def blocks(*kinds: str) -> list[tuple[str, str]]:
         members = [m for kind in kinds for m in rule.members.values() if m.kind == kind]
         return [(m.name, prose.fill(m.node.parts[-1].text, rule.id, params)) for m in members]
 
-    examples = tuple(
-        Example(
-            member.name, member.node.parts[1].text, member.node.parts[1].place, rule.authors[key]
-        )
-        for key, member in rule.members.items()
-        if member.kind == "example"
-    )
     return Rule(
         id=rule.id,
         title=rule.title,
         chapter=rule.chapter,
         text="\n\n".join(text for _, text in blocks("text", "also")),
         readings=dict(blocks("reading")),
-        examples=examples,
+        examples=_logs(rule, "example"),
         logic="\n".join(m.source for m in rule.members.values() if m.kind not in PROSE),
         uses=tuple(symbols.uses[rule.id]),
         changes=tuple(rule.changes),

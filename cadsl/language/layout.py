@@ -14,7 +14,7 @@ MAX_INDENTS = 14
 MAX_BRACKETS = 20
 BLOCK_MARK = "\x01"
 
-_OPENS_BLOCK = re.compile(r'( +)(text|also|reading +[\w-]+|example +"[^"]*") *:')
+_OPENS_BLOCK = re.compile(r'( +)(text|also|reading +[\w-]+|(?:example|fixture) +"[^"]*") *:')
 
 
 class Block(NamedTuple):

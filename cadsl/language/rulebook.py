@@ -67,6 +67,7 @@ class Rulebook(NamedTuple):
     rules: dict[str, Rule]
     repealed: tuple[Change, ...]
     editions: dict[str, Edition]
+    fixtures: tuple[Example, ...]  # where bots start; the first is the usual one
     program: Program
 
     @property

@@ -10,7 +10,7 @@ from cadsl.language.rulebook import Change
 
 VERSIONS = ("version", "draft")
 OVERLAYS = ("overlay", "proposal")
-PROSE = ("text", "also", "reading", "example")
+PROSE = ("text", "also", "reading", "example", "fixture")
 PRESENTATION = ("statistic", "draw", "tactic")
 _ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "tactic")
 
