@@ -1,0 +1,78 @@
+"""A parallel map whose results do not depend on how many share the work."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
+
+from cadsl.workers.progress import progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+AHEAD = 4  # items in hand for each worker: enough that a slow one leaves nobody idle
+
+
+class Crew(NamedTuple):
+    """`submit` hands out an item, and gives a function that waits for its result."""
+
+    size: Callable[[], int]
+    submit: Callable[[Any], Callable[[], Any]]
+
+
+def ordered_map(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    label: str = "Working",
+    total: int | None = None,
+) -> Generator[Result, None, None]:
+    """Yield `work(item)` for each item, in order, reading only a few items ahead.
+
+    `work` is pickled once for each worker, which keeps it, so it may remember things; what it
+    gives must depend on the item alone. An exception of its own is raised here, in its turn.
+    Close the generator (`contextlib.closing`) to stop the workers as soon as its reader fails.
+    """
+    stream = iter(items)
+    first = list(islice(stream, jobs or cores()))
+    stream = chain(first, stream)
+    with progress(label, total) as advance:
+        if scheduler is None and len(first) < 2:
+            for item in stream:
+                yield work(item)
+                advance()
+            return
+        with _crew(work, len(first), scheduler) as crew:
+            for result in _in_order(crew, stream):
+                yield result
+                advance()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _crew(
+    work: Callable[[Any], Any], jobs: int, scheduler: str | None
+) -> AbstractContextManager[Crew]:
+    if scheduler is None:
+        from cadsl.workers.processes import processes
+
+        return processes(work, jobs)
+    from cadsl.workers.cluster import cluster
+
+    return cluster(work, scheduler)
+
+
+def _in_order(crew: Crew, items: Iterator[Any]) -> Iterator[Any]:
+    waiting: deque[Callable[[], Any]] = deque()
+    for item in items:
+        waiting.append(crew.submit(item))
+        while len(waiting) >= AHEAD * crew.size():
+            yield waiting.popleft()()
+    while waiting:
+        yield waiting.popleft()()
