@@ -2,18 +2,16 @@
 
 import ast
 import marshal
-import re
 import warnings
 
 from cadsl.faults import Fault, InputError, error
-from cadsl.language import build, call_graph, prose
+from cadsl.language import build, call_graph, drawings, prose
 from cadsl.language.nodes import Node
 from cadsl.language.routines import Routines
 from cadsl.language.rulebook import Edition, Example, Rule, Rulebook
-from cadsl.language.symbols import Symbols, look_up
+from cadsl.language.symbols import Symbols
 from cadsl.language.versions import PROSE, Resolution, ResolvedRule
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Program
-from cadsl_engine.state import MATCH
 from cadsl_engine.values import Value
 
 
@@ -103,7 +101,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
     if FIRST_PHASE not in symbols.routines["phase"]:
         cause = f"This game has no phase called '{FIRST_PHASE}', where play begins."
         faults.append(Fault(symbols.resolution.game.heading.place, cause, "Add one to a rule."))
-    statistics, drawing = _presentation(symbols)
+    statistics, drawing = _statistics(symbols), drawings.drawings(symbols)
     if faults:
         raise InputError(faults)
     # Regions come last: a counted routine has to be wrapped before a region takes hold of it.
@@ -132,8 +130,8 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
     )
 
 
-def _presentation(symbols: Symbols) -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
-    statistics, drawing = {}, {}
+def _statistics(symbols: Symbols) -> dict[str, tuple[str, ...]]:
+    statistics = {}
     for _, member in symbols.members("statistic"):
         with symbols.collecting():
             for name in member.node.parts[1].parts:
@@ -142,18 +140,7 @@ def _presentation(symbols: Symbols) -> tuple[dict[str, tuple[str, ...]], dict[st
                     cause = f"'{name.text}' does not say whom it counts for."
                     raise error(name.place, cause, "Make its first value a side or a piece.")
             statistics[member.name] = tuple(name.text for name in member.node.parts[1].parts)
-    drawable = dict.fromkeys(symbols.routines["region"])
-    for state, field in symbols.fields.items():
-        if field.owner == MATCH and field.slot.kind == "cell":
-            drawable[state] = None
-    for _, member in symbols.members("draw"):
-        with symbols.collecting():
-            name, colour = member.node.parts
-            look_up(drawable, name, "region or marker")
-            if not re.fullmatch("#[0-9a-fA-F]{6}", colour.text):
-                raise error(colour.place, "This is no colour.", 'Write one as "#2e7d32".')
-            drawing[name.text] = colour.text
-    return statistics, drawing
+    return statistics
 
 
 def _assemble(statements: list[ast.stmt], symbols: Symbols) -> bytes:

@@ -3,7 +3,7 @@
 import ast
 
 from cadsl.faults import error
-from cadsl.language import build, calls, forms, types
+from cadsl.language import build, calls, drawings, forms, types
 from cadsl.language.expressions import Expressions
 from cadsl.language.nodes import Node
 from cadsl.language.scope import CALLER, Scope
@@ -61,6 +61,8 @@ class Routines:
             raise error(place, f"A {routine.kind} cannot be given a region.", "Give it a word.")
         if routine.name in calls.built_in(symbols) and routine in symbols.routines["call"].values():
             raise error(place, f"'{routine.name}' is already built in.", "Choose another name.")
+        if routine.kind == "draw":
+            routine.result = drawings.result_of(symbols, routine)
         if routine.kind == "tactic":
             verb = look_up(symbols.routines["verb"], routine.node.parts[0], "verb")
             actor = forms.actor_of(verb)

@@ -26,7 +26,18 @@ T = TypeVar("T")
 
 # Kinds of routine that share a namespace, because they are used in the same way.
 _SPACES = {"function": "call", "condition": "call", "procedure": "call"}
-_ROUTINES = (*_SPACES, "phase", "verb", "header", "setup", "event", "fact", "region", "tactic")
+_ROUTINES = (
+    *_SPACES,
+    "phase",
+    "verb",
+    "header",
+    "setup",
+    "event",
+    "fact",
+    "region",
+    "tactic",
+    "draw",
+)
 
 
 @dataclass(eq=False)
@@ -240,6 +251,8 @@ class Symbols:
 
     def _declare_routine(self, rule: ResolvedRule, member: Member) -> None:
         kind, parts = member.kind, member.node.parts
+        if kind == "draw" and parts[-1] is None:
+            return
         shareable = kind in ("procedure", "condition")
         shared = shareable and parts[0] is not None
         name, params, *rest = parts[1:] if shareable else parts

@@ -79,6 +79,17 @@ class Happening(NamedTuple):
     note: bool
 
 
+class Drawn(NamedTuple):
+    """A `draw` line. With no formula to `run`, it names a region, a marker's state or a side."""
+
+    name: str
+    style: str
+    colour: str
+    run: str | None = None
+    radius: int = 0
+    words: tuple[str, ...] = ()  # of the verbs for which a path is drawn
+
+
 class Origin(NamedTuple):
     """Where a statement of the code was written."""
 
@@ -125,4 +136,4 @@ class Program(NamedTuple):
     regions: dict[str, str]
     tactics: dict[str, str]
     statistics: dict[str, tuple[str, ...]]
-    drawing: dict[str, str]
+    drawing: tuple[Drawn, ...]

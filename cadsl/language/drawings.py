@@ -1,0 +1,67 @@
+"""Checks `draw` lines, which say how the board looks and can change no verdict."""
+
+import re
+
+from cadsl.faults import error
+from cadsl.language import forms, types
+from cadsl.language.nodes import Node
+from cadsl.language.symbols import Routine, Symbols, look_up
+from cadsl.language.types import Type
+from cadsl_engine.program import Drawn
+from cadsl_engine.state import MATCH
+
+_OF_REGIONS = ("fill", "tint", "hatch", "outline")
+
+
+def result_of(symbols: Symbols, routine: Routine) -> Type:
+    """What the formula of a `draw` line must give, once its values are found to suit its style."""
+    name, _, style, *_ = routine.node.parts
+    cells = types.list_of(symbols.cell)
+    signatures: dict[str, tuple[list[Type], Type]] = {
+        **dict.fromkeys((*_OF_REGIONS, "discs"), ([], cells)),
+        "polygons": ([], types.list_of(cells)),
+        "path": ([symbols.piece, symbols.cell], cells),
+        "badge": ([symbols.piece], types.BOOL),
+        "facing": ([symbols.piece], symbols.cell),
+    }
+    takes, gives = look_up(signatures, style, "style") if style else signatures["fill"]
+    if [declared for _, declared in routine.params] != takes:
+        wanted = f"values of type: {', '.join(map(str, takes))}" if takes else "no values"
+        raise error(name.place, f"'{name.text}' does not suit its style.", f"Give it {wanted}.")
+    return gives
+
+
+def drawings(symbols: Symbols) -> tuple[Drawn, ...]:
+    found = []
+    for _, member in symbols.members("draw"):
+        with symbols.collecting():
+            found.append(_drawn(symbols, member.node))
+    return tuple(found)
+
+
+def _drawn(symbols: Symbols, node: Node) -> Drawn:
+    name, params, style, size, colour, words, formula = node.parts
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour.text):
+        raise error(colour.place, "This is no colour.", 'Write one as "#2e7d32".')
+    how = style.text if style else "fill"
+    if (how == "path") != bool(words):
+        cause = "A path is drawn for some verbs, and nothing else is."
+        raise error(name.place, cause, 'Write it as: as path "#ffffff" for WORD, WORD = ...')
+    known = dict.fromkeys(map(forms.word_of, symbols.routines["verb"].values()))
+    for word in words.parts if words else ():
+        look_up(known, word, "verb written")
+    verbs = tuple(word.text for word in words.parts) if words else ()
+    if size and (how != "discs" or len(size.text) > 9):
+        raise error(size.place, "Only discs have a radius, of up to nine digits.", "Remove it.")
+    if formula:
+        run = symbols.routines["draw"][name.text].identifier
+        return Drawn(name.text, how, colour.text, run, int(size.text) if size else 0, verbs)
+    drawable = dict.fromkeys(symbols.routines["region"], "region")
+    for state, field in symbols.fields.items():
+        if field.owner == MATCH and field.slot.kind == "cell":
+            drawable[state] = "marker"
+    drawable.update(dict.fromkeys(symbols.roster.sides, "side"))
+    what = look_up(drawable, name, "region, marker or side")
+    if params or (style and (what != "region" or how not in _OF_REGIONS)):
+        raise error(name.place, "Drawn in this way, it needs a formula.", "Add '= ...'.")
+    return Drawn(name.text, how if what == "region" else what, colour.text)
