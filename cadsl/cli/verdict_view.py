@@ -23,6 +23,8 @@ def show_verdict(verdict: Verdict) -> None:
     say(f"{verdict.file} ({rules})", bold=True)
     if sides := [f"{name} ({key})" for key, name in verdict.names.items() if key.islower()]:
         say(" v ".join(sides))
+    if verdict.by_bots:
+        say("Played by bots.")
     _story(verdict)
     headline, colour = _HEADLINES[verdict.verdict]
     say()

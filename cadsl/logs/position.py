@@ -9,12 +9,16 @@ from cadsl_engine.state import AT, NAME
 from cadsl_engine.values import Value, listed
 
 RULE_HEADERS = ("game", "rules", "with")
+PLAYED_BY, BOTS = "played-by", "bots"
+# They describe a match and never bear on its verdict. A game may take any of them for its own.
+ABOUT_HEADERS = ("title", "date", "event", "venue", "round", "source", "note", PLAYED_BY)
 
 
 class PositionReader:
     def __init__(self, program: Program, arguments: ArgumentReader) -> None:
         self.program = program
         self.arguments = arguments
+        self.about: dict[str, str] = {}
         self._names: dict[str, str] = {}
         self._entrants: list[Entrant] = []
         self._settings: list[Setting] = []
@@ -25,7 +29,7 @@ class PositionReader:
 
     def header(self, line: Line) -> None:
         key, sides = line.key or "", self.program.roster.sides
-        known = [*RULE_HEADERS, *sides, *self.program.headers]
+        known = [*RULE_HEADERS, *sides, *self.program.headers, *ABOUT_HEADERS]
         if key not in known:
             raise Misread(-1, f"There is no header '{key}:'.", suggest(key, known))
         self._once(f"{key}:", line, -1)
@@ -36,6 +40,8 @@ class PositionReader:
         elif header := self.program.headers.get(key):
             values = self.arguments.form(header.written, line.tokens, 0)
             self._settings.append(Setting(line.number, key, values))
+        elif key in ABOUT_HEADERS:
+            self.about[key] = " ".join(token.strip('"') for token in line.tokens)
 
     def piece(self, line: Line) -> None:
         tokens, kind = line.tokens, line.tokens[0].lower()

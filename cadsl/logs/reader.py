@@ -1,12 +1,13 @@
 """Reads a whole log. No line is skipped or guessed at: every unreadable one is reported."""
 
+import re
 from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place
 from cadsl.logs.arguments import ArgumentReader
 from cadsl.logs.lines import MAX_LINE, Line, Misread
 from cadsl.logs.play import CLAIM, Claim, PlayReader
-from cadsl.logs.position import PositionReader
+from cadsl.logs.position import BOTS, PLAYED_BY, PositionReader
 from cadsl_engine.inputs import Input, Position
 from cadsl_engine.program import Program
 
@@ -28,6 +29,11 @@ class Log(NamedTuple):
     lines: dict[int, Line]
     position: Position
     entries: tuple[Input | Claim, ...]
+    about: dict[str, str] = {}  # noqa: RUF012 - never changed
+
+    @property
+    def by_bots(self) -> bool:
+        return BOTS in re.findall(r"\w+", self.about.get(PLAYED_BY, "").lower())
 
     def place(self, number: int) -> Place:
         line = self.lines.get(number)
@@ -92,5 +98,9 @@ def read_log(lines: list[Line], file: str, program: Program) -> Log:
     if faults:
         raise InputError(faults)
     return Log(
-        file, {line.number: line for line in lines}, setup.position(last_setup), tuple(entries)
+        file,
+        {line.number: line for line in lines},
+        setup.position(last_setup),
+        tuple(entries),
+        setup.about,
     )

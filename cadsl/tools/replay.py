@@ -106,6 +106,8 @@ def judge(log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Verdict:
             statistics=narration.statistics(match),
             story=narration.story(match, log, (entry.line for entry in play.inputs)),
             events=tuple(map(Event._make, match.events)),
+            about=log.about,
+            by_bots=log.by_bots,
         )
 
 

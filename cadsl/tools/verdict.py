@@ -66,6 +66,8 @@ class Verdict:
     statistics: dict[str, dict[str, int]] = field(repr=False)
     story: tuple[Passage, ...] = field(repr=False)
     events: tuple[Event, ...] = field(repr=False)
+    about: dict[str, str] = field(repr=False)  # `title:`, `date:` and the like
+    by_bots: bool
 
     @property
     def upheld(self) -> bool:
@@ -94,4 +96,6 @@ class Verdict:
             "readings": [each._asdict() for each in self.readings],
             "notes": list(self.notes),
             "statistics": self.statistics,
+            "about": self.about,
+            "by_bots": self.by_bots,
         }
