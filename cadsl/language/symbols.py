@@ -224,7 +224,7 @@ class Symbols:
         self.dice[self._claim("die", member.node.parts[0])] = constants.die(member.node, rule.id)
 
     def _declare_state(self, rule: ResolvedRule, member: Member) -> None:
-        of, name, written, start, given, missing = member.node.parts
+        of, name, written, start, given, carried, missing = member.node.parts
         owners = {self.piece.name: "piece", self.side.name: "side"}
         owner = look_up(owners, of, "holder of state") if of else MATCH
         self._claim("value", name, name.text in self.field_types or name.text == MATCH)
@@ -237,6 +237,9 @@ class Symbols:
         if given and (owner != "piece" or declared.item):
             cause = f"Only single values of a {self.piece} can be 'given' on its line."
             raise error(given.place, cause, "Set other state from a 'header'.")
+        if carried and owner == MATCH:
+            cause = f"Only the state of a side or a {self.piece} can be 'carried'."
+            raise error(carried.place, cause, f"Write 'state Side.{name.text}'.")
         default = None
         if start is not None:
             found, default = constants.constant(start)
@@ -247,7 +250,9 @@ class Symbols:
         slot = self.slot(name, declared) if given else Slot(name.text, declared.kind)
         self.field_types[name.text] = declared
         hint = missing.text if missing else None
-        self.fields[name.text] = Field(slot, rule.id, owner, default, bool(given), hint)
+        self.fields[name.text] = Field(
+            slot, rule.id, owner, default, bool(given), hint, bool(carried)
+        )
 
     def _declare_routine(self, rule: ResolvedRule, member: Member) -> None:
         kind, parts = member.kind, member.node.parts

@@ -58,6 +58,7 @@ class Field(NamedTuple):
     default: Value
     given: bool
     missing: str | None
+    carried: bool = False  # from one match of a series to the next
 
 
 class Fact(NamedTuple):

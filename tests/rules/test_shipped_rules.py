@@ -1,0 +1,17 @@
+import pytest
+
+import cadsl
+from support import shipped
+
+
+@pytest.mark.parametrize("game", shipped().library.games())
+def test_every_version_compiles_and_every_example_holds(game):
+    report = cadsl.check(game=game)
+    assert [str(fault) for fault in report.faults] == []
+    assert report.examples >= 20
+
+
+def test_the_last_season_changed_only_wording():
+    six, seven = (shipped().load("counter-attack", f"season-{n}") for n in (6, 7))
+    assert six.hash == seven.hash != shipped().load("counter-attack", "season-5").hash
+    assert six.rules["cards"].text != seven.rules["cards"].text
