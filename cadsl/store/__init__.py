@@ -1,0 +1,1 @@
+"""The append-only store of matches. Importing SQLModel is slow, so nothing is imported here."""

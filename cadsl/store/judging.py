@@ -1,0 +1,62 @@
+"""Judges what is to be stored, and judges again what has been."""
+
+from collections.abc import Sequence
+
+from cadsl.faults import Place, error
+from cadsl.language.loader import Loader
+from cadsl.logs import chain
+from cadsl.logs.lines import read_lines
+from cadsl.store.errors import Stale
+from cadsl.store.kept_rules import keep
+from cadsl.store.matches import Store, measure, stale
+from cadsl.store.records import Judgement, StoredMatch
+from cadsl.tools.replay import judge, open_log
+from cadsl.tools.verdict import Verdict
+
+
+def add_log(store: Store, text: str, name: str, loader: Loader) -> tuple[StoredMatch, bool]:
+    """Store a log that has a verdict, whatever that is. Say whether it was new."""
+    lines = chain.entries(text)
+    measure(name, lines)
+    log, rulebook, notes = open_log(text, name, loader)
+    judgement = Judgement.of(judge(log, rulebook, notes))
+    names = log.position.names
+    sides = [names[side] for side in rulebook.program.roster.sides if side in names]
+    return store.add(name, lines, judgement, rulebook, keep(loader, rulebook.game), sides)
+
+
+def append_lines(
+    store: Store,
+    id: str,
+    lines: Sequence[str],
+    *,
+    head: str | None = None,
+    keep_illegal: bool = False,
+) -> tuple[StoredMatch | None, Verdict]:
+    """Judge the match with these lines added, and store them; give None if they are refused.
+
+    `head` is the beginning of the head that the caller last saw. Without it, lines that lose a race
+    are judged again after those that won.
+    """
+    while True:
+        match = store.find(id)
+        if head is not None and not match.head.startswith(head):
+            raise stale(match)
+        before = store.text(match)
+        measure(match.id, lines, match.lines, len(before.encode()))
+        verdict = rejudge(store, match, before + chain.text_of(lines))
+        if (verdict.version, verdict.overlays) != (match.version, match.overlays):
+            cause = "A stored match cannot change its rules."
+            raise error(Place(match.id), cause, "Export it, edit that file, and add it.")
+        if verdict.verdict == "illegal" and not keep_illegal and read_lines(chain.text_of(lines)):
+            return None, verdict
+        judgement = Judgement.of(verdict, store.events(match))
+        try:
+            return store.append(match.id, match.head, lines, judgement), verdict
+        except Stale:
+            continue
+
+
+def rejudge(store: Store, match: StoredMatch, text: str) -> Verdict:
+    """Under the rule files that were stored with the match."""
+    return judge(*store.rules(match).open(text, match.id, match.hash))

@@ -1,0 +1,256 @@
+"""Reads and writes matches. It judges nothing: see `judging` for that."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Self
+
+from sqlalchemy import insert
+from sqlalchemy.orm import defer
+from sqlmodel import Session, col, func, select
+
+from cadsl.faults import Fault, InputError, Place, error
+from cadsl.files import MAX_FILE
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs import chain
+from cadsl.store import rule_sets
+from cadsl.store.database import WAIT, Database
+from cadsl.store.errors import Stale, StoreError, damaged
+from cadsl.store.kept_rules import KeptRules
+from cadsl.store.records import Judgement, StoredMatch, pack, unpack
+from cadsl.store.source import Source
+from cadsl.store.tables import EntryRow, JudgementRow, MatchRow
+from cadsl_engine.events import Event
+
+ID_LENGTH = 16
+MAX_ENTRIES = 100_000
+
+_PAGE = 200
+_NOT_TEXT = re.compile("[\0\r\n\ud800-\udfff]")
+
+
+class Store:
+    """`address` is a URL or a file; None means `CADSL_DB`, or else the user's own store."""
+
+    def __init__(self, address: str | None, *, create: bool = False, wait: float = WAIT) -> None:
+        self.database = Database(address, create=create, wait=wait)
+        self._rules: tuple[str, KeptRules] | None = None  # the last read: neighbours share theirs
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.engine.dispose()
+
+    def add(
+        self,
+        name: str,
+        lines: Sequence[str],
+        judgement: Judgement,
+        rulebook: Rulebook,
+        rules: KeptRules,
+        sides: Sequence[str] = (),
+    ) -> tuple[StoredMatch, bool]:
+        """Give the match, and whether it is new. A text that any match has ever had is not."""
+        size = measure(name, lines)
+        hashes = list(chain.links(lines))
+        with self.database.writing() as session:
+            same = select(JudgementRow.match).where(JudgementRow.head == hashes[-1])
+            if number := session.exec(same.order_by(col(JudgementRow.match))).first():
+                match = session.get_one(MatchRow, number)
+                return _described(match, _latest(session, match)), False
+            match = MatchRow(
+                number=(session.exec(select(func.max(MatchRow.number))).one() or 0) + 1,
+                id=hashes[-1][:ID_LENGTH],
+                name=_NOT_TEXT.sub("\ufffd", name),
+                sides=json.dumps(sides),
+                game=rulebook.game,
+                version=rulebook.version,
+                overlays=json.dumps(rulebook.overlays),
+                logic=rulebook.hash,
+                rule_set=rule_sets.write(session, rules),
+            )
+            session.add(match)
+            session.flush()
+            return _write(session, match, None, lines, hashes, size, judgement), True
+
+    def append(self, id: str, head: str, lines: Sequence[str], judgement: Judgement) -> StoredMatch:
+        """Add lines if the match still ends at `head`, or raise `Stale`. It reads no old line."""
+        with self.database.writing() as session:
+            match = self.row(session, id)
+            last = _latest(session, match)
+            if last.head != head:
+                raise stale(_described(match, last))
+            size = measure(match.id, lines, last.lines, last.size)
+            hashes = list(chain.links(lines, head))
+            return _write(session, match, last, lines, hashes, size, judgement)
+
+    def find(self, id: str) -> StoredMatch:
+        """By its id, or a beginning that no other id has."""
+        with self.database.reading() as session:
+            match = self.row(session, id)
+            return _described(match, _latest(session, match))
+
+    def row(self, session: Session, id: str) -> MatchRow:
+        found: Sequence[MatchRow] = ()
+        if re.fullmatch("[0-9a-f]+", start := id.lower()):
+            within = col(MatchRow.id).between(start, start.ljust(ID_LENGTH, "f"))
+            found = session.exec(select(MatchRow).where(within).limit(5)).all()
+        if not found:
+            cause = f"No match in {self.database.name} has this id."
+            raise error(Place(id), cause, "See: cadsl log list")
+        if len(found) > 1:
+            ids = ", ".join(sorted(match.id for match in found))
+            raise error(Place(id), f"Several ids begin like this: {ids}.", "Give more of it.")
+        return found[0]
+
+    def count(self) -> int:
+        with self.database.reading() as session:
+            return session.exec(select(func.count()).select_from(MatchRow)).one()
+
+    def matches(self) -> Iterator[StoredMatch]:
+        """Oldest first, in flat memory."""
+        for match in self.rows():
+            with self.database.reading() as session:
+                described = _described(match, _latest(session, match))
+            yield described
+
+    def rows(self) -> Iterator[MatchRow]:
+        """A page at a time, so that a slow reader holds no transaction open."""
+        after = 0
+        while True:
+            later = select(MatchRow).where(MatchRow.number > after).order_by(col(MatchRow.number))
+            with self.database.reading() as session:
+                page = session.exec(later.limit(_PAGE)).all()
+            if not page:
+                return
+            yield from page
+            after = page[-1].number
+
+    def text(self, match: StoredMatch, *, checked: bool = True) -> str:
+        """The log up to `match.head`. Unless it is `checked`, it may have been tampered with."""
+        wanted = select(EntryRow.text).where(
+            EntryRow.match == match.number, EntryRow.line <= match.lines
+        )
+        with self.database.reading() as session:
+            text = chain.text_of(session.exec(wanted.order_by(col(EntryRow.line))))
+        if checked and chain.head(text) != match.head:
+            raise damaged(match.id, "lines")
+        return text
+
+    def events(self, match: StoredMatch) -> list[Event]:
+        """Those that stood at `match.head`."""
+        wanted = select(JudgementRow).where(
+            JudgementRow.match == match.number, JudgementRow.lines <= match.lines
+        )
+        events: list[Event] = []
+        with self.database.reading() as session:
+            seal = session.get_one(MatchRow, match.number).digest()
+            for row in session.exec(wanted.order_by(col(JudgementRow.lines))):
+                if (seal := row.digest(seal)) != row.seal:
+                    raise damaged(match.id, "events")
+                events[row.standing :] = unpack(row.events)
+        return events
+
+    def rules(self, match: StoredMatch) -> KeptRules:
+        if (known := self._rules) is None or known[0] != match.rule_set:
+            with self.database.reading() as session:
+                rules = rule_sets.read(session, match.rule_set, match.game)
+            if rules is None:
+                raise damaged(match.id, "rule files")
+            self._rules = known = match.rule_set, rules
+        return known[1]
+
+    def source(self, match: StoredMatch) -> Source:
+        """A damaged match raises its fault only when it is read."""
+        try:
+            return Source(match.id, self.text(match), self.rules(match), match.version, match.hash)
+        except StoreError:
+            raise
+        except InputError as problem:
+            return Source(match.id, faults=problem.faults)
+
+
+def stale(match: StoredMatch) -> Stale:
+    cause = f"This match has moved on: it has {match.lines} lines, and its head is {match.head}."
+    return Stale([Fault(Place(match.id), cause, "Nothing was added. Read it again first.")])
+
+
+def measure(name: str, lines: Sequence[str], before: int = 0, size: int = 0) -> int:
+    """A match's size with these lines added. Refuse what could not be exported and read back."""
+    if not lines:
+        raise error(Place(name), "There are no lines to store.")
+    if before + len(lines) > MAX_ENTRIES:
+        raise error(Place(name), f"A stored match has at most {MAX_ENTRIES:,} lines.", "Split it.")
+    if _NOT_TEXT.search(whole := "".join(lines)):
+        at = next(n for n, line in enumerate(lines, before + 1) if _NOT_TEXT.search(line))
+        raise error(Place(name, at), "This is not a line of text.", "Write it in UTF-8.")
+    size += len(whole.encode()) + len(lines)
+    if size > MAX_FILE:
+        raise error(Place(name), f"A stored match has at most {MAX_FILE // 2**20} MB.", "Split it.")
+    return size
+
+
+def _write(
+    session: Session,
+    match: MatchRow,
+    last: JudgementRow | None,
+    lines: Sequence[str],
+    hashes: Sequence[str],
+    size: int,
+    judgement: Judgement,
+) -> StoredMatch:
+    before, number = last.lines if last else 0, match.number
+    entries = [
+        {"match": number, "line": line, "text": text, "hash": hash}
+        for line, (text, hash) in enumerate(zip(lines, hashes, strict=True), before + 1)
+    ]
+    session.connection().execute(insert(EntryRow), entries)
+    row = JudgementRow(
+        match=number,
+        lines=before + len(lines),
+        head=hashes[-1],
+        time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        verdict=judgement.verdict,
+        seal="",
+        size=size,
+        standing=judgement.standing,
+        line=judgement.line,
+        rule=judgement.rule,
+        reason=judgement.reason,
+        events=pack(judgement.events),
+    )
+    row.seal = row.digest(last.seal if last else match.digest())
+    session.add(row)
+    return _described(match, row)
+
+
+def _latest(session: Session, match: MatchRow) -> JudgementRow:
+    wanted = select(JudgementRow).where(JudgementRow.match == match.number)
+    wanted = wanted.options(defer(JudgementRow.events))  # type: ignore[arg-type]
+    last = session.exec(wanted.order_by(col(JudgementRow.lines).desc()).limit(1)).first()
+    if last is None:
+        raise damaged(match.id, "verdicts")
+    return last
+
+
+def _described(match: MatchRow, last: JudgementRow) -> StoredMatch:
+    return StoredMatch(
+        id=match.id,
+        name=match.name,
+        sides=tuple(json.loads(match.sides)),
+        game=match.game,
+        version=match.version,
+        overlays=tuple(json.loads(match.overlays)),
+        hash=match.logic,
+        lines=last.lines,
+        head=last.head,
+        time=last.time,
+        verdict=last.verdict,
+        line=last.line,
+        rule=last.rule,
+        reason=last.reason,
+        number=match.number,
+        rule_set=match.rule_set,
+    )

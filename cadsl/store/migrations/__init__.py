@@ -1,0 +1,1 @@
+"""Alembic's scripts. A revision is named by its schema version, and never changes once released."""
