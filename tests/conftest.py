@@ -13,6 +13,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Tests neither read a user's own rules nor fill the user's cache.
+# Tests touch none of a user's own rules, cache or store.
 os.environ.pop("CADSL_PATH", None)
-os.environ["CADSL_CACHE"] = str(Path(__file__).parent.parent / ".pytest_cache" / "cadsl")
+SCRATCH = Path(__file__).parent.parent / ".pytest_cache"
+os.environ["CADSL_CACHE"] = str(SCRATCH / "cadsl")
+os.environ["CADSL_DB"] = str(SCRATCH / "store.db")
