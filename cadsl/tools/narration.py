@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from cadsl.logs.reader import Log
 from cadsl.tools.verdict import Passage
-from cadsl_engine.answers import describe_need
+from cadsl_engine.answers import Opening, describe_need
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
 from cadsl_engine.match import Match
 from cadsl_engine.state import SIDE
-from cadsl_engine.values import show_terms
+from cadsl_engine.values import listed, show_terms
 
 
 def tell_roll(roll: Rolled) -> str:
@@ -19,6 +19,14 @@ def tell_roll(roll: Rolled) -> str:
         told += f", {describe_need(roll.needed)}"
     who = f"The {roll.who}" if roll.who.islower() else roll.who
     return f"{who} rolls for the {roll.purpose}: {told}."
+
+
+def tell_opening(opening: Opening) -> str:
+    """Its whole lines if they are few, or else their form, such as `A1 step HEX`."""
+    if opening.detail and 0 < len(opening.answers) <= 2:
+        return listed(opening.answers, "or")
+    who = listed(opening.who, "or") if opening.who else ""
+    return f"{who} {opening.verb} {opening.detail}".strip()
 
 
 def tell(match: Match, event: RawEvent) -> str:

@@ -1,0 +1,72 @@
+"""`cadsl odds`."""
+
+import json
+from fractions import Fraction
+from typing import Annotated
+
+import typer
+
+from cadsl.cli import options
+from cadsl.cli.output import say, wrapped
+from cadsl.cli.sources import Db, open_source
+from cadsl.tools.narration import tell_opening
+from cadsl.tools.odds import Odds, odds
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A log; - is the input.")],
+    fact: Annotated[
+        str, typer.Option("--fact", metavar="FACT", help="Anything that can be claimed.")
+    ],
+    rules: options.Version = None,
+    overlays: options.Overlays = None,
+    folders: options.Folders = None,
+    db: Db = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Exact chances of each value of a fact, over the rolls due before the next required choice.
+
+    Exits with 1 if a line is illegal, and 2 if the log cannot be read or the work is too great.
+
+    Example: cadsl odds dispute.match --fact score
+    """
+    loader = options.loader_for(folders)
+    log, rulebook, notes = open_source(file, loader, *options.choices(rules, overlays), db=db)
+    found = odds(log, rulebook, fact)
+    if as_json:
+        typer.echo(json.dumps(found.as_json()))
+    elif not found.illegal:
+        say(f"{log.file} ({rulebook.game}, {rulebook.label})", bold=True)
+        _show(found, notes)
+    if illegal := found.illegal:
+        cause = f"There are no odds, as this line is illegal. {illegal.reason}"
+        say(f"{log.place(illegal.line)}: {cause} (rule {illegal.rule})", err=True)
+        raise typer.Exit(1)
+
+
+def _show(found: Odds, notes: tuple[str, ...]) -> None:
+    if found.due:
+        say(wrapped(f"Next, {tell_opening(found.due)}."))
+    else:
+        say("No roll is due. For the odds of a roll, end the log just before its die.")
+    say()
+    rows = [(found.fact, "chance", "")]
+    rows += [(value, str(chance), _percent(chance)) for value, chance in found.chances.items()]
+    left, middle = (max(len(row[column]) for row in rows) for column in (0, 1))
+    for number, (value, chance, percent) in enumerate(rows):
+        say(f"  {value:<{left}}  {chance:>{middle}}  {percent:>6}".rstrip(), bold=not number)
+    remarks = list(notes)
+    if found.due:
+        remarks += [f"Taken as declined: {tell_opening(each)}" for each in found.passed_over]
+    if remarks:
+        say()
+    for remark in remarks:
+        say(wrapped(remark, "", "  "))
+
+
+def _percent(chance: Fraction) -> str:
+    """Never rounded to certainty."""
+    tenths = round(chance * 1000)
+    if chance != 1 and tenths in (0, 1000):
+        return ">99.9%" if tenths else "<0.1%"
+    return f"{tenths // 10}.{tenths % 10}%"
