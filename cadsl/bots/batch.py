@@ -1,0 +1,31 @@
+"""One of many matches, as a job that can be sent to another process."""
+
+from typing import NamedTuple
+
+from cadsl.bots.simulation import Start, play_match
+from cadsl.tools.narration import statistics
+from cadsl.workers import Parcel
+
+
+class Played(NamedTuple):
+    seed: int
+    text: str
+    statistics: dict[str, dict[str, int]]
+    stuck: str | None
+
+
+class Series(NamedTuple):
+    """Matches that differ only in their seeds. Call it with one."""
+
+    parcel: Parcel
+    game: str
+    version: str
+    overlays: tuple[str, ...]
+    start: Start
+    bot: str
+    pinned: bool
+
+    def __call__(self, seed: int) -> Played:
+        rulebook = self.parcel.load(self.game, self.version, self.overlays)
+        text, match, stuck = play_match(rulebook, seed, self.start, self.bot, pinned=self.pinned)
+        return Played(seed, text, statistics(match), stuck)

@@ -1,0 +1,31 @@
+"""Seeded chance that is the same on every machine and in every version of Python."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import TypeVar
+
+from cadsl_engine.dice import Die
+
+T = TypeVar("T")
+
+
+class Chance:
+    """Of Python's generator, only `random()` is promised never to change, so all rests on it."""
+
+    def __init__(self, seed: str) -> None:
+        self._fraction = Random(seed).random
+
+    def below(self, limit: int) -> int:
+        return int(self._fraction() * limit) if limit > 0 else 0
+
+    def face(self, die: Die) -> str:
+        faces = [face for face, weight in die.weights.items() for _ in range(weight)]
+        return faces[self.below(len(faces))]
+
+    def shuffled(self, items: Iterable[T]) -> Iterator[T]:
+        """Shuffles as it goes, since the first few are usually enough."""
+        left = list(items)
+        while left:
+            index = self.below(len(left))
+            left[index], left[-1] = left[-1], left[index]
+            yield left.pop()

@@ -1,0 +1,80 @@
+"""A bot as one player of a match that people are playing too."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from cadsl.bots.chance import Chance
+from cadsl.bots.minds import MINDS, RandomMind
+from cadsl.bots.scribe import Scribe
+from cadsl.bots.source import BotSource
+from cadsl_engine.answers import choice_openings
+from cadsl_engine.errors import Refused
+from cadsl_engine.play import Play
+from cadsl_engine.questions import Answer, Choice, Roll, Waiting
+from cadsl_engine.state import SIDE
+
+
+def next_lines(play: Play, sides: Collection[str], seed: int, bot: str = "tactical") -> list[str]:
+    """A bot's answer to the pending question, as lines to append to the log.
+
+    It chooses and rolls for `sides`, among which officials may be named. It gives no lines once
+    the match is over, or while a question is open to anybody else. `play` is left as it was.
+    """
+    match, key = play.match, f"{seed} {len(play.inputs)}"
+    scribe = Scribe(match, match.line + 1)
+    mind = MINDS[bot](match, Chance(f"choices {key}"))
+    try:
+        with suppress(Waiting, Refused):
+            match.run(_OnePlayer(play, mind, Chance(f"dice {key}"), scribe, sides))
+    finally:
+        play.settle()
+    return [line for line in scribe.lines if line]
+
+
+class _OnePlayer(BotSource):
+    def __init__(
+        self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe, sides: Collection[str]
+    ) -> None:
+        super().__init__(play, mind, dice, scribe)
+        self.sides = sides
+        self.anytime = ()  # people read their own clock
+
+    def decide(self, choice: Choice) -> Answer | None:
+        if self.scribe.lines:
+            raise Waiting
+        ours, theirs = self._share(choice, ours=True), self._share(choice, ours=False)
+        open_to_them = bool(choice_openings(self.match, theirs))
+        if any(actors for _, actors, _ in ours.options):
+            ours = ours._replace(required=choice.required and not open_to_them)
+            for index, arguments in self.mind.answers(ours):
+                verb = choice.options[index][0]
+                if self.scribe.answer(choice.options[:index], verb, arguments, gap=False):
+                    raise Waiting
+        if open_to_them or choice.required:
+            raise Waiting
+        # Said aloud, or the board would go on showing it as the pending question.
+        if choice_openings(self.match, ours) and (who := self.scribe.decliner(ours)):
+            self.scribe.decline(who)
+            raise Waiting
+        self.scribe.pass_over(choice)
+        return None
+
+    def throw(self, roll: Roll) -> str | None:
+        if not self.scribe.lines and self._ours(roll.who):
+            super().throw(roll)
+        raise Waiting
+
+    def next_up(self, actors: tuple[str, ...]) -> str:
+        if self.log.next is not None:
+            return self.log.next_up(actors)
+        return next(filter(self._ours, actors), actors[0])
+
+    def _ours(self, actor: str | None) -> bool:
+        return self.match.state.columns[SIDE].get(actor or "", actor) in self.sides
+
+    def _share(self, choice: Choice, *, ours: bool) -> Choice:
+        options = tuple(
+            (verb, tuple(actor for actor in actors if self._ours(actor) == ours), given)
+            for verb, actors, given in choice.options
+        )
+        return choice._replace(options=options)

@@ -1,0 +1,97 @@
+"""How a bot makes up its mind: each gives the legal answers to a choice, its favourite first."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from operator import itemgetter
+
+from cadsl.bots.chance import Chance
+from cadsl_engine.answers import accepts, candidates
+from cadsl_engine.match import Match
+from cadsl_engine.questions import Answer, Choice, Option
+from cadsl_engine.values import Value
+
+NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
+
+_score = itemgetter(0)
+
+
+class RandomMind:
+    """Takes a verb, or declines, with equal chances; then the actor and each argument likewise."""
+
+    def __init__(self, match: Match, chance: Chance) -> None:
+        self.match = match
+        self.chance = chance
+        self.tactics = match.program.tactics
+        match.random = chance.below
+
+    def answers(self, choice: Choice) -> Iterator[Answer]:
+        """A choice that may be declined is declined when these run out."""
+        options = choice.options
+        for index in self.chance.shuffled(range(len(options) + (not choice.required))):
+            if index == len(options):
+                return
+            yield from self._sampled(options, index)
+
+    def proposed(self, options: tuple[Option, ...], *, required: bool) -> Iterator[Answer]:
+        """What the tactics propose, best first. To decline is worth 0."""
+        match, scored = self.match, []
+        proposals = match.proposals
+        for index, (verb, actors, given) in enumerate(options):
+            if actors and verb.name in self.tactics:
+                proposals.clear()
+                match.call(self.tactics[verb.name], *((actors, *given) if verb.actor else given))
+                scored += [(score, index, args) for score, args in proposals]
+        scored.sort(key=_score, reverse=True)
+        for score, index, arguments in scored:
+            if score <= 0 and not required:
+                return
+            option = options[index]
+            asked = option[0].actor is None or arguments[0] in option[1]
+            if asked and _writable(arguments) and accepts(match, option, arguments):
+                yield index, arguments
+
+    def _sampled(self, options: tuple[Option, ...], index: int) -> Iterator[Answer]:
+        option = options[index]
+        if option[1] and not option[0].anytime:
+            yield from ((index, arguments) for arguments in self._completed(option, ()))
+
+    def _completed(self, option: Option, chosen: tuple[Value, ...]) -> Iterator[tuple[Value, ...]]:
+        verb = option[0]
+        if (chosen or not verb.actor) and not accepts(self.match, option, chosen):
+            return
+        if len(chosen) == len(verb.slots) + bool(verb.actor):
+            yield chosen
+            return
+        values = iter(candidates(self.match, option, chosen))
+        for value in chain(self.chance.shuffled(islice(values, NEAREST)), values):
+            yield from self._completed(option, (*chosen, value))
+
+
+class TacticalMind(RandomMind):
+    """Follows the tactics. A verb that has none gets the share that a random bot would give it."""
+
+    def answers(self, choice: Choice) -> Iterator[Answer]:
+        options, required = choice.options, choice.required
+        for verb, _, _ in options:
+            if verb.name not in self.tactics:
+                index = self.chance.below(len(options) + (not required))
+                if index < len(options) and options[index][0].name not in self.tactics:
+                    yield from self._sampled(options, index)
+                break
+        if len(options) > 1 or not options[0][0].anytime:
+            for answer in self.proposed(options, required=required):
+                if not options[answer[0]][0].anytime:
+                    yield answer
+        if required:
+            yield from super().answers(choice)
+
+
+MINDS: dict[str, type[RandomMind]] = {"tactical": TacticalMind, "random": RandomMind}
+
+
+def _writable(arguments: tuple[Value, ...]) -> bool:
+    """A tactic may come up with `none` or an empty list, which no line can say."""
+    for value in arguments:
+        if value is None or (type(value) is tuple and (not value or None in value)):
+            return False
+    return True

@@ -1,0 +1,124 @@
+"""Whole matches. Each is a function of the rules, the start, the seed and the kind of bot."""
+
+import re
+from typing import NamedTuple
+
+from cadsl.bots.chance import Chance
+from cadsl.bots.minds import MINDS
+from cadsl.bots.scribe import Scribe
+from cadsl.bots.source import BotSource, Stuck
+from cadsl.faults import InputError, Place, error, suggest
+from cadsl.files import split_lines
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs.lines import read_lines
+from cadsl.logs.reader import Log, read_log
+from cadsl.tools.replay import play_through, reporting
+from cadsl_engine.errors import Refused
+from cadsl_engine.match import Match
+from cadsl_engine.play import Play
+
+MARK = "# Played by bots"  # how each log begins
+MAX_RETRIES = 200  # of lines that proved illegal only as they were played out
+
+_OWN_HEADERS = re.compile(r"\s*(game|rules|with|played-by)\s*:", re.IGNORECASE)
+_REWIND = re.compile(r"(\s*ruling\s+rewind\s+)([0-9]{1,9})", re.IGNORECASE)
+
+
+class Start(NamedTuple):
+    """The log from which bots play on, and the name under which its faults are reported."""
+
+    text: str
+    name: str
+
+    @classmethod
+    def fixture(cls, rulebook: Rulebook, title: str | None = None) -> "Start":
+        """The fixture with this title, or else the first."""
+        titles = [fixture.title for fixture in rulebook.fixtures]
+        for fixture in rulebook.fixtures:
+            if title is None or fixture.title.lower() == title.lower():
+                return cls(fixture.log, f"the fixture '{fixture.title}'")
+        if not titles:
+            hint = "Give a log with --from, or add 'fixture \"Title\":' to a rule."
+            raise error(Place(rulebook.game), "This game has no fixture to start from.", hint)
+        cause = f"{rulebook.label} has no fixture called '{title}'."
+        raise error(Place(rulebook.game), cause, suggest(title or "", titles))
+
+
+class BotMatch(NamedTuple):
+    """`text` is the whole log. `stuck` says why it stops short of the end, if it does."""
+
+    text: str
+    match: Match
+    stuck: str | None
+
+
+def play_match(
+    rulebook: Rulebook,
+    seed: int,
+    start: Start | None = None,
+    bot: str = "tactical",
+    *,
+    pinned: bool = True,
+) -> BotMatch:
+    """Have bots play both sides, from the game's first fixture unless given another start."""
+    start = start or Start.fixture(rulebook)
+    heading = _heading(rulebook, seed, bot, pinned=pinned)
+    lines = heading + _continued(start.text, len(heading))
+    given = len(lines)
+    # Two streams, so that one changed choice does not change every die after it.
+    choices, dice = Chance(f"choices {seed}"), Chance(f"dice {seed}")
+    for _ in range(MAX_RETRIES):
+        try:
+            log, play = _open(lines, start.name, rulebook)
+        except InputError:
+            # Reported again by the start's own line numbers, if the fault lies there.
+            _open(split_lines(start.text), start.name, rulebook)
+            raise
+        scribe, stuck = Scribe(play.match, len(lines) + 1), None
+        source = BotSource(play, MINDS[bot](play.match, choices), dice, scribe, rash=bot == "random")
+        with reporting(log, rulebook):
+            try:
+                play.match.run(source)
+            except Stuck as dead_end:
+                stuck = f"{dead_end.reason} (rule {dead_end.rule})"
+            except Refused as refusal:
+                stuck = f"{refusal.reason} (rule {refusal.rule})"
+                cut = refusal.line or play.match.line
+                if cut > given:
+                    lines = (lines + scribe.lines)[: cut - 1]
+                    continue
+        return BotMatch("\n".join([*lines, *scribe.lines, ""]), play.match, stuck)
+    return BotMatch("\n".join([*lines, ""]), _open(lines, start.name, rulebook)[1].match, stuck)
+
+
+def replays_alike(played: BotMatch, rulebook: Rulebook) -> bool:
+    """Whether the log, read afresh, gives the very events that the bots' play did."""
+    _, play = _open(split_lines(played.text), "the bots' log", rulebook)
+    return play.match.events == played.match.events
+
+
+def _heading(rulebook: Rulebook, seed: int, bot: str, *, pinned: bool) -> list[str]:
+    return [
+        f"{MARK} ({bot}, seed {seed}).",
+        f"game: {rulebook.game}",
+        f"rules: {rulebook.version}" + (f"@{rulebook.hash}" if pinned else ""),
+        *([f"with: {' '.join(rulebook.overlays)}"] if rulebook.overlays else []),
+    ]
+
+
+def _continued(text: str, shift: int) -> list[str]:
+    """A log's lines, to stand `shift` lines lower under new headers."""
+    lines = ["" if _OWN_HEADERS.match(line) else line for line in split_lines(text.rstrip())]
+    if not any(map(_REWIND.match, lines)):
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(lines).strip("\n")).split("\n")
+    return [_REWIND.sub(lambda found: f"{found[1]}{int(found[2]) + shift}", ln) for ln in lines]
+
+
+def _open(lines: list[str], name: str, rulebook: Rulebook) -> tuple[Log, Play]:
+    log = read_log(read_lines("\n".join(lines)), name, rulebook.program)
+    replayed = play_through(log, rulebook)
+    finding = replayed.finding
+    if finding is not None and finding.outcome != "undecided":
+        hint = f"(rule {finding.rule}) Bots play on only from a log that is legal so far."
+        raise error(log.place(finding.line), finding.reason, hint)
+    return log, replayed.play

@@ -1,0 +1,111 @@
+"""A bot as the source of a match's answers. It plays on from where a log stops."""
+
+from cadsl.bots.chance import Chance
+from cadsl.bots.minds import RandomMind
+from cadsl.bots.scribe import Scribe
+from cadsl_engine.inputs import DECLINES, ROLLS
+from cadsl_engine.log_source import LogSource
+from cadsl_engine.play import Play
+from cadsl_engine.questions import FORCED, Answer, Choice, Roll, Waiting
+
+MAX_LINES = 50_000  # a match that is still going by then has no end in sight
+MAX_SILENCES = 5_000  # likewise, choices declined in a row
+
+
+class Stuck(Exception):
+    """Play cannot go on. `rule` is the one that was asking."""
+
+    def __init__(self, rule: str, reason: str) -> None:
+        super().__init__(rule, reason)
+        self.rule = rule
+        self.reason = reason
+
+
+class BotSource:
+    def __init__(
+        self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe, *, rash: bool = False
+    ) -> None:
+        self.match = play.match
+        self.log = LogSource(play.match, play.inputs, play.bookmark)
+        self.mind = mind
+        self.dice = dice
+        self.scribe = scribe
+        self.rash = rash  # whether it ever gives up a roll
+        verbs = self.match.program.verbs.values()
+        self.anytime = tuple((v, (None,), ()) for v in verbs if v.anytime and not v.actor)
+        self._new_phase = True
+        self._named: str | None = None
+
+    def between_phases(self) -> None:
+        self._new_phase = True
+
+    def choose(self, choice: Choice) -> Answer | None:
+        if (entry := self.log.next) is not None:
+            try:
+                answer = self.log.choose(choice)
+            except Waiting:
+                pass
+            else:
+                if answer is not None or self.log.next is not None or entry.word == DECLINES:
+                    return answer
+        return self.decide(choice)
+
+    def decide(self, choice: Choice) -> Answer | None:
+        scribe, named, self._named = self.scribe, self._named, None
+        if not scribe.silences:
+            if len(scribe.lines) > MAX_LINES:
+                raise Stuck(choice.rule, f"The match had not ended after {MAX_LINES:,} lines.")
+            self._interject()
+        gap = choice.required and self._new_phase
+        for index, arguments in self.mind.answers(choice):
+            verb = choice.options[index][0]
+            if scribe.answer(choice.options[:index], verb, arguments, gap=gap):
+                self._new_phase = False
+                return index, arguments
+        if choice.required:
+            raise Stuck(choice.rule, "Play is waiting for an answer, and none is legal.")
+        if len(scribe.silences) > MAX_SILENCES:
+            raise Stuck(choice.rule, "Nobody has anything to play, and the match does not end.")
+        # A log shows who goes next only by a line of his.
+        if named is not None and scribe.decliner(choice) == named:
+            scribe.decline(named)
+        else:
+            scribe.pass_over(choice)
+        return None
+
+    def roll(self, roll: Roll) -> str | None:
+        if self.log.next is not None:
+            try:
+                return self.log.roll(roll)
+            except Waiting:
+                pass
+        return self.throw(roll)
+
+    def throw(self, roll: Roll) -> str | None:
+        self._named = None
+        if self.rash and roll.due != FORCED and self.mind.chance.below(2):
+            self.scribe.decline(roll.who)
+            return None
+        face = self.dice.face(roll.die)
+        self.scribe.add(f"{roll.who} {ROLLS} {face}")
+        return face
+
+    def next_up(self, actors: tuple[str, ...]) -> str:
+        if self.log.next is not None:
+            return self.log.next_up(actors)
+        self._named = actors[0] if len(actors) > 1 else None
+        return actors[0]
+
+    def upcoming(self, word: str) -> str | None:
+        return None
+
+    def bar(self, rule: str, reason: str) -> None:
+        """Never called, since no input is upcoming."""
+
+    def _interject(self) -> None:
+        """A line that may stand anywhere is read at the first question after the line before it."""
+        for index, arguments in self.mind.proposed(self.anytime, required=False):
+            verb = self.anytime[index][0]
+            if self.scribe.answer((), verb, arguments, gap=False):
+                self.match.perform(verb, (), arguments)
+                return
