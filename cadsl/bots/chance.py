@@ -19,7 +19,9 @@ class Chance:
         return int(self._fraction() * limit) if limit > 0 else 0
 
     def face(self, die: Die) -> str:
-        faces = [face for face, weight in die.weights.items() for _ in range(weight)]
+        """In order of value, so that one draw gives like results on unlike dice."""
+        ranked = sorted(die.values, key=die.values.__getitem__)
+        faces = [face for face in ranked for _ in range(die.weights[face])]
         return faces[self.below(len(faces))]
 
     def shuffled(self, items: Iterable[T]) -> Iterator[T]:

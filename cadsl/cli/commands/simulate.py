@@ -10,6 +10,7 @@ import typer
 
 from cadsl.cli import options
 from cadsl.cli.output import say
+from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
 from cadsl.files import read_text
 from cadsl.tools.replay import open_log
@@ -37,9 +38,8 @@ def command(
         Path | None, typer.Option("--from", metavar="FILE", help="Play on from this log.")
     ] = None,
     pin: Annotated[bool, typer.Option(help="Write the rules' hash in each log.")] = True,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Processes; by default, one a core.")
-    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     folders: options.Folders = None,
 ) -> None:
     """Have bots play whole matches, and write them as .match files.
@@ -68,7 +68,8 @@ def command(
     totals: dict[str, Counter[str]] = {}
     unfinished = 0
     seeds = range(seed, seed + matches)
-    with closing(ordered_map(series, seeds, jobs=jobs, label="Playing", total=matches)) as results:
+    results = ordered_map(series, seeds, jobs=jobs, scheduler=scheduler, label="Playing", total=matches)
+    with closing(results):
         for played in results:
             path = out / f"{stem}-bots-{played.seed:04}.match"
             _save(path, played.text)
