@@ -15,7 +15,7 @@ class Played(NamedTuple):
 
 
 class Series(NamedTuple):
-    """Matches that differ only in their seeds. Call it with one."""
+    """Matches that differ only in their seeds."""
 
     parcel: Parcel
     game: str
@@ -25,7 +25,7 @@ class Series(NamedTuple):
     bot: str
     pinned: bool
 
-    def __call__(self, seed: int) -> Played:
+    def play(self, seed: int) -> Played:
         rulebook = self.parcel.load(self.game, self.version, self.overlays)
         text, match, stuck = play_match(rulebook, seed, self.start, self.bot, pinned=self.pinned)
         return Played(seed, text, statistics(match), stuck)

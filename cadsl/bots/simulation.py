@@ -11,6 +11,7 @@ from cadsl.faults import InputError, Place, error, suggest
 from cadsl.files import split_lines
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import read_lines
+from cadsl.logs.position import BOTS, PLAYED_BY
 from cadsl.logs.reader import Log, read_log
 from cadsl.tools.replay import play_through, reporting
 from cadsl_engine.errors import Refused
@@ -75,7 +76,9 @@ def play_match(
             _open(split_lines(start.text), start.name, rulebook)
             raise
         scribe, stuck = Scribe(play.match, len(lines) + 1), None
-        source = BotSource(play, MINDS[bot](play.match, choices), dice, scribe, rash=bot == "random")
+        source = BotSource(
+            play, MINDS[bot](play.match, choices), dice, scribe, rash=bot == "random"
+        )
         with reporting(log, rulebook):
             try:
                 play.match.run(source)
@@ -103,6 +106,7 @@ def _heading(rulebook: Rulebook, seed: int, bot: str, *, pinned: bool) -> list[s
         f"game: {rulebook.game}",
         f"rules: {rulebook.version}" + (f"@{rulebook.hash}" if pinned else ""),
         *([f"with: {' '.join(rulebook.overlays)}"] if rulebook.overlays else []),
+        f"{PLAYED_BY}: {BOTS}",
     ]
 
 

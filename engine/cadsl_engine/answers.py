@@ -73,14 +73,19 @@ def write(verb: Verb, arguments: tuple[Value, ...]) -> str:
     """Spell an answer as a line of a log."""
     actor, rest = (arguments[:1], arguments[1:]) if verb.actor else ((), arguments)
     values = dict(zip(verb.slots, rest, strict=True))
-
-    def spell(part: str | Slot) -> str:
-        if isinstance(part, str):
-            return part
-        items = values[part] if part.many else (values[part],)
-        return " ".join(f'"{each}"' if part.kind == "text" else show(each) for each in items)
-
-    return " ".join([*actor, verb.word, *("".join(map(spell, word)) for word in verb.written)])
+    words = [*actor, verb.word]
+    for word in verb.written:
+        spelled = ""
+        for part in word:
+            if isinstance(part, str):
+                spelled += part
+            elif spelled.endswith(":"):
+                spelled += f"{values[part]:02}"  # as in 3:05
+            else:
+                items = values[part] if part.many else (values[part],)
+                spelled += " ".join([f'"{e}"' if part.kind == "text" else show(e) for e in items])
+        words.append(spelled)
+    return " ".join(words)
 
 
 def usage(verb: Verb) -> str:

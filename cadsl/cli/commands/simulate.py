@@ -55,7 +55,10 @@ def command(
     loader, (version, added) = options.loader_for(folders), options.choices(rules, overlays)
     if source is None:
         rulebook = loader.load(game or loader.library.default_game(), version, added)
-        start, stem = Start.fixture(rulebook, fixture), "-".join([rulebook.version, *rulebook.overlays])
+        start, stem = (
+            Start.fixture(rulebook, fixture),
+            "-".join([rulebook.version, *rulebook.overlays]),
+        )
     else:
         if fixture is not None:
             raise error(Place("--fixture"), "A match has only one start.", "Drop this or --from.")
@@ -64,11 +67,15 @@ def command(
         if game not in (None, rulebook.game):
             raise error(Place("--game"), f"{source} is a log of {rulebook.game}.", "Drop --game.")
     parcel = Parcel.of(loader, rulebook.game, [version, *added])
-    series = Series(parcel, rulebook.game, rulebook.version, rulebook.overlays, start, bot.value, pin)
+    series = Series(
+        parcel, rulebook.game, rulebook.version, rulebook.overlays, start, bot.value, pin
+    )
     totals: dict[str, Counter[str]] = {}
     unfinished = 0
     seeds = range(seed, seed + matches)
-    results = ordered_map(series, seeds, jobs=jobs, scheduler=scheduler, label="Playing", total=matches)
+    results = ordered_map(
+        series.play, seeds, jobs=jobs, scheduler=scheduler, label="Playing", total=matches
+    )
     with closing(results):
         for played in results:
             path = out / f"{stem}-bots-{played.seed:04}.match"
