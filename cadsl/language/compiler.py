@@ -16,6 +16,15 @@ from cadsl_engine.values import Value
 
 
 def compile_version(resolution: Resolution) -> Rulebook:
+    while True:
+        try:
+            return _compile(resolution)
+        except InputError as problem:
+            if not resolution.lapse_tactics(problem.faults):
+                raise
+
+
+def _compile(resolution: Resolution) -> Rulebook:
     symbols = Symbols(resolution)
     routines = Routines(symbols)
     params = {name: [*value] if of.item else value for name, (of, value) in symbols.params.items()}
@@ -45,6 +54,7 @@ def compile_version(resolution: Resolution) -> Rulebook:
         repealed=tuple(resolution.repealed),
         editions=editions,
         fixtures=_fixtures(resolution),
+        lapsed=tuple(resolution.lapsed),
         program=program,
     )
 

@@ -44,6 +44,10 @@ class Member(NamedTuple):
     def kind(self) -> str:
         return self.node.kind
 
+    def holds(self, place: Place) -> bool:
+        file, first, _ = self.node.place
+        return place.file == file and 0 <= place.line - first <= self.source.count("\n")
+
 
 class Item(NamedTuple):
     """A `rule`, `amend` or `repeal`."""

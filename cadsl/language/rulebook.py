@@ -68,6 +68,7 @@ class Rulebook(NamedTuple):
     repealed: tuple[Change, ...]
     editions: dict[str, Edition]
     fixtures: tuple[Example, ...]  # where bots start; the first is the usual one
+    lapsed: tuple[str, ...]  # inherited tactics that no longer fit the rules, and were left out
     program: Program
 
     @property

@@ -110,6 +110,7 @@ class Resolution:
         self.rules: dict[str, ResolvedRule] = {}
         self.chapters: dict[str, Heading] = {}
         self.repealed: list[Change] = []
+        self.lapsed: list[str] = []
         self._faults: list[Fault] = []
         self._touched: dict[str, list[tuple[str, tuple[str, str] | None, Place]]] = {}
         place = places.get("overlay", Place(game.heading.name))
@@ -135,6 +136,18 @@ class Resolution:
         members = [member for rule in self.rules.values() for member in rule.members.values()]
         parts.append([member.name for member in members if member.kind in ("setup", "verb", "die")])
         return hashlib.sha256("\n".join(map("\t".join, parts)).encode()).hexdigest()[:16]
+
+    def lapse_tactics(self, faults: Iterable[Fault]) -> bool:
+        """Leave out inherited tactics that an amendment broke: bots must never block a verdict."""
+        newest, before = (self.version, *self.overlays)[-1], len(self.lapsed)
+        places = [fault.place for fault in faults]
+        for rule in self.rules.values():
+            for key, member in list(rule.members.items()):
+                for_bots = member.kind == "tactic" or (rule.tactics and member.kind not in PROSE)
+                if for_bots and rule.authors[key] != newest and any(map(member.holds, places)):
+                    del rule.members[key]
+                    self.lapsed.append(" ".join(key))
+        return len(self.lapsed) > before
 
     def _apply(self, heading: Heading, file: RuleFile, edition: str) -> None:
         self._faults += file.faults

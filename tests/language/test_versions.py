@@ -1,6 +1,8 @@
 import pytest
 
 import cadsl
+from cadsl.language.library import Library
+from cadsl.language.loader import Loader
 from tiny_game import BASE, LOG, race, write_game
 
 
@@ -57,3 +59,26 @@ def test_a_damaged_cache_is_compiled_again(tmp_path, monkeypatch):
     for entry in entries:
         entry.write_bytes(entry.read_bytes().replace(b"Too far", b"Too bad"))
     assert race(game, "R1 run 4,0").reason == before.reason == "Too far."
+
+
+def test_an_amendment_is_not_blocked_by_the_tactics_that_it_breaks(tmp_path):
+    bots = """
+    tactics "Bots"
+    rule bots "Bots":
+        text: Run far.
+        function far(runner: Runner) -> Square = Square(runner.at.x + track.stride, 0)
+        tactic run(asked: [Runner]):
+            propose(asked[1], far(asked[1])) scoring 1
+    """
+    free = """
+    proposal free "Free"
+    amend track because "No limit.":
+        text: Runners go anywhere.
+        drop param stride
+        verb run(runner: Runner, target: Square) in moves: runner.at = target
+    """
+    loader = Loader(Library([write_game(tmp_path, bots=bots, free=free)]))
+    assert loader.load("race").lapsed == ()
+    assert loader.load("race", None, ["free"]).lapsed == ("function far", "tactic run")
+    with pytest.raises(cadsl.InputError, match="no parameter 'strid'"):
+        race(write_game(tmp_path, bots=bots.replace("stride", "strid")), "")
