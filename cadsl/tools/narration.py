@@ -47,9 +47,11 @@ def story(match: Match, log: Log, lines: Iterable[int]) -> tuple[Passage, ...]:
     return tuple(Passage(line, log.lines[line].bare, tuple(said)) for line, said in told.items())
 
 
-def notes(match: Match) -> tuple[str, ...]:
+def notes(match: Match, until: int | None = None) -> tuple[str, ...]:
+    """The remarks made up to a line, or else all of them."""
     remarks = {name for name, happening in match.program.happenings.items() if happening.note}
-    return tuple(dict.fromkeys(tell(match, e) for e in match.events if e[0] in remarks))
+    made = (e for e in match.events if e[0] in remarks and (until is None or e[2] <= until))
+    return tuple(dict.fromkeys(tell(match, event) for event in made))
 
 
 def statistics(match: Match) -> dict[str, dict[str, int]]:

@@ -1,0 +1,87 @@
+"""`cadsl explain`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cadsl.cli import options
+from cadsl.cli.explanation_chat import to_markdown
+from cadsl.cli.explanation_view import show_explanation
+from cadsl.cli.output import say
+from cadsl.cli.sources import Db, open_source
+from cadsl.faults import Place, error
+from cadsl.tools.explain import explain
+from cadsl.tools.explanation import Explanation
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A log; - is the input.")],
+    line: Annotated[
+        int | None,
+        typer.Option("--line", metavar="N", help="By default the verdict's line, or the last."),
+    ] = None,
+    rules: options.Version = None,
+    overlays: options.Overlays = None,
+    folders: options.Folders = None,
+    db: Db = None,
+    svg: Annotated[
+        Path | None, typer.Option("--svg", metavar="OUT.svg", help="Draw the board to this file.")
+    ] = None,
+    png: Annotated[
+        Path | None, typer.Option("--png", metavar="OUT.png", help="Draw the board to this file.")
+    ] = None,
+    whole_board: Annotated[
+        bool, typer.Option("--whole-board", help="Draw all of the board, not a close-up.")
+    ] = False,
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print a chat message of under 2,000 characters.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show why a line came out as it did: the rules, the sums, the dice and the board.
+
+    Exits with 0 whatever the verdict, and with 2 if the line cannot be explained.
+
+    Example: cadsl explain dispute.match --line 17 --png board.png
+    """
+    if markdown and as_json:
+        raise typer.BadParameter("Choose one of --markdown and --json.")
+    for path, suffix in ((svg, ".svg"), (png, ".png")):
+        # Or `--png dispute.match` could paint over a log.
+        if path and path.suffix.lower() != suffix:
+            cause = f"The name of this picture must end in {suffix}."
+            raise error(Place(str(path)), cause, f"Write --{suffix[1:]} board{suffix}.")
+    loader = options.loader_for(folders)
+    opened = open_source(file, loader, *options.choices(rules, overlays), db=db)
+    found = explain(*opened, line=line, whole_board=whole_board)
+    if svg or png:
+        _draw(found, svg, png, numbers=not whole_board)
+    if as_json:
+        typer.echo(json.dumps(found.as_json()))
+    elif markdown:
+        say(to_markdown(found))
+    else:
+        show_explanation(found)
+
+
+def _draw(found: Explanation, svg: Path | None, png: Path | None, numbers: bool) -> None:
+    from cadsl.drawing.layout import layout
+    from cadsl.drawing.svg import to_svg
+
+    picture = layout(found.scene, numbers=numbers)
+    if svg:
+        _write(svg, to_svg(picture, f"Line {found.line}: {found.text}").encode())
+    if png:
+        from cadsl.drawing.png import to_png
+
+        _write(png, to_png(picture))
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as problem:
+        cause = f"Cannot write this file: {problem.strerror}."
+        raise error(Place(str(path)), cause, "Check its folder and its permissions.") from None

@@ -1,0 +1,67 @@
+"""The scene of a few lines of a match: the board at one of them, and all that moves in them."""
+
+from collections.abc import Sequence
+
+from cadsl.drawing import stage
+from cadsl.drawing.scene import Path, Scene, Spot
+from cadsl_engine.events import SET
+from cadsl_engine.inputs import Input
+from cadsl_engine.match import Match
+from cadsl_engine.state import AT
+
+
+class Incident:
+    """Winds a second match forward through the events of one that has been played."""
+
+    def __init__(self, played: Match) -> None:
+        self.events = [event for event in played.events if event[0] == SET]
+        self.match = Match(played.program)
+        self._applied = 0
+
+    def has_path(self, entry: Input) -> bool:
+        return any(entry.word in drawn.words for drawn in self.match.program.drawing)
+
+    def before(self, line: int) -> Match:
+        """The match as this line found it. Ask for lines in rising order."""
+        while self._applied < len(self.events) and self.events[self._applied][2] < line:
+            self.match.state.apply(*self.events[self._applied][3])
+            self._applied += 1
+        return self.match
+
+    def scenes(
+        self, entries: Sequence[Input], line: int, illegal: bool = False, whole: bool = False
+    ) -> tuple[Scene, Scene]:
+        """The scene at `line`, one of the entries or just after them; and a close-up of it.
+
+        With no entries it is the opening position.
+        """
+        match, lines = self.match, {entry.line for entry in entries}
+        moves = [e for e in self.events if e[2] in lines and not (illegal and e[2] >= line)]
+        self.before(entries[0].line if entries else self.events[-1][2] + 1)
+        trails = stage.trails(match, moves)
+        paths: list[Path] = []
+        for entry in (entry for entry in entries if entry.line <= line):
+            paths += stage.declared_paths(self.before(entry.line), entry)
+        self.before(line)
+        named = [cell for e in entries if e.line == line for cell in stage.named_cells(match, e)]
+        paths += [trail for trail in trails if not any(_follows(trail, path) for path in paths)]
+        at = match.state.columns[AT]
+        # What matters most comes first, in case a crop cannot hold it all.
+        spots: list[Spot | None] = [at.get(e.who or "") for e in entries if e.line == line]
+        spots += [marker["at"] for marker in stage.markers(match)]
+        spots += [at.get(entry.who or "") for entry in entries]
+        spots += [*named, *(spot for path in paths for spot in path["points"])]
+        focus = [spot for spot in spots if spot] or [cell for cell in at.values() if cell]
+        wide = None if whole else stage.crop(match.program, focus)
+        close = stage.crop(match.program, focus, tight=True)
+        return (
+            stage.scene(match, wide, paths=paths, highlights=named),
+            stage.scene(match, close, paths=paths, highlights=named),
+        )
+
+
+def _follows(trail: Path, path: Path) -> bool:
+    """Whether a declared path already shows this trail."""
+    start, *rest = trail["points"]
+    along = [*path["cells"], path["points"][-1]]
+    return start == path["points"][0] and all(spot in along for spot in rest)

@@ -1,0 +1,152 @@
+"""Lays a scene out as shapes. No two things differ by hue alone."""
+
+from cadsl.drawing import symbols
+from cadsl.drawing.geometry import MARGIN, Frame, Point, box
+from cadsl.drawing.scene import HEXES, TABLE, Area, Path, Scene, cells_in, in_view
+from cadsl.drawing.shapes import Disc, Group, Label, Picture, Polygon, Shape, Stroke, Weave
+from cadsl.drawing.symbols import INK, WHITE
+
+# The picture brings its own background, so it reads the same on a light page and on a dark one.
+BACKGROUND, BARE_GRID, BARE_TABLE, LETTERING = "#1c242d", "#2b3642", "#a9a47c", "#c6d0da"
+_PLAIN_GRID = "#7d8b99"
+_KEY_SIZE, _KEY_ROW = 13, 30
+
+
+def layout(scene: Scene, *, numbers: bool = False, legend: bool = True) -> Picture:
+    """`numbers` writes each cell's name in it."""
+    frame, spots = Frame(scene["view"]), positions(scene)
+    groups = [Group("board", _board(scene, frame)), Group("overlay", overlay(scene))]
+    groups.append(Group("rim", _rim(frame) + (_numbers(frame) if numbers else [])))
+    for piece in scene["pieces"]:
+        facing = None
+        if piece["at"] and piece["facing"]:
+            (x, y), (to_x, to_y) = frame.centre(piece["at"]), frame.centre(piece["facing"])
+            facing = (to_x - x, to_y - y)
+        named = f"{piece['id']} {piece['name']}" if piece["name"] != piece["id"] else piece["id"]
+        title = ", ".join([named, *(badge["name"] for badge in piece["badges"])])
+        shapes = symbols.piece(piece, facing)
+        groups.append(Group("piece", shapes, piece["id"], title, spots[piece["id"]]))
+    for marker in scene["markers"]:
+        name = marker["name"]
+        groups.append(Group("marker", symbols.marker(marker["colour"]), name, name, spots[name]))
+    keys, height = _legend(scene, frame) if legend else ([], frame.height)
+    return Picture(frame.width, height, BACKGROUND, groups + keys)
+
+
+def positions(scene: Scene) -> dict[str, Point | None]:
+    """Where in the picture each piece and marker goes; None if it is not to be seen."""
+    view, frame = scene["view"], Frame(scene["view"])
+    spots: dict[str, Point | None] = {}
+    for piece in scene["pieces"]:
+        at = piece["at"]
+        spots[piece["id"]] = frame.centre(at) if at and in_view(view, at) else None
+    taken = set(spots.values())
+    for marker in scene["markers"]:
+        at = marker["at"]
+        spot = frame.centre(at) if at and in_view(view, at) else None
+        spots[marker["name"]] = (spot[0] + 13, spot[1] + 13) if spot and spot in taken else spot
+    return spots
+
+
+def overlay(scene: Scene) -> list[Shape]:
+    """What lies between the board and the pieces, and changes as play goes on."""
+    view, frame = scene["view"], Frame(scene["view"])
+    shapes: list[Shape] = []
+    for path in scene["paths"]:
+        touched = frame.cover(cell for cell in path["cells"] if in_view(view, cell))
+        shapes += [Polygon(touched, path["colour"], 50)] if touched else []
+    for area in scene["areas"]:
+        shapes += _area(area, frame)
+    if marked := [frame.corners(cell) for cell in scene["highlights"] if in_view(view, cell)]:
+        shapes += symbols.highlight(marked)
+    occupied = {frame.centre(piece["at"]) for piece in scene["pieces"] if piece["at"]}
+    for path in scene["paths"]:
+        shapes += _arrow(path, frame, occupied)
+    return shapes
+
+
+def _board(scene: Scene, frame: Frame) -> list[Shape]:
+    filled = any(area["style"] == "fill" for area in scene["ground"])
+    bare = BARE_TABLE if frame.kind == TABLE else BARE_GRID if filled else _PLAIN_GRID
+    border = frame.border()
+    areas = [shape for area in scene["ground"] for shape in _area(area, frame)]
+    shapes: list[Shape] = [Polygon(border, bare)]
+    shapes += [shape for shape in areas if not isinstance(shape, Stroke)]
+    if frame.kind != TABLE:
+        origin, size, lines = frame.mesh()
+        shapes.append(Weave(border, origin, size, Stroke(lines, INK, 1, 28)))
+    return shapes + [shape for shape in areas if isinstance(shape, Stroke)]
+
+
+def _area(area: Area, frame: Frame) -> list[Shape]:
+    style, colour = area["style"], area["colour"]
+    if style == "discs":
+        radius = min(frame.length(area["radius"]), frame.width + frame.height) or 6
+        return [Disc(frame.centre(cell), radius, colour, 70) for cell in area["cells"]]
+    loops = [[frame.centre(corner) for corner in polygon] for polygon in area["polygons"]]
+    if style == "polygons":
+        return [shape for loop in loops for shape in symbols.area([loop], style, colour)]
+    loops += frame.cover(area["cells"])
+    return symbols.area(loops, style, colour) if loops else []
+
+
+def _arrow(path: Path, frame: Frame, occupied: set[Point]) -> list[Shape]:
+    points = list(map(frame.centre, path["points"]))
+    arrow = symbols.arrow(points, path["colour"], symbols.RADIUS if points[-1] in occupied else 0)
+    return arrow + symbols.dot(points[0], 5, path["colour"])
+
+
+def _numbers(frame: Frame) -> list[Shape]:
+    if frame.kind == TABLE:
+        return []
+    labels: list[Shape] = []
+    for cell in cells_in(frame.view):
+        x, y = frame.centre(cell)
+        labels.append(Label((x, y - 13), f"{cell[0]},{cell[1]}", 9, INK))
+    return labels
+
+
+def _rim(frame: Frame) -> list[Shape]:
+    """Hides whatever runs off a crop, and numbers the columns and the rows."""
+    (left, bottom), (right, top) = frame.view["low"], frame.view["high"]
+    # The picture is never taller than this with its legend.
+    beyond = box(0, 0, frame.width, frame.height * 2 + 1000)
+    shapes: list[Shape] = [Polygon([beyond, *frame.border()], BACKGROUND)]
+    step = 1
+    while frame.length(step) < 36 + 24 * (frame.kind == TABLE):
+        step = step * 5 // 2 if str(step)[0] == "2" else step * 2
+    for x in range(-(-left // step) * step, right + 1, step):
+        shapes.append(Label((frame.centre((x, top))[0], MARGIN // 2 + 2), str(x), 11, LETTERING))
+    for y in range(-(-bottom // step) * step, top + 1, step):
+        column = left if frame.kind == HEXES else 0
+        shapes.append(Label((MARGIN // 2, frame.centre((column, y))[1]), str(y), 11, LETTERING))
+    return shapes
+
+
+def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
+    """A key to what is in view, and the picture's height with it."""
+    view = scene["view"]
+    pieces = [piece for piece in scene["pieces"] if in_view(view, piece["at"])]
+    keys: dict[str, list[Shape]] = {}
+    for marker in scene["markers"]:
+        if in_view(view, marker["at"]):
+            keys[marker["name"]] = symbols.marker(marker["colour"])
+    for path in scene["paths"]:
+        if path["name"]:
+            keys[path["name"]] = symbols.arrow([(-11, 0), (11, 0)], path["colour"], 0)
+    swatch = [box(-9, -9, 9, 9)]
+    for area in (*scene["ground"], *scene["areas"]):
+        if area["style"] not in ("fill", "outline") and (area["cells"] or area["polygons"]):
+            shapes = symbols.area(swatch, area["style"], area["colour"])
+            keys[area["name"]] = [Polygon(swatch, LETTERING), *shapes]
+    for badge in (badge for piece in pieces for badge in piece["badges"]):
+        keys[badge["name"]] = symbols.badge((0, 0), badge)
+    groups, x, y = [], MARGIN, frame.height - 6
+    for name, shapes in list(keys.items())[:30]:
+        width = 46 + len(name) * _KEY_SIZE // 2
+        if x > MARGIN and x + width > frame.width:
+            x, y = MARGIN, y + _KEY_ROW
+        label = Label((18, 0), name, _KEY_SIZE, WHITE, centred=False)
+        groups.append(Group("key", [*shapes, label], at=(x + 10, y)))
+        x += width
+    return groups, y + 24 if groups else frame.height

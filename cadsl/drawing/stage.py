@@ -1,0 +1,219 @@
+"""Makes scenes from a match's state and events, as the rules' `draw` lines say to."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import cycle, groupby, pairwise
+
+from cadsl.drawing.geometry import outline
+from cadsl.drawing.scene import (
+    TABLE,
+    Area,
+    Badge,
+    Marker,
+    Path,
+    Piece,
+    Scene,
+    Spot,
+    View,
+    around,
+    cells_in,
+    in_view,
+)
+from cadsl_engine.errors import RuleFault, Unstated
+from cadsl_engine.events import SET, RawEvent
+from cadsl_engine.inputs import Input
+from cadsl_engine.match import Match
+from cadsl_engine.program import Drawn, Program
+from cadsl_engine.state import AT, KIND, MATCH, NAME, SIDE
+from cadsl_engine.values import Cell, Value
+
+# Dark blue, orange, and so on: apart in lightness as well as in hue.
+SIDE_COLOURS = ("#1546b8", "#ffa526", "#7b2d8e", "#9be0f0")
+NEUTRAL_COLOUR = "#c9ced4"
+
+MAX_ACROSS = 120  # cells in a picture; on a table, the points at which a region is sampled
+
+
+def board_view(program: Program) -> View:
+    return View(kind=program.board.kind, low=program.board.low, high=program.board.high)
+
+
+def crop(program: Program, spots: Iterable[Spot], *, tight: bool = False) -> View:
+    """The board around these spots. A `tight` crop fits in a terminal beside other things."""
+    whole = board_view(program)
+    if whole["kind"] == TABLE:
+        width, height = (whole["high"][axis] - whole["low"][axis] + 1 for axis in (0, 1))
+        return around(whole, spots, width // 12, (width // 2 + 1, height // 2 + 1), (width, height))
+    if tight:
+        return around(whole, spots, 1, (7, 4), (15, 7))
+    return around(whole, spots, 2, (13, 7), (MAX_ACROSS, MAX_ACROSS))
+
+
+def scene(
+    match: Match,
+    view: View | None = None,
+    *,
+    paths: Sequence[Path] = (),
+    highlights: Sequence[Spot] = (),
+    ground: list[Area] | None = None,
+) -> Scene:
+    """The match as it stands. To save time, pass the `ground` of an earlier scene of this view."""
+    program = match.program
+    if view is None:
+        view = board_view(program)
+        view = crop(program, [view["low"], view["high"]])
+    formulas = [d for d in program.drawing if d.run and d.style not in ("path", "badge", "facing")]
+    regions = [d for d in program.drawing if not d.run and d.style not in ("marker", "side")]
+    return Scene(
+        view=view,
+        ground=[_region(match, d, view) for d in regions] if ground is None else ground,
+        areas=[_area(drawn, _value(match, drawn) or (), view) for drawn in formulas],
+        paths=list(paths),
+        highlights=list(dict.fromkeys(highlights)),
+        pieces=[_piece(match, piece) for piece in match.state.columns[SIDE]],
+        markers=markers(match),
+    )
+
+
+def markers(match: Match) -> list[Marker]:
+    state = match.state.columns[MATCH]
+    drawn = (each for each in match.program.drawing if each.style == "marker")
+    return [Marker(name=each.name, colour=each.colour, at=state.get(each.name)) for each in drawn]
+
+
+def named_cells(match: Match, entry: Input) -> list[Cell]:
+    """The cells that a line names after its verb, a piece standing for its own."""
+    at = match.state.columns[AT]
+    for verb in match.program.verbs.values():
+        if verb.shape in entry.shapes:
+            values = [
+                value
+                for slot, given in zip(verb.slots, entry.shapes[verb.shape], strict=True)
+                if slot.kind in ("cell", "place", "piece")
+                for value in (given if slot.many else (given,))
+            ]
+            cells = [at.get(value) if isinstance(value, str) else value for value in values]
+            return [cell for cell in cells if cell is not None]
+    return []
+
+
+def declared_paths(match: Match, entry: Input) -> list[Path]:
+    """What the rules draw for a line, legal or not, while `match` stands just before it."""
+    paths = []
+    actor = entry.who if entry.who in match.state.columns[SIDE] else None
+    for drawn in match.program.drawing:
+        for target in named_cells(match, entry)[-1:] if entry.word in drawn.words else ():
+            # An illegal line may well ask for a path that makes no sense.
+            with suppress(RuleFault):
+                cells = [cell for cell in _value(match, drawn, actor, target) or () if cell]
+                if cells:
+                    points: list[Spot] = [cells[0], target]
+                    name, colour = _title(drawn), drawn.colour
+                    paths.append(
+                        Path(name=name, of=None, colour=colour, points=points, cells=cells[1:])
+                    )
+    return paths
+
+
+def trails(match: Match, events: Iterable[RawEvent]) -> list[Path]:
+    """Where these events take pieces and markers, from where `match` has them before."""
+    ways: dict[tuple[str, str], list[Cell | None]] = {}
+    colours = {each["name"]: each["colour"] for each in markers(match)}
+    for kind, _, _, data in events:
+        if kind == SET and (data[0] == AT or (data[0] == MATCH and data[1] in colours)):
+            column, key, cell = data
+            ways.setdefault((column, key), [match.state.columns[column].get(key)]).append(cell)
+    carried = {step for key, way in ways.items() if key[0] == AT for step in pairwise(way)}
+    paths = []
+    for (column, key), way in ways.items():
+        colour = colours[key] if column == MATCH else _colour(match, key)
+        steps = [
+            (start, end)
+            if start and end and (column == AT or (start, end) not in carried)
+            else None
+            for start, end in pairwise(way)
+        ]
+        for _, run in groupby(steps, key=bool):
+            if made := [step for step in run if step]:
+                points: list[Spot] = [made[0][0], *(end for _, end in made)]
+                paths.append(Path(name="", of=key, colour=colour, points=points, cells=[]))
+    return paths
+
+
+def _title(drawn: Drawn) -> str:
+    return drawn.name.replace("-", " ")
+
+
+def _value(match: Match, drawn: Drawn, *arguments: Value) -> Value:
+    """What turns on something that the position left out is not drawn."""
+    try:
+        return match.call(drawn.run or "", *arguments)
+    except Unstated:
+        return None
+
+
+def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
+    area = Area(
+        name=_title(drawn),
+        style=drawn.style,
+        colour=drawn.colour,
+        cells=[],
+        polygons=[],
+        radius=drawn.radius,
+    )
+    if drawn.style == "polygons":
+        corners = ([cell for cell in polygon or () if cell] for polygon in value)
+        area["polygons"] = [polygon for polygon in corners if len(polygon) > 2]
+    else:
+        reaches = drawn.style == "discs"  # from outside the view, too
+        area["cells"] = sorted(
+            {cell for cell in value if cell and (reaches or in_view(view, cell))}
+        )
+    return area
+
+
+def _region(match: Match, drawn: Drawn, view: View) -> Area:
+    region = match.program.regions[drawn.name]
+    # As a routine, a region that fails is put down to its rule like any other.
+    test = f"{region} holds"
+    match.routines[test] = match.routines[region].test
+    if view["kind"] != TABLE:
+        # One cell wider, so that a region gets no edge where the crop cuts it.
+        corners, most = [view["low"], view["high"]], (MAX_ACROSS + 2, MAX_ACROSS + 2)
+        wider = around(board_view(match.program), corners, 1, (1, 1), most)
+        return _area(drawn, [cell for cell in cells_in(wider) if match.call(test, cell)], wider)
+    (left, bottom), (right, top) = view["low"], view["high"]
+    step = max(right - left, top - bottom) // MAX_ACROSS + 1
+    inside = [(x, y) for x, y in cells_in(view, step) if match.call(test, (x, y))]
+    squares = [[(x, y), (x + step, y), (x + step, y + step), (x, y + step)] for x, y in inside]
+    area = _area(drawn, (), view)
+    area["polygons"] = [list(loop) for loop in outline(squares)]
+    return area
+
+
+def _colour(match: Match, piece: str) -> str:
+    program, side = match.program, match.state.columns[SIDE].get(piece)
+    colours = dict(zip(program.roster.sides, cycle(SIDE_COLOURS)))
+    colours.update({each.name: each.colour for each in program.drawing if each.style == "side"})
+    return colours.get(side or "", NEUTRAL_COLOUR)
+
+
+def _piece(match: Match, piece: str) -> Piece:
+    program, columns = match.program, match.state.columns
+    at, kind = columns[AT][piece], columns[KIND][piece]
+
+    def shown(style: str) -> list[tuple[Drawn, Value]]:
+        drawn = [each for each in program.drawing if each.style == style and at is not None]
+        return [(each, value) for each in drawn if (value := _value(match, each, piece))]
+
+    return Piece(
+        id=piece,
+        name=columns[NAME][piece],
+        side=columns[SIDE][piece],
+        kind=kind,
+        form=list(program.roster.kinds).index(kind),
+        colour=_colour(match, piece),
+        at=at,
+        facing=next((cell for _, cell in shown("facing") if cell != at), None),
+        badges=[Badge(name=_title(drawn), colour=drawn.colour) for drawn, _ in shown("badge")],
+    )
