@@ -11,12 +11,15 @@ from cadsl_engine.questions import Answer, Choice, Option
 from cadsl_engine.values import Value
 
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
+WHIM = 6  # an erratic bot makes one choice in so many at random
 
 _score = itemgetter(0)
 
 
 class RandomMind:
     """Takes a verb, or declines, with equal chances; then the actor and each argument likewise."""
+
+    rash = True  # whether it ever gives up a roll
 
     def __init__(self, match: Match, chance: Chance) -> None:
         self.match = match
@@ -70,6 +73,8 @@ class RandomMind:
 class TacticalMind(RandomMind):
     """Follows the tactics. A verb that has none gets the share that a random bot would give it."""
 
+    rash = False
+
     def answers(self, choice: Choice) -> Iterator[Answer]:
         options, required = choice.options, choice.required
         for verb, _, _ in options:
@@ -86,7 +91,21 @@ class TacticalMind(RandomMind):
             yield from super().answers(choice)
 
 
-MINDS: dict[str, type[RandomMind]] = {"tactical": TacticalMind, "random": RandomMind}
+class ErraticMind(TacticalMind):
+    """Tactics carry play to places that chance alone never reaches; there it tries anything."""
+
+    rash = True
+
+    def answers(self, choice: Choice) -> Iterator[Answer]:
+        mind = TacticalMind if self.chance.below(WHIM) else RandomMind
+        return mind.answers(self, choice)
+
+
+MINDS: dict[str, type[RandomMind]] = {
+    "tactical": TacticalMind,
+    "random": RandomMind,
+    "erratic": ErraticMind,
+}
 
 
 def _writable(arguments: tuple[Value, ...]) -> bool:

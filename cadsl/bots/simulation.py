@@ -77,7 +77,7 @@ def play_match(
             raise
         scribe, stuck = Scribe(play.match, len(lines) + 1), None
         source = BotSource(
-            play, MINDS[bot](play.match, choices), dice, scribe, rash=bot == "random"
+            play, MINDS[bot](play.match, choices), dice, scribe
         )
         with reporting(log, rulebook):
             try:

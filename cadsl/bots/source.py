@@ -22,15 +22,12 @@ class Stuck(Exception):
 
 
 class BotSource:
-    def __init__(
-        self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe, *, rash: bool = False
-    ) -> None:
+    def __init__(self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe) -> None:
         self.match = play.match
         self.log = LogSource(play.match, play.inputs, play.bookmark)
         self.mind = mind
         self.dice = dice
         self.scribe = scribe
-        self.rash = rash  # whether it ever gives up a roll
         verbs = self.match.program.verbs.values()
         self.anytime = tuple((v, (None,), ()) for v in verbs if v.anytime and not v.actor)
         self._new_phase = True
@@ -83,7 +80,7 @@ class BotSource:
 
     def throw(self, roll: Roll) -> str | None:
         self._named = None
-        if self.rash and roll.due != FORCED and self.mind.chance.below(2):
+        if self.mind.rash and roll.due != FORCED and self.mind.chance.below(2):
             self.scribe.decline(roll.who)
             return None
         face = self.dice.face(roll.die)

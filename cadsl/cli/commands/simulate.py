@@ -19,6 +19,7 @@ from cadsl.tools.replay import open_log
 class Bot(Enum):
     TACTICAL = "tactical"
     RANDOM = "random"
+    ERRATIC = "erratic"
 
 
 def command(
