@@ -14,6 +14,7 @@ from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
 from cadsl.files import read_text
 from cadsl.tools.replay import open_log
+from cadsl_engine.values import listed
 
 
 class Bot(Enum):
@@ -67,6 +68,9 @@ def command(
         rulebook = open_log(*start, loader, version, added)[1]
         if game not in (None, rulebook.game):
             raise error(Place("--game"), f"{source} is a log of {rulebook.game}.", "Drop --game.")
+    if rulebook.lapsed and bot is not Bot.RANDOM:
+        lapsed = listed(rulebook.lapsed)
+        say(f"These tactics do not fit {rulebook.label}, so chance stands in: {lapsed}.", err=True)
     parcel = Parcel.of(loader, rulebook.game, [version, *added])
     series = Series(
         parcel, rulebook.game, rulebook.version, rulebook.overlays, start, bot.value, pin
