@@ -76,7 +76,7 @@ def show_explanation(found: Explanation) -> None:
             say(title, bold=True)
         for item in items:
             say(wrapped(item, "  ", "    "))
-    say(f"The board as line {found.line} found it", bold=True)
+    say(f"The board as line {found.board_line} found it", bold=True)
     for row in found.board:
         say(row)
 

@@ -44,13 +44,13 @@ class Incident:
             paths += stage.declared_paths(self.before(entry.line), entry)
         self.before(line)
         named = [cell for e in entries if e.line == line for cell in stage.named_cells(match, e)]
-        paths += [trail for trail in trails if not any(_follows(trail, path) for path in paths)]
+        paths += trails
         at = match.state.columns[AT]
         # What matters most comes first, in case a crop cannot hold it all.
         spots: list[Spot | None] = [at.get(e.who or "") for e in entries if e.line == line]
         spots += [marker["at"] for marker in stage.markers(match)]
         spots += [at.get(entry.who or "") for entry in entries]
-        spots += [*named, *(spot for path in paths for spot in path["points"])]
+        spots += [*named, *(spot for path in paths if path["points"][1:] for spot in path["points"])]
         focus = [spot for spot in spots if spot] or [cell for cell in at.values() if cell]
         wide = None if whole else stage.crop(match.program, focus)
         close = stage.crop(match.program, focus, tight=True)
@@ -60,8 +60,3 @@ class Incident:
         )
 
 
-def _follows(trail: Path, path: Path) -> bool:
-    """Whether a declared path already shows this trail."""
-    start, *rest = trail["points"]
-    along = [*path["cells"], path["points"][-1]]
-    return start == path["points"][0] and all(spot in along for spot in rest)

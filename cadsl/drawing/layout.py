@@ -10,6 +10,7 @@ from cadsl.drawing.symbols import INK, WHITE
 BACKGROUND, BARE_GRID, BARE_TABLE, LETTERING = "#1c242d", "#2b3642", "#a9a47c", "#c6d0da"
 _PLAIN_GRID = "#7d8b99"
 _KEY_SIZE, _KEY_ROW = 13, 30
+_FAR = 20_000  # a radius that covers any picture
 
 
 def layout(scene: Scene, *, numbers: bool = False, legend: bool = True) -> Picture:
@@ -81,8 +82,8 @@ def _board(scene: Scene, frame: Frame) -> list[Shape]:
 def _area(area: Area, frame: Frame) -> list[Shape]:
     style, colour = area["style"], area["colour"]
     if style == "discs":
-        radius = min(frame.length(area["radius"]), frame.width + frame.height) or 6
-        return [Disc(frame.centre(cell), radius, colour, 70) for cell in area["cells"]]
+        discs = [(frame.centre((x, y)), frame.length(radius)) for x, y, radius in area["discs"]]
+        return [Disc(centre, min(radius, _FAR), colour, 75) for centre, radius in discs]
     loops = [[frame.centre(corner) for corner in polygon] for polygon in area["polygons"]]
     if style == "polygons":
         return [shape for loop in loops for shape in symbols.area([loop], style, colour)]
@@ -92,7 +93,8 @@ def _area(area: Area, frame: Frame) -> list[Shape]:
 
 def _arrow(path: Path, frame: Frame, occupied: set[Point]) -> list[Shape]:
     points = list(map(frame.centre, path["points"]))
-    arrow = symbols.arrow(points, path["colour"], symbols.RADIUS if points[-1] in occupied else 0)
+    short_by = symbols.RADIUS if points[-1] in occupied else 0
+    arrow = symbols.arrow(points, path["colour"], short_by) if len(points) > 1 else []
     return arrow + symbols.dot(points[0], 5, path["colour"])
 
 
@@ -136,7 +138,7 @@ def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
             keys[path["name"]] = symbols.arrow([(-11, 0), (11, 0)], path["colour"], 0)
     swatch = [box(-9, -9, 9, 9)]
     for area in (*scene["ground"], *scene["areas"]):
-        if area["style"] not in ("fill", "outline") and (area["cells"] or area["polygons"]):
+        if area["style"] not in ("fill", "outline") and (area["cells"] or area["polygons"] or area["discs"]):
             shapes = symbols.area(swatch, area["style"], area["colour"])
             keys[area["name"]] = [Polygon(swatch, LETTERING), *shapes]
     for badge in (badge for piece in pieces for badge in piece["badges"]):

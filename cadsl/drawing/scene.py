@@ -16,14 +16,14 @@ class View(TypedDict):
 
 
 class Area(TypedDict):
-    """Cells in a style: fill, tint, hatch, outline, discs of `radius`, or else `polygons`."""
+    """Cells, polygons or discs (x, y and radius), in the style of a `draw` line."""
 
     name: str
     style: str
     colour: str
     cells: list[Spot]
     polygons: list[list[Spot]]
-    radius: int
+    discs: list[Sequence[int]]
 
 
 class Badge(TypedDict):
@@ -52,7 +52,10 @@ class Marker(TypedDict):
 
 
 class Path(TypedDict):
-    """An arrow through `points`, over the `cells` that it touches. `of` is whatever moved."""
+    """An arrow through `points`, over the `cells` that it touches. `of` is whatever moved.
+
+    With one point it is only a dot.
+    """
 
     name: str
     of: str | None

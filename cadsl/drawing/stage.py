@@ -19,6 +19,7 @@ from cadsl.drawing.scene import (
     cells_in,
     in_view,
 )
+from cadsl_engine.boards import BOARDS
 from cadsl_engine.errors import RuleFault, Unstated
 from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.inputs import Input
@@ -43,7 +44,7 @@ def crop(program: Program, spots: Iterable[Spot], *, tight: bool = False) -> Vie
     whole = board_view(program)
     if whole["kind"] == TABLE:
         width, height = (whole["high"][axis] - whole["low"][axis] + 1 for axis in (0, 1))
-        return around(whole, spots, width // 12, (width // 2 + 1, height // 2 + 1), (width, height))
+        return around(whole, spots, width // 20, (width // 4 + 1, height // 4 + 1), (width, height))
     if tight:
         return around(whole, spots, 1, (7, 4), (15, 7))
     return around(whole, spots, 2, (13, 7), (MAX_ACROSS, MAX_ACROSS))
@@ -64,13 +65,15 @@ def scene(
         view = crop(program, [view["low"], view["high"]])
     formulas = [d for d in program.drawing if d.run and d.style not in ("path", "badge", "facing")]
     regions = [d for d in program.drawing if not d.run and d.style not in ("marker", "side")]
+    # On a table, a piece with no side is scenery, which has its own `draw` lines.
+    sides = match.state.columns[SIDE].items()
     return Scene(
         view=view,
         ground=[_region(match, d, view) for d in regions] if ground is None else ground,
         areas=[_area(drawn, _value(match, drawn) or (), view) for drawn in formulas],
         paths=list(paths),
         highlights=list(dict.fromkeys(highlights)),
-        pieces=[_piece(match, piece) for piece in match.state.columns[SIDE]],
+        pieces=[_piece(match, piece) for piece, side in sides if side or view["kind"] != TABLE],
         markers=markers(match),
     )
 
@@ -126,17 +129,19 @@ def trails(match: Match, events: Iterable[RawEvent]) -> list[Path]:
     carried = {step for key, way in ways.items() if key[0] == AT for step in pairwise(way)}
     paths = []
     for (column, key), way in ways.items():
+        runs: list[list[Spot]] = []
+        for start, end in pairwise(way):
+            if end is None or (column == MATCH and (start, end) in carried):
+                continue
+            # A marker that jumps may have been picked up and put down, so it gets no arrow.
+            if start is None or (column == MATCH and match.board.distance(start, end) > 1):
+                runs.append([end])
+            elif runs and runs[-1][-1] == start:
+                runs[-1].append(end)
+            else:
+                runs.append([start, end])
         colour = colours[key] if column == MATCH else _colour(match, key)
-        steps = [
-            (start, end)
-            if start and end and (column == AT or (start, end) not in carried)
-            else None
-            for start, end in pairwise(way)
-        ]
-        for _, run in groupby(steps, key=bool):
-            if made := [step for step in run if step]:
-                points: list[Spot] = [made[0][0], *(end for _, end in made)]
-                paths.append(Path(name="", of=key, colour=colour, points=points, cells=[]))
+        paths += [Path(name="", of=key, colour=colour, points=run, cells=[]) for run in runs]
     return paths
 
 
@@ -153,22 +158,17 @@ def _value(match: Match, drawn: Drawn, *arguments: Value) -> Value:
 
 
 def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
-    area = Area(
-        name=_title(drawn),
-        style=drawn.style,
-        colour=drawn.colour,
-        cells=[],
-        polygons=[],
-        radius=drawn.radius,
-    )
-    if drawn.style == "polygons":
-        corners = ([cell for cell in polygon or () if cell] for polygon in value)
-        area["polygons"] = [polygon for polygon in corners if len(polygon) > 2]
+    name, style, items = _title(drawn), drawn.style, [each for each in value if each]
+    area = Area(name=name, style=style, colour=drawn.colour, cells=[], polygons=[], discs=[])
+    if style == "polygons":
+        area["polygons"] = [list(each) for each in items if len(each) > 2 and all(each)]
+    elif style == "discs" and drawn.radius:
+        area["discs"] = [(*cell, drawn.radius) for cell in items]
+    elif style == "discs":
+        distance = BOARDS[view["kind"]].distance
+        area["discs"] = [(*each[0], distance(each[0], each[-1])) for each in items if all(each)]
     else:
-        reaches = drawn.style == "discs"  # from outside the view, too
-        area["cells"] = sorted(
-            {cell for cell in value if cell and (reaches or in_view(view, cell))}
-        )
+        area["cells"] = sorted({cell for cell in items if in_view(view, cell)})
     return area
 
 

@@ -68,12 +68,11 @@ class _Grid:
             self._mark(self._covered(area), sign, area["name"])
 
     def _covered(self, area: Area) -> list[Spot]:
-        radius = area["radius"]
-        return area["cells"] + [
+        return [*area["cells"], *((x, y) for x, y, _ in area["discs"])] + [
             (x, y)
             for x, y in self.cells
             if any(encloses([polygon], (x, y)) for polygon in area["polygons"])
-            or (radius and any((x - a) ** 2 + (y - b) ** 2 <= radius**2 for a, b in area["cells"]))
+            or any((x - a) ** 2 + (y - b) ** 2 <= radius**2 for a, b, radius in area["discs"])
         ]
 
     def _mark(self, spots: list[Spot], sign: str, name: str) -> None:

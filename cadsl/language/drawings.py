@@ -15,10 +15,11 @@ _OF_REGIONS = ("fill", "tint", "hatch", "outline")
 
 def result_of(symbols: Symbols, routine: Routine) -> Type:
     """What the formula of a `draw` line must give, once its values are found to suit its style."""
-    name, _, style, *_ = routine.node.parts
+    name, _, style, radius, *_ = routine.node.parts
     cells = types.list_of(symbols.cell)
     signatures: dict[str, tuple[list[Type], Type]] = {
-        **dict.fromkeys((*_OF_REGIONS, "discs"), ([], cells)),
+        **dict.fromkeys(_OF_REGIONS, ([], cells)),
+        "discs": ([], cells if radius else types.list_of(cells)),
         "polygons": ([], types.list_of(cells)),
         "path": ([symbols.piece, symbols.cell], cells),
         "badge": ([symbols.piece], types.BOOL),

@@ -57,7 +57,7 @@ class _Inquiry:
         if self.illegal:  # it may have failed late, after the dice on the lines below it
             self.inputs += [e for e in log.entries if isinstance(e, Input) and e.line >= line]
         choices = [entry.line for entry in self.inputs if entry.word not in _DICE]
-        pivot = self._pivot()
+        self.pivot = pivot = self._pivot()
         following = min((number for number in choices if number > pivot), default=None)
         stops = self.illegal or (following is None and finding is None)
         self.pending = self._telling(self.play.openings() if stops else ())
@@ -91,7 +91,7 @@ class _Inquiry:
         if result.status == "false":
             return "false-claim", rule, f"The claim is false: {stands}, not {claim.value}."
         try:
-            found = chances(self.play, lambda match: claims._holds(match, claim))
+            found = chances(self.play, lambda match: claims._holds(match, claim), merge=True)
             chance = f", with chance {found.get(True, 0)}"
         except (TooManyOutcomes, Unstated, Refused):
             chance = ""
@@ -141,7 +141,7 @@ class _Inquiry:
         cited = [rulebook.rules[rule] for rule in dict.fromkeys(applied) if rule in rulebook.rules]
         story = narration.story(match, log, self.lines)
         entries = [entry for entry in self.inputs if entry.line in self.lines]
-        scene, close_up = self.incident.scenes(entries, self.line, self.illegal, whole_board)
+        scene, close_up = self.incident.scenes(entries, self.pivot, self.illegal, whole_board)
         return Explanation(
             file=log.file,
             game=rulebook.game,
@@ -166,6 +166,7 @@ class _Inquiry:
                 *remarks,
                 *narration.notes(match, max(self.line, log.position.line, *self.lines)),
             ),
+            board_line=self.pivot,
             board=tuple(to_text(close_up)),
             scene=scene,
         )

@@ -45,7 +45,7 @@ class Explanation(NamedTuple):
     """`story` is the line among those that belong with it, such as a move and its dice.
 
     `rules` has the deciding rule first. `pending` is filled only where play stops. The `scene`
-    shows the board as the line found it, with arrows for what moves in the story.
+    shows the board as `board_line` found it, with arrows for what moves in the story.
     """
 
     file: str
@@ -65,6 +65,7 @@ class Explanation(NamedTuple):
     pending: tuple[Opening, ...]
     readings: tuple[Reading, ...]
     notes: tuple[str, ...]
+    board_line: int
     board: tuple[str, ...]
     scene: Scene
 

@@ -44,13 +44,14 @@ class Odds(NamedTuple):
         return {"odds": {value: str(chance) for value, chance in self.chances.items()}}
 
 
-def chances(play: Play, read: Callable[[Match], T], most: int = MAX_OUTCOMES) -> dict[T, Fraction]:
+def chances(play: Play, read: Callable[[Match], T], most: int = MAX_OUTCOMES, *, merge: bool = False) -> dict[T, Fraction]:
     """The chance of each thing that `read` finds at the next required choice, likeliest first.
 
-    Raises `TooManyOutcomes` past the limits. Either way, `play` is left as it was.
+    Raises `TooManyOutcomes` past the limits. Either way, `play` is left as it was. With `merge`
+    there is less to do, but `read` may look only at the state and not at the events.
     """
     found: dict[T, Fraction] = {}
-    with closing(futures(play, most)) as outcomes:
+    with closing(futures(play, most, merge=merge)) as outcomes:
         for chance in outcomes:
             value = read(play.match)
             found[value] = found.get(value, 0) + chance
@@ -65,7 +66,7 @@ def odds(log: Log, rulebook: Rulebook, fact: str) -> Odds:
         return Odds(fact, {}, illegal=finding)
     with reporting(log, rulebook):
         try:
-            found = chances(play, lambda match: match.fact(fact))
+            found = chances(play, lambda match: match.fact(fact), merge=True)
         except TooManyOutcomes as limit:
             cause = f"Exact odds of the rolls that are due are past the limit: {limit}."
             hint = "Write the first of those dice into the log, and ask again."
