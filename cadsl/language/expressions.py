@@ -273,7 +273,7 @@ class Expressions:
         """Comparing lists of lists could cost more than the step limit can see."""
         inner = compared if within_list else compared.item or compared
         if types.lists_in(inner) or inner == types.REGION:
-            cause = f"Values of type {compared} cannot be compared."
+            cause = f"Values of type {compared} cannot be compared, as they hold a list or a region."
             raise error(place, cause, "Compare one of their parts.")
 
     def _inside(self, node: Node) -> Typed:
@@ -295,14 +295,18 @@ class Expressions:
         return Typed(BOOL, build.negate(self._inside(node).code))
 
     def _roll(self, node: Node) -> Typed:
+        verb, *_, needing, _ = node.parts
+        if verb.text == "check" and needing is None:
+            cause = "A check has to say what it needs."
+            raise error(node.place, cause, "Add, say, 'needing total >= 10'; or write 'roll'.")
+        return self.roll(node)
+
+    def roll(self, node: Node) -> Typed:
         verb, named, who, purpose, terms, needing, due = node.parts
         scope, dice, is_check = self.scope, self.symbols.dice, verb.text == "check"
         scope.allow("play", "roll a die", node.place)
         if not dice:
             raise error(node.place, "This game has no die.", "Declare one: die d6 = 1 to 6")
-        if is_check and needing is None:
-            cause = "A check has to say what it needs."
-            raise error(node.place, cause, "Add, say, 'needing total >= 10'; or write 'roll'.")
         die = look_up(dice, named, "die") if named else next(iter(dice.values()))
         scope.use(die.rule, node.place)
         arguments = [

@@ -104,6 +104,10 @@ class Statements:
             raise error(node.place, "This call would do nothing.", hint)
         return [ast.Expr(code)]
 
+    def _idle_roll(self, node: Node) -> list[ast.stmt]:
+        *parts, due = node.parts
+        return [ast.Expr(self.expressions.roll(node._replace(parts=(*parts, None, due))).code)]
+
     def _branch(self, node: Node) -> list[ast.stmt]:
         test, then, otherwise = node.parts
         code = build.const(False)
@@ -173,7 +177,8 @@ class Statements:
         if routine is None or routine.kind != "condition":
             self.expressions.value(test)
             cause = "This clause has no message for the verdict."
-            raise error(node.place, cause, 'Add: else "why the input is illegal"')
+            hint = 'Add: else "why the input is illegal". Only a lone condition brings its own.'
+            raise error(node.place, cause, hint)
         function, *arguments = calls.call_routine(self.expressions, routine, test)
         return [ast.Expr(ast.Call(function, arguments, []))]
 

@@ -82,3 +82,9 @@ def test_no_name_from_a_rule_file_becomes_a_python_name():
 def test_an_attribute_that_is_left_out_is_never_guessed(tmp_path):
     with pytest.raises(cadsl.InputError, match=r":3:1: Line 4 needs the speed of B1"):
         race(with_verb(tmp_path, "tally = runner.speed"), "B1 test")
+
+
+def test_a_die_that_decides_nothing_is_still_due(tmp_path):
+    game = with_verb(tmp_path, 'check by runner for "form"\ntally = 1')
+    assert race(game, "R1 test\nR1 run 1,1").verdict == "illegal"
+    assert race(game, "R1 test\nR1 rolls 2").facts["tally"] == "1"
