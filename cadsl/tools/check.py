@@ -1,7 +1,7 @@
 """Checks rule files: compiles every version, and runs every example under each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cadsl.faults import Fault, InputError, Place, error, suggest
@@ -9,31 +9,48 @@ from cadsl.language import loader
 from cadsl.language.library import SUFFIX, Library
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.language.versions import OVERLAYS, VERSIONS, Game
-from cadsl.logs.lines import read_lines
-from cadsl.logs.reader import read_log
-from cadsl.tools.replay import play_through
-from cadsl.tools.report import CheckReport
+from cadsl.logs.lines import Line, read_lines
+from cadsl.logs.reader import Log, read_log, wanted_rules
+from cadsl.store.source import Source
+from cadsl.tools.coverage import Meter
+from cadsl.tools.replay import Replayed, open_log, play_through
+from cadsl.tools.report import CheckReport, Coverage
 
 _MARK = re.compile(r"\S\s*#\s*illegal(?: under ([\w.-]*\w))?")
 
 
-def check(path: Path | None, folders: Sequence[Path] = (), game: str | None = None) -> CheckReport:
-    """Check a folder of rules, one file, or with no path all that there are."""
+def check(
+    path: Path | None,
+    folders: Sequence[Path] = (),
+    game: str | None = None,
+    logs: Iterable[Source] | None = None,
+) -> CheckReport:
+    """Check a folder of rules, one file, or with no path all that there are.
+
+    With `logs`, even if there are none, also measure what they and the examples exercise.
+    """
     versions: list[str] = []
     faults: dict[tuple[Place, str], Fault] = {}
+    meters: dict[str, Meter] = {}
     examples = 0
     for result in rulebooks(path, folders, game):
         if isinstance(result, InputError):
             found = list(result.faults)
         else:
             versions.append(f"{result.game} {result.label}")
+            meter = None if logs is None else meters.setdefault(result.game, Meter())
+            if meter:
+                meter.include(result)
             chosen = examples_of(result)
             examples += len(chosen)
-            found = [fault for rule, each in chosen for fault in run_example(result, rule, each)]
+            found = [f for rule, each in chosen for f in run_example(result, rule, each, meter)]
+            found += [fault for each in result.fixtures for fault in run_fixture(result, each)]
         for fault in found:
             # A fault in the base text would be met again in every later version.
             faults.setdefault((fault.place, fault.cause.rpartition("): ")[2]), fault)
-    return CheckReport(tuple(versions), examples, tuple(sorted(faults.values())))
+    unread = [] if logs is None else _play_logs(logs, meters, Library([*folders, *_roots(path)]))
+    coverage = tuple((name, _within(meter.result(), path)) for name, meter in meters.items())
+    return CheckReport(tuple(versions), examples, (*sorted(faults.values()), *unread), coverage)
 
 
 def rulebooks(
@@ -84,16 +101,29 @@ def examples_of(rulebook: Rulebook) -> list[tuple[Rule, Example]]:
     ]
 
 
-def run_example(rulebook: Rulebook, rule: Rule, example: Example) -> list[Fault]:
+def run_fixture(rulebook: Rulebook, fixture: Example) -> list[Fault]:
+    """Matches start from a fixture, so it has to be legal."""
+    intro = f'The fixture "{fixture.title}" fails (under {rulebook.label}): '
+    try:
+        log = read_log(_lines(fixture), fixture.place.file, rulebook.program)
+        finding = play_through(log, rulebook).finding
+    except InputError as problem:
+        return [fault._replace(cause=intro + fault.cause) for fault in problem.faults]
+    if finding:
+        return [Fault(log.place(finding.line), f"{intro}{finding.reason} [{finding.rule}]")]
+    return []
+
+
+def run_example(
+    rulebook: Rulebook, rule: Rule, example: Example, meter: Meter | None = None
+) -> list[Fault]:
     """An example makes claims that must hold, or marks the line that must be `# illegal`."""
-    file, first, column = example.place
-    text = "\n" * (first - 1) + re.sub(r"(?m)^(?=.)", " " * (column - 1), example.log)
-    lines = read_lines(text)
+    lines = _lines(example)
     marks = [(line.number, found[1]) for line in lines if (found := _MARK.search(line.text))]
     intro = f'The example "{example.title}" fails (under {rulebook.label}): '
     try:
-        log = read_log(lines, file, rulebook.program)
-        _, finding, results = play_through(log, rulebook)
+        log = read_log(lines, example.place.file, rulebook.program)
+        _, finding, results = _play(log, rulebook, meter, rule.id)
     except InputError as problem:
         return [fault._replace(cause=intro + fault.cause) for fault in problem.faults]
     mend = "Mend the rule; or, if it has changed on purpose, replace or drop the example."
@@ -117,6 +147,47 @@ def run_example(rulebook: Rulebook, rule: Rule, example: Example) -> list[Fault]
             )
         ]
     return []
+
+
+def _lines(example: Example) -> list[Line]:
+    """Numbered and indented as they are in the rule file."""
+    _, first, column = example.place
+    return read_lines("\n" * (first - 1) + re.sub(r"(?m)^(?=.)", " " * (column - 1), example.log))
+
+
+def _play(log: Log, rulebook: Rulebook, meter: Meter | None, rule: str | None = None) -> Replayed:
+    if meter is None:
+        return play_through(log, rulebook)
+    with meter.watching(rulebook, rule):
+        replayed = play_through(log, rulebook)
+    meter.saw(rulebook, replayed.play.match.events)
+    return replayed
+
+
+def _play_logs(logs: Iterable[Source], meters: dict[str, Meter], library: Library) -> list[Fault]:
+    source, faults = loader.Loader(library), list[Fault]()
+    for each in logs:
+        try:
+            text = each.read()
+            game = wanted_rules(read_lines(text), each.name).game
+            if game in meters or game not in library.games():
+                log, rulebook, _ = open_log(text, each.name, source)
+                _play(log, rulebook, meters[rulebook.game])
+        except InputError as problem:
+            faults += problem.faults
+    return faults
+
+
+def _within(coverage: Coverage, path: Path | None) -> Coverage:
+    """A check of some files answers for the rules written in those."""
+    if path is None:
+        return coverage
+    inside = [
+        gap
+        for gap in coverage.unexercised
+        if Path(gap.place.file).resolve().is_relative_to(path.resolve())
+    ]
+    return coverage._replace(unexercised=tuple(inside))
 
 
 def _roots(path: Path | None) -> list[Path]:
