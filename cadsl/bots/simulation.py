@@ -76,9 +76,7 @@ def play_match(
             _open(split_lines(start.text), start.name, rulebook)
             raise
         scribe, stuck = Scribe(play.match, len(lines) + 1), None
-        source = BotSource(
-            play, MINDS[bot](play.match, choices), dice, scribe
-        )
+        source = BotSource(play, MINDS[bot](play.match, choices), dice, scribe)
         with reporting(log, rulebook):
             try:
                 play.match.run(source)

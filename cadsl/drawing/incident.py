@@ -50,7 +50,10 @@ class Incident:
         spots: list[Spot | None] = [at.get(e.who or "") for e in entries if e.line == line]
         spots += [marker["at"] for marker in stage.markers(match)]
         spots += [at.get(entry.who or "") for entry in entries]
-        spots += [*named, *(spot for path in paths if path["points"][1:] for spot in path["points"])]
+        spots += [
+            *named,
+            *(spot for path in paths if path["points"][1:] for spot in path["points"]),
+        ]
         focus = [spot for spot in spots if spot] or [cell for cell in at.values() if cell]
         wide = None if whole else stage.crop(match.program, focus)
         close = stage.crop(match.program, focus, tight=True)
@@ -58,5 +61,3 @@ class Incident:
             stage.scene(match, wide, paths=paths, highlights=named),
             stage.scene(match, close, paths=paths, highlights=named),
         )
-
-

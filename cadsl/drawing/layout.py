@@ -138,7 +138,9 @@ def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
             keys[path["name"]] = symbols.arrow([(-11, 0), (11, 0)], path["colour"], 0)
     swatch = [box(-9, -9, 9, 9)]
     for area in (*scene["ground"], *scene["areas"]):
-        if area["style"] not in ("fill", "outline") and (area["cells"] or area["polygons"] or area["discs"]):
+        if area["style"] not in ("fill", "outline") and (
+            area["cells"] or area["polygons"] or area["discs"]
+        ):
             shapes = symbols.area(swatch, area["style"], area["colour"])
             keys[area["name"]] = [Polygon(swatch, LETTERING), *shapes]
     for badge in (badge for piece in pieces for badge in piece["badges"]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import cycle, groupby, pairwise
+from itertools import cycle, pairwise
 
 from cadsl.drawing.geometry import outline
 from cadsl.drawing.scene import (

@@ -44,7 +44,9 @@ class Odds(NamedTuple):
         return {"odds": {value: str(chance) for value, chance in self.chances.items()}}
 
 
-def chances(play: Play, read: Callable[[Match], T], most: int = MAX_OUTCOMES, *, merge: bool = False) -> dict[T, Fraction]:
+def chances(
+    play: Play, read: Callable[[Match], T], most: int = MAX_OUTCOMES, *, merge: bool = False
+) -> dict[T, Fraction]:
     """The chance of each thing that `read` finds at the next required choice, likeliest first.
 
     Raises `TooManyOutcomes` past the limits. Either way, `play` is left as it was. With `merge`
