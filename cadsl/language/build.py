@@ -17,6 +17,24 @@ def call(function: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(name(function), list(arguments), [])
 
 
+def bounded(number: ast.expr) -> ast.expr:
+    """Check a number's size, unless it can only be a little beyond one that was checked."""
+    return call("bounded_int", number) if _may_double(number) else number
+
+
+def _may_double(number: ast.expr) -> bool:
+    if isinstance(number, ast.IfExp):
+        return _may_double(number.body) or _may_double(number.orelse)
+    if isinstance(number, ast.BinOp):
+        by_a_step = isinstance(number.right, ast.Constant) and number.right.value in range(100)
+        return not by_a_step or _may_double(number.left)
+    if isinstance(number, ast.Call):
+        # A routine has checked what it gives back.
+        checked = ("routine", "bounded_int", "count")
+        return not (isinstance(number.func, ast.Name) and number.func.id.startswith(checked))
+    return not isinstance(number, ast.Constant | ast.Name | ast.Subscript)
+
+
 def pack(items: Iterable[ast.expr]) -> ast.expr:
     return ast.Tuple(list(items), ast.Load())
 

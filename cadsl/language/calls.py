@@ -62,10 +62,7 @@ def translate(expressions: "Expressions", node: Node) -> Typed:
     if made := symbols.types.get(name.text):
         parts = [INT, INT] if made.kind == "cell" else [part for _, part in made.fields]
         if parts and made != symbols.roll:
-            codes = arguments(expressions, name, given.parts, parts)
-            if made.kind == "cell":
-                codes = [build.call("bounded_int", code) for code in codes]
-            return Typed(made, build.pack(codes))
+            return Typed(made, build.pack(arguments(expressions, name, given.parts, parts)))
     if name.text not in built_in(symbols):
         hint = suggest(name.text, [*symbols.routines["call"], *built_in(symbols)], "Declare it.")
         if name.text in symbols.routines["phase"]:
@@ -94,7 +91,8 @@ def arguments(
     expressions: "Expressions", name: Node, given: Sequence[Node], wanted: Sequence[Type]
 ) -> list[ast.expr]:
     _count(name, given, [str(each) for each in wanted])
-    return [expressions.wanting(node, each) for node, each in zip(given, wanted, strict=True)]
+    codes = [(expressions.wanting(n, each), each) for n, each in zip(given, wanted, strict=True)]
+    return [build.bounded(code) if each == INT else code for code, each in codes]
 
 
 def _count(name: Node, given: Sequence[Node], wanted: Sequence[str]) -> None:

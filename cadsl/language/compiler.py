@@ -5,7 +5,7 @@ import marshal
 import warnings
 
 from cadsl.faults import Fault, InputError, error
-from cadsl.language import build, call_graph, drawings, prose
+from cadsl.language import build, call_graph, drawings, metering, prose
 from cadsl.language.nodes import Node
 from cadsl.language.routines import Routines
 from cadsl.language.rulebook import Edition, Example, Rule, Rulebook
@@ -157,7 +157,8 @@ def _assemble(statements: list[ast.stmt], symbols: Symbols) -> bytes:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", SyntaxWarning)  # `none.x` is for the rule's run to meet
-            module = ast.fix_missing_locations(ast.Module(statements, []))
+            metering.meter(statements, symbols.all_routines())
+            module = ast.Module(statements, [])
             return marshal.dumps(compile(module, CODE_FILE, "exec", dont_inherit=True))
     except (RecursionError, SyntaxError):
         place = symbols.resolution.game.heading.place

@@ -93,6 +93,7 @@ class Expressions:
                 tests = [self.wanting(test, BOOL)] if test else []
                 loops.append(ast.comprehension(target, items, tests, 0))
             item, code = self.value(element)
+            code = build.bounded(code) if item == INT else code
             if key is None:
                 return Typed(item, ast.GeneratorExp(code, loops))
             pair = build.pack([self.wanting(key, INT), code])
@@ -209,7 +210,7 @@ class Expressions:
         for part in node.parts:
             found, code = self.value(part)
             item = self.common(item, found, part.place)
-            codes.append(code)
+            codes.append(build.bounded(code) if found == INT else code)
         return Typed(shallow(types.list_of(item), node.place), build.pack(codes))
 
     def _each(self, node: Node) -> Typed:
@@ -223,7 +224,7 @@ class Expressions:
     def _terms(self, node: Node) -> Typed:
         codes = []
         for label, amount, test in (term.parts for term in node.parts):
-            number = build.call("bounded_int", self.wanting(amount, INT))
+            number = build.bounded(self.wanting(amount, INT))
             term = build.pack([self.wanting(label, TEXT), number])
             if test is not None:
                 maybe = ast.IfExp(self.wanting(test, BOOL), build.pack([term]), build.pack([]))
@@ -273,7 +274,9 @@ class Expressions:
         """Comparing lists of lists could cost more than the step limit can see."""
         inner = compared if within_list else compared.item or compared
         if types.lists_in(inner) or inner == types.REGION:
-            cause = f"Values of type {compared} cannot be compared, as they hold a list or a region."
+            cause = (
+                f"Values of type {compared} cannot be compared, as they hold a list or a region."
+            )
             raise error(place, cause, "Compare one of their parts.")
 
     def _inside(self, node: Node) -> Typed:

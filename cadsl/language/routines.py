@@ -45,8 +45,8 @@ class Routines:
             body = [scope.placed(ast.Return(self._formula(statements, formula)), formula.place)]
         if routine.kind == "header":
             self._header(routine)
-        if routine.calls or routine.kind == "phase":
-            body.insert(0, scope.placed(build.do("tick"), routine.node.place))
+        if not body:
+            body = [scope.placed(ast.Pass(), routine.node.place)]
         self.definitions.append(build.define(routine.identifier, parameters, body))
 
     def _check_signature(self, routine: Routine) -> None:
@@ -83,7 +83,7 @@ class Routines:
         if routine.kind != "fact":
             wanted = {"region": types.BOOL, "event": types.TEXT}.get(routine.kind, routine.result)
             code = expressions.wanting(node, wanted)
-            return build.call("bounded_int", code) if wanted == types.INT else code
+            return build.bounded(code) if wanted == types.INT else code
         found, code = expressions.value(node)
         if found.item:
             raise error(node.place, "A fact is a single value.", "Count the list, or show it.")

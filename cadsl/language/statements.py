@@ -93,8 +93,7 @@ class Statements:
 
     def _stored(self, typed: Typed, declared: Type, node: Node) -> ast.expr:
         expect(typed.type, declared, node.place)
-        grows = declared == INT and not isinstance(typed.code, ast.Constant | ast.Name)
-        return build.call("bounded_int", typed.code) if grows else typed.code
+        return build.bounded(typed.code) if declared == INT else typed.code
 
     def _call(self, node: Node) -> list[ast.stmt]:
         effects = self.scope.effects

@@ -32,9 +32,9 @@ class Budget:
         if self.steps < 0:
             raise Overrun(f"it took more than {MAX_STEPS:,} steps without asking for an input")
 
-    def spend(self, items: tuple[T, ...]) -> tuple[T, ...]:
+    def spend(self, items: tuple[T, ...], each: int = 1) -> tuple[T, ...]:
         """Pay for going through a list."""
-        self.steps -= len(items)
+        self.steps -= len(items) * each
         if self.steps < 0:
             self.tick()
         return items

@@ -9,6 +9,8 @@ import cadsl
 from support import shipped
 from tiny_game import race, with_rule, with_verb
 
+FORKING = "function f(n: Int) -> Int = if n < 20 then 0 else f(n - 1) + f(n - 1) + f(n - 1)"
+
 
 @pytest.mark.parametrize(
     ("expression", "value"),
@@ -35,6 +37,12 @@ def test_an_expression(tmp_path, expression, value):
     ("body", "others", "cause"),
     [
         ("while yes: tally = 1", "", "more than 500,000 steps"),
+        ("while yes:\n" + "    tally = tally * 1\n" * 2000, "", "more than 500,000 steps"),
+        ("tally = f(40)", FORKING, "more than 500,000 steps"),
+        ("n = 2\nwhile yes: n = max(n + n, 1) + 1", "", "a number beyond"),
+        ("n = [2]\nwhile yes: n = [n[1] + n[1]]", "", "a number beyond"),
+        ("n = [2]\nwhile yes: n = [m + m for m in n]", "", "a number beyond"),
+        ("r = R(2)\nwhile yes: r = R(r.n + r.n)", "record R(n: Int)", "a number beyond"),
         ("tally = f(1)", "function f(n: Int) -> Int = f(n + 1)", "called itself"),
         ("n = 2\nwhile yes: n = n * n", "", "a number beyond"),
         ("all = [1]\nwhile yes: all += all", "", "a list of more than"),

@@ -62,7 +62,12 @@ class Grid(Board):
 
     def route(self, start: Cell, end: Cell, most: int, ground: Ground, mover: str) -> Route | None:
         """A shortest way over free cells of `ground`, or None if all are longer than `most`."""
-        frontier: list[tuple[int, int, Route]] = [(self.distance(start, end), 0, (start,))]
+        length = self.distance(start, end)
+        if length > most:
+            return None
+        if length <= MAX_SPAN and (way := self._beeline(start, end, ground, mover)) is not None:
+            return way
+        frontier: list[tuple[int, int, Route]] = [(length, 0, (start,))]
         seen: set[Cell] = set()
         while frontier and frontier[0][0] <= most:
             way = heappop(frontier)[2]
@@ -91,10 +96,35 @@ class Grid(Board):
                     ways.append((*way, cell))
         return bounded_list(tuple(found))
 
+    def _beeline(self, start: Cell, end: Cell, ground: Ground, mover: str) -> Route | None:
+        """Head straight there, sidestepping what is in the way. This nearly always does."""
+        occupant, grid = self.occupants.get, type(self)
+        # A grid looks alike from every second column and row, so few moves need working out.
+        x, y = end[0] & ~1, end[1] & ~1
+        here, there = (start[0] - x, start[1] - y), (end[0] - x, end[1] - y)
+        way = []
+        while here != there:
+            for here in _nearer(grid, here, there):  # noqa: B020
+                cell = here[0] + x, here[1] + y
+                if ground[cell] and occupant(cell, mover) == mover:
+                    way.append(cell)
+                    break
+            else:
+                return None
+        self.budget.tick(len(way))
+        return tuple(way)
+
     def _free_around(self, cell: Cell, ground: Ground, mover: str) -> list[Cell]:
         self.budget.tick(10)
         occupant = self.occupants.get
         return [c for c in self.neighbours(cell) if ground[c] and occupant(c, mover) == mover]
+
+
+@lru_cache(maxsize=16384)
+def _nearer(grid: type[Grid], cell: Cell, end: Cell) -> Route:
+    left = grid.distance(cell, end)
+    steps = [near for near in grid.neighbours(cell) if grid.distance(near, end) < left]
+    return tuple(sorted(steps, key=lambda near: grid.along(near, end, end)))
 
 
 @lru_cache(maxsize=8192)
