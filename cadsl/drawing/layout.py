@@ -17,7 +17,7 @@ def layout(scene: Scene, *, numbers: bool = False, legend: bool = True) -> Pictu
     """`numbers` writes each cell's name in it."""
     frame, spots = Frame(scene["view"]), positions(scene)
     groups = [Group("board", _board(scene, frame)), Group("overlay", overlay(scene))]
-    groups.append(Group("rim", _rim(frame) + (_numbers(frame) if numbers else [])))
+    groups.append(Group("rim", _rim(frame) + (_numbers(scene, frame) if numbers else [])))
     for piece in scene["pieces"]:
         facing = None
         if piece["at"] and piece["facing"]:
@@ -67,11 +67,9 @@ def overlay(scene: Scene) -> list[Shape]:
 
 
 def _board(scene: Scene, frame: Frame) -> list[Shape]:
-    filled = any(area["style"] == "fill" for area in scene["ground"])
-    bare = BARE_TABLE if frame.kind == TABLE else BARE_GRID if filled else _PLAIN_GRID
     border = frame.border()
     areas = [shape for area in scene["ground"] for shape in _area(area, frame)]
-    shapes: list[Shape] = [Polygon(border, bare)]
+    shapes: list[Shape] = [Polygon(border, _bare(scene))]
     shapes += [shape for shape in areas if not isinstance(shape, Stroke)]
     if frame.kind != TABLE:
         origin, size, lines = frame.mesh()
@@ -98,14 +96,24 @@ def _arrow(path: Path, frame: Frame, occupied: set[Point]) -> list[Shape]:
     return arrow + symbols.dot(points[0], 5, path["colour"])
 
 
-def _numbers(frame: Frame) -> list[Shape]:
+def _bare(scene: Scene) -> str:
+    """The colour of what no region covers, which is out of play if any region is filled."""
+    if scene["view"]["kind"] == TABLE:
+        return BARE_TABLE
+    return BARE_GRID if any(area["style"] == "fill" for area in scene["ground"]) else _PLAIN_GRID
+
+
+def _numbers(scene: Scene, frame: Frame) -> list[Shape]:
     if frame.kind == TABLE:
         return []
-    labels: list[Shape] = []
+    fills = [area for area in scene["ground"] if area["style"] == "fill"]
+    ground = {(x, y): area["colour"] for area in fills for x, y in area["cells"]}
+    bare, labels = _bare(scene), []
     for cell in cells_in(frame.view):
-        x, y = frame.centre(cell)
-        labels.append(Label((x, y - 13), f"{cell[0]},{cell[1]}", 9, INK))
-    return labels
+        (x, y), colour = frame.centre(cell), symbols.contrast(ground.get(cell, bare))
+        colour = INK if colour == INK else LETTERING
+        labels.append(Label((x, y - 12), f"{cell[0]},{cell[1]}", 9, colour))
+    return [*sorted(labels, key=lambda label: label.colour)]
 
 
 def _rim(frame: Frame) -> list[Shape]:

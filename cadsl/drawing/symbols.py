@@ -19,7 +19,7 @@ _FORMS = (
 
 def contrast(colour: str) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
-    return INK if 299 * red + 587 * green + 114 * blue > 135_000 else WHITE
+    return INK if 299 * red + 587 * green + 114 * blue > 100_000 else WHITE
 
 
 def area(loops: list[Loop], style: str, colour: str) -> list[Shape]:

@@ -6,6 +6,7 @@ from cadsl.logs.reader import Log
 from cadsl.tools.verdict import Passage
 from cadsl_engine.answers import Opening, describe_need
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
+from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.state import SIDE
 from cadsl_engine.values import listed, show_terms
@@ -25,6 +26,10 @@ def tell_opening(opening: Opening) -> str:
     """Its whole lines if they are few, or else their form, such as `A1 step HEX`."""
     if opening.detail and 0 < len(opening.answers) <= 2:
         return listed(opening.answers, "or")
+    if opening.verb == ROLLS:  # the detail is of the first one's roll alone
+        first, *others = dict.fromkeys(opening.who)
+        instead = f" ({listed(others, 'or')} may roll first)" if others else ""
+        return f"{first} {ROLLS} {opening.detail}{instead}"
     who = listed(opening.who, "or") if opening.who else ""
     return f"{who} {opening.verb} {opening.detail}".strip()
 

@@ -32,7 +32,9 @@ rule dice "Dice":
             thrown = roll by side for "heap"
             hits += thrown.die
     verb retry(side: Side) in throws:
-        while check by side for "miss" needing die < 6:
+        while yes:
+            if check by side for "six" needing die == 6:
+                break
             hits += 1
     phase volley(left: Int):
         if left == 0:
