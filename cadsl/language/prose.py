@@ -7,31 +7,30 @@ from cadsl.faults import Fault, Place, suggest
 from cadsl.language.nodes import Node
 from cadsl_engine.values import Value, listed, show
 
-_PARAMETER = re.compile(r"\{([^{}\n]*)\}")
+_PARAMETER = re.compile(r"\{(?P<all>all )?(?P<name>[^{}\n]*)\}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]+)\)")
 
 
-def spell(value: Value) -> str:
-    """A parameter as prose shows it; a list reads as alternatives."""
-    return listed([show(each) for each in value], "or") if isinstance(value, list) else show(value)
-
-
 def fill(text: str, rule: str, params: Mapping[str, Value]) -> str:
-    def value(reference: re.Match[str]) -> str:
-        return spell(params.get(f"{rule}.{reference[1]}", params.get(reference[1])))
+    def spell(reference: re.Match[str]) -> str:
+        value = params.get(f"{rule}.{reference['name']}", params.get(reference["name"]))
+        if isinstance(value, list):
+            return listed([show(each) for each in value], "and" if reference["all"] else "or")
+        return show(value)
 
-    return _PARAMETER.sub(value, text)
+    return _PARAMETER.sub(spell, text)
 
 
 def check(block: Node, rule: str, params: Mapping[str, Value], rules: Iterable[str]) -> list[Fault]:
     faults = []
     known: Container[str] = set(rules)
     for found in _PARAMETER.finditer(block.text):
-        if f"{rule}.{found[1]}" not in params and found[1] not in params:
-            names = [name.removeprefix(f"{rule}.") for name in params]
-            hint = suggest(found[1], names, "Declare it with 'param', or take the braces away.")
-            cause = f"The text refers to '{found[1]}', which is no parameter."
-            faults.append(Fault(_place(block, found.start(1)), cause, hint))
+        name = found["name"]
+        if f"{rule}.{name}" not in params and name not in params:
+            names = [each.removeprefix(f"{rule}.") for each in params]
+            hint = suggest(name, names, "Declare it with 'param', or take the braces away.")
+            cause = f"The text refers to '{name}', which is no parameter."
+            faults.append(Fault(_place(block, found.start("name")), cause, hint))
     for found in _LINK.finditer(block.text):
         if found[2] not in known:
             cause = f"The text links to '{found[2]}', which is no rule."

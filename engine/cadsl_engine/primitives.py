@@ -115,7 +115,7 @@ def namespace(match: "Match") -> dict[str, Any]:
         "__builtins__": {},
         **_PURE,
         **{name: state.columns[column] for column, name in program.columns.items()},
-        **{name: getattr(board, name.replace("-", "_")) for name in board.functions},
+        **{name: getattr(board, name) for name in board.functions},
         "all_pieces": lambda: tuple(state.columns[SIDE]),
         "ask": match.ask,
         "bar": lambda rule, reason: match.source.bar(rule, reason),

@@ -77,6 +77,12 @@ def test_prose_is_no_template(tmp_path):
     assert rule.text.endswith("100%s $HOME \\1 3")
 
 
+def test_a_list_in_prose_reads_as_alternatives_unless_all_are_meant(tmp_path):
+    game = with_rule(tmp_path, "also: {faces}; {all faces}.\nparam faces = [1, 2, 3]")
+    (rule,) = cadsl.find_rules("extra", game="race", folders=[game])
+    assert rule.text.endswith("1, 2 or 3; 1, 2 and 3.")
+
+
 def test_no_name_from_a_rule_file_becomes_a_python_name():
     def names(code):
         inner = [each for each in code.co_consts if isinstance(each, CodeType)]
