@@ -57,6 +57,12 @@ class Frame:
             return self.cover(cells_in(self.view))
         return [box(MARGIN, MARGIN, self.width - MARGIN, self.height - MARGIN)]
 
+    def rulings(self) -> tuple[range, range]:
+        """The x and the y that are numbered round the edge."""
+        least = self._span * 60 // TABLE_SIZE if self.kind == TABLE else 1
+        (left, bottom), (right, top) = self.view["low"], self.view["high"]
+        return ticks(left, right, least), ticks(bottom, top, least)
+
     def mesh(self) -> tuple[Point, Point, list[Loop]]:
         """A tile that repeats into the lines between cells: its origin, its size and its lines."""
         if self.kind != HEXES:
@@ -67,6 +73,14 @@ class Frame:
             )
         lines = [[(12, 21), (24, 0), (48, 0), (60, 21), (48, 42), (24, 42), (12, 21), (0, 21)]]
         return self.centre(self.view["low"]), (2 * COLUMN, CELL), [*lines, [(60, 21), (72, 21)]]
+
+
+def ticks(low: int, high: int, least: int) -> range:
+    """Round numbers from low to high, at least so far apart: 1, 2, 5, 10, 20 and so on."""
+    step = 1
+    while step < least:
+        step = step * 5 // 2 if str(step)[0] == "2" else step * 2
+    return range(-(-low // step) * step, high + 1, step)
 
 
 def box(left: int, top: int, right: int, bottom: int) -> Loop:

@@ -2,12 +2,12 @@
 
 from cadsl.drawing import symbols
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box
-from cadsl.drawing.scene import HEXES, TABLE, Area, Path, Scene, cells_in, in_view
-from cadsl.drawing.shapes import Disc, Group, Label, Picture, Polygon, Shape, Stroke, Weave
+from cadsl.drawing.scene import TABLE, Area, Path, Scene, Spot, View, cells_in, in_view
+from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke, Weave
 from cadsl.drawing.symbols import INK, WHITE
 
 # The picture brings its own background, so it reads the same on a light page and on a dark one.
-BACKGROUND, BARE_GRID, BARE_TABLE, LETTERING = "#1c242d", "#2b3642", "#a9a47c", "#c6d0da"
+BACKGROUND, BARE_GRID, BARE_TABLE, LETTERING = "#1c242d", "#2b3642", "#e6e0c6", "#c6d0da"
 _PLAIN_GRID = "#7d8b99"
 _KEY_SIZE, _KEY_ROW = 13, 30
 _FAR = 20_000  # a radius that covers any picture
@@ -56,8 +56,8 @@ def overlay(scene: Scene) -> list[Shape]:
     for path in scene["paths"]:
         touched = frame.cover(cell for cell in path["cells"] if in_view(view, cell))
         shapes += [Polygon(touched, path["colour"], 50)] if touched else []
-    for area in scene["areas"]:
-        shapes += _area(area, frame)
+    for number, area in enumerate(scene["areas"]):
+        shapes += _area(area, frame, number)
     if marked := [frame.corners(cell) for cell in scene["highlights"] if in_view(view, cell)]:
         shapes += symbols.highlight(marked)
     occupied = {frame.centre(piece["at"]) for piece in scene["pieces"] if piece["at"]}
@@ -74,17 +74,27 @@ def _board(scene: Scene, frame: Frame) -> list[Shape]:
     if frame.kind != TABLE:
         origin, size, lines = frame.mesh()
         shapes.append(Weave(border, origin, size, Stroke(lines, INK, 1, 28)))
+    else:
+        (xs, ys), (left, bottom), (right, top) = (
+            frame.rulings(),
+            frame.view["low"],
+            frame.view["high"],
+        )
+        ends = [((x, bottom), (x, top)) for x in xs] + [((left, y), (right, y)) for y in ys]
+        shapes += [Stroke([list(map(frame.centre, pair)) for pair in ends], INK, 1, 12)] * bool(
+            ends
+        )
     return shapes + [shape for shape in areas if isinstance(shape, Stroke)]
 
 
-def _area(area: Area, frame: Frame) -> list[Shape]:
+def _area(area: Area, frame: Frame, texture: int = 0) -> list[Shape]:
     style, colour = area["style"], area["colour"]
     if style == "discs":
         discs = [(frame.centre((x, y)), frame.length(radius)) for x, y, radius in area["discs"]]
-        return [Disc(centre, min(radius, _FAR), colour, 75) for centre, radius in discs]
+        return [shape for at, size in discs for shape in symbols.disc(at, min(size, _FAR), colour)]
     loops = [[frame.centre(corner) for corner in polygon] for polygon in area["polygons"]]
     if style == "polygons":
-        return [shape for loop in loops for shape in symbols.area([loop], style, colour)]
+        return [shape for loop in loops for shape in symbols.area([loop], style, colour, texture)]
     loops += frame.cover(area["cells"])
     return symbols.area(loops, style, colour) if loops else []
 
@@ -118,18 +128,16 @@ def _numbers(scene: Scene, frame: Frame) -> list[Shape]:
 
 def _rim(frame: Frame) -> list[Shape]:
     """Hides whatever runs off a crop, and numbers the columns and the rows."""
-    (left, bottom), (right, top) = frame.view["low"], frame.view["high"]
     # The picture is never taller than this with its legend.
     beyond = box(0, 0, frame.width, frame.height * 2 + 1000)
     shapes: list[Shape] = [Polygon([beyond, *frame.border()], BACKGROUND)]
-    step = 1
-    while frame.length(step) < 36 + 24 * (frame.kind == TABLE):
-        step = step * 5 // 2 if str(step)[0] == "2" else step * 2
-    for x in range(-(-left // step) * step, right + 1, step):
-        shapes.append(Label((frame.centre((x, top))[0], MARGIN // 2 + 2), str(x), 11, LETTERING))
-    for y in range(-(-bottom // step) * step, top + 1, step):
-        column = left if frame.kind == HEXES else 0
-        shapes.append(Label((MARGIN // 2, frame.centre((column, y))[1]), str(y), 11, LETTERING))
+    (xs, ys), corner = frame.rulings(), frame.view["low"]
+    for x in xs:
+        at = frame.centre((x, corner[1]))[0], MARGIN // 2 + 2
+        shapes.append(Label(at, str(x), 11, LETTERING))
+    for y in ys:
+        at = MARGIN // 2, frame.centre((corner[0], y))[1]
+        shapes.append(Label(at, str(y), 11, LETTERING))
     return shapes
 
 
@@ -145,20 +153,38 @@ def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
         if path["name"]:
             keys[path["name"]] = symbols.arrow([(-11, 0), (11, 0)], path["colour"], 0)
     swatch = [box(-9, -9, 9, 9)]
-    for area in (*scene["ground"], *scene["areas"]):
-        if area["style"] not in ("fill", "outline") and (
-            area["cells"] or area["polygons"] or area["discs"]
-        ):
-            shapes = symbols.area(swatch, area["style"], area["colour"])
-            keys[area["name"]] = [Polygon(swatch, LETTERING), *shapes]
+    for number, area in (*enumerate(scene["ground"]), *enumerate(scene["areas"])):
+        style, colour = area["style"], area["colour"]
+        if style == "discs" and _seen(area, view):
+            keys[area["name"]] = symbols.dot((0, 0), 10, colour)
+        elif style not in ("fill", "outline") and _seen(area, view):
+            keys[area["name"]] = [
+                Polygon(swatch, BARE_TABLE),
+                *symbols.area(swatch, style, colour, number),
+            ]
     for badge in (badge for piece in pieces for badge in piece["badges"]):
         keys[badge["name"]] = symbols.badge((0, 0), badge)
     groups, x, y = [], MARGIN, frame.height - 6
     for name, shapes in list(keys.items())[:30]:
-        width = 46 + len(name) * _KEY_SIZE // 2
+        width = 46 + len(name) * _KEY_SIZE * 6 // 11
         if x > MARGIN and x + width > frame.width:
             x, y = MARGIN, y + _KEY_ROW
         label = Label((18, 0), name, _KEY_SIZE, WHITE, centred=False)
         groups.append(Group("key", [*shapes, label], at=(x + 10, y)))
         x += width
     return groups, y + 24 if groups else frame.height
+
+
+def _seen(area: Area, view: View) -> bool:
+    """Whether the box round any part of it reaches into the view."""
+    parts: list[list[Spot]] = [[(x - r, y - r), (x + r, y + r)] for x, y, r in area["discs"]]
+    parts += area["polygons"]
+    return any(in_view(view, cell) for cell in area["cells"]) or any(
+        all(
+            min(values) <= high and max(values) >= low
+            for values, low, high in zip(
+                zip(*part, strict=True), view["low"], view["high"], strict=True
+            )
+        )
+        for part in parts
+    )

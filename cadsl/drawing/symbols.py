@@ -8,6 +8,14 @@ INK, WHITE = "#10161c", "#ffffff"
 RADIUS = 17  # of a piece
 
 _HATCH = [[(-1, 9), (9, -1)], [(-1, 1), (1, -1)], [(7, 9), (9, 7)]]
+# Polygons take these in turn, so that their colours need not be told apart.
+_TEXTURES: tuple[list[Loop], ...] = (
+    [[(0, 4), (8, 4)]],
+    [[(2, 4), (6, 4)], [(4, 2), (4, 6)]],
+    [],
+    [[(3, 4), (4, 4)]],
+    _HATCH,
+)
 # The first kind of piece is round, and the others take these in turn.
 _FORMS = (
     box(-14, -14, 14, 14),
@@ -22,7 +30,7 @@ def contrast(colour: str) -> str:
     return INK if 299 * red + 587 * green + 114 * blue > 100_000 else WHITE
 
 
-def area(loops: list[Loop], style: str, colour: str) -> list[Shape]:
+def area(loops: list[Loop], style: str, colour: str, texture: int = 0) -> list[Shape]:
     if style == "fill":
         return [Polygon(loops, colour), Stroke(loops, WHITE, 1, 60, closed=True)]
     if style == "outline":
@@ -30,7 +38,15 @@ def area(loops: list[Loop], style: str, colour: str) -> list[Shape]:
     edge = Stroke(loops, colour, 2, 70, closed=True)
     if style == "hatch":
         return [Weave(loops, (0, 0), (8, 8), Stroke(_HATCH, colour, 1, 45)), edge]
-    return [Polygon(loops, colour, 35 if style == "tint" else 75), edge]
+    if style == "tint":
+        return [Polygon(loops, colour, 35), edge]
+    lines = _TEXTURES[texture % len(_TEXTURES)]
+    woven = [Weave(loops, (0, 0), (8, 8), Stroke(lines, INK, 1, 25))] if lines else []
+    return [Polygon(loops, colour, 85), *woven, Stroke(loops, INK, 1, 60, closed=True)]
+
+
+def disc(centre: Point, radius: int, colour: str) -> list[Shape]:
+    return [Disc(centre, radius + 1, INK, 35), Disc(centre, radius, colour, 75)]
 
 
 def highlight(loops: list[Loop]) -> list[Shape]:

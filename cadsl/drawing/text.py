@@ -1,9 +1,9 @@
 """Spells a scene in plain characters, for terminals and chat."""
 
-from cadsl.drawing.geometry import encloses
+from cadsl.drawing.geometry import encloses, ticks
 from cadsl.drawing.scene import HEXES, TABLE, Area, Scene, Spot, in_view
 
-TABLE_GRID = (15, 9)  # the columns and rows into which a table's view is cut
+TABLE_GRID = (14, 12)  # the most columns and rows into which a table's view is cut
 _AREA_SIGNS = ":%~^&"
 _PATH, _TRAIL, _BARE = "=", "+", "."
 
@@ -32,8 +32,8 @@ class _Grid:
         self.view = view = scene["view"]
         (left, bottom), (right, top) = view["low"], view["high"]
         table = view["kind"] == TABLE
-        self.xs = range(left, right + 1, (right - left) // TABLE_GRID[0] + 1 if table else 1)
-        self.ys = range(bottom, top + 1, (top - bottom) // TABLE_GRID[1] + 1 if table else 1)
+        self.xs = ticks(left, right, (right - left) // TABLE_GRID[0] if table else 1)
+        self.ys = ticks(bottom, top, (top - bottom) // TABLE_GRID[1] if table else 1)
         self.key: dict[str, str] = {}
         self.cells = {(x, y): "" for x in self.xs for y in self.ys}
         self._signs(scene)
@@ -60,12 +60,17 @@ class _Grid:
     def _signs(self, scene: Scene) -> None:
         for path in scene["paths"]:
             if path["name"]:
-                self._mark([*path["cells"], path["points"][-1]], _PATH, path["name"])
+                (x, y), (to_x, to_y) = path["points"][0], path["points"][-1]
+                # A table has no cells for a path to touch, so its line is traced.
+                parts = range(1, 21) if self.view["kind"] == TABLE else (20,)
+                along = [(x + (to_x - x) * n // 20, y + (to_y - y) * n // 20) for n in parts]
+                self._mark([*path["cells"], *along], _PATH, path["name"])
         moves = [spot for path in scene["paths"] if path["of"] for spot in path["points"]]
         self._mark(moves, _TRAIL, "a move")
-        areas = [area for area in scene["areas"] if area["style"] not in ("fill", "outline")]
-        for area, sign in zip(areas, _AREA_SIGNS, strict=False):
-            self._mark(self._covered(area), sign, area["name"])
+        for area in scene["areas"]:
+            sign = next((each for each in _AREA_SIGNS if each not in self.key), None)
+            if sign and area["style"] not in ("fill", "outline"):
+                self._mark(self._covered(area), sign, area["name"])
 
     def _covered(self, area: Area) -> list[Spot]:
         return [*area["cells"], *((x, y) for x, y, _ in area["discs"])] + [
@@ -81,5 +86,9 @@ class _Grid:
             self.key[sign] = name
 
     def _cell(self, spot: Spot) -> tuple[int, int]:
-        xs, ys = self.xs, self.ys
-        return xs[(spot[0] - xs.start) // xs.step], ys[(spot[1] - ys.start) // ys.step]
+        return _nearest(self.xs, spot[0]), _nearest(self.ys, spot[1])
+
+
+def _nearest(numbers: range, value: int) -> int:
+    place = (value - numbers.start + numbers.step // 2) // numbers.step
+    return numbers[min(max(place, 0), len(numbers) - 1)]

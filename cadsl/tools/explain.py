@@ -56,7 +56,9 @@ class _Inquiry:
         self.inputs = list(self.play.inputs)
         if self.illegal:  # it may have failed late, after the dice on the lines below it
             self.inputs += [e for e in log.entries if isinstance(e, Input) and e.line >= line]
-        choices = [entry.line for entry in self.inputs if entry.word not in _DICE]
+        # Dice, and whatever an official reports, belong with the choice before them.
+        officials = rulebook.program.roster.officials
+        choices = [e.line for e in self.inputs if e.word not in _DICE and e.who not in officials]
         self.pivot = pivot = self._pivot()
         following = min((number for number in choices if number > pivot), default=None)
         stops = self.illegal or (following is None and finding is None)
