@@ -85,9 +85,9 @@ def test_the_png_has_each_thing_where_the_scene_says(scene):
     image = Image.open(BytesIO(to_png(picture)))
     scale, frame = image.width // picture.width, Frame(scene["view"])
 
-    def colour(spot, below=0):
+    def colour(spot, below=2):  # off centre, where a table has a ruled line
         x, y = frame.centre(spot)
-        return "#" + bytes(image.getpixel((x * scale, (y + below) * scale))).hex()
+        return "#" + bytes(image.getpixel(((x + 2) * scale, (y + below) * scale))).hex()
 
     assert (colour((10, 5)), colour((6, 3)), colour((10, 2), 11)) == (
         "#102030",
