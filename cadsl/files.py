@@ -1,12 +1,13 @@
 """Reading users' text files, however their editor saved them, and finding our own data."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
 from cadsl.faults import Place, error
 
-MAX_FILE = 8 * 2**20  # a full match is about 50 kB
+MAX_FILE = 4 * 2**20  # a full match is about 50 kB
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -31,9 +32,36 @@ def read_bytes(path: Path) -> bytes:
     except OSError as problem:
         cause = f"Cannot read this file: {problem.strerror}."
         raise error(Place(str(path)), cause, "Check its name and its permissions.") from None
-    if len(content) > MAX_FILE:
-        raise error(Place(str(path)), f"This file is over {MAX_FILE // 2**20} MB.", "Split it.")
+    check_size(len(content), str(path))
     return content
+
+
+def check_size(size: int, file: str) -> None:
+    if size > MAX_FILE:
+        raise error(Place(file), f"This file is over {MAX_FILE // 2**20} MB.", "Split it.")
+
+
+def rewrite(path: Path, content: bytes) -> None:
+    """Replace a file whole or not at all, keeping its permissions and any link to it."""
+    import shutil
+    import tempfile
+
+    target, spare = path.resolve(), None
+    try:
+        target.open("ab").close()  # renaming alone would override a read-only file
+        with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".cadsl-", delete=False) as file:
+            spare = Path(file.name)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        shutil.copymode(target, spare)
+        spare.replace(target)
+    except OSError as problem:
+        cause = f"Cannot write this file: {problem.strerror}."
+        raise error(Place(str(path)), cause, "It is unchanged.") from None
+    finally:
+        if spare is not None:
+            spare.unlink(missing_ok=True)
 
 
 def read_text(path: Path) -> str:
@@ -42,6 +70,7 @@ def read_text(path: Path) -> str:
 
 def decode(content: bytes, file: str) -> str:
     """UTF-8, what a byte-order mark names, or else Windows-1252, as older Notepads save."""
+    check_size(len(content), file)
     marked = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
     for encoding in marked or ["utf-8", "cp1252"]:
         try:
@@ -53,6 +82,6 @@ def decode(content: bytes, file: str) -> str:
     raise error(Place(file, 1), "This is not a text file.", "Save it as plain text, in UTF-8.")
 
 
-def split_lines(text: str) -> list[str]:
+def split_lines(text: str, most: int = 0) -> list[str]:
     """Split as editors number lines; `str.splitlines` also breaks at form feeds and the like."""
-    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"), maxsplit=most)

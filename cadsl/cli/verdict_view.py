@@ -29,6 +29,8 @@ def show_verdict(verdict: Verdict) -> None:
     headline, colour = _HEADLINES[verdict.verdict]
     say()
     where = f" at line {verdict.line}: {verdict.text}" if verdict.line else ""
+    if verdict.rulings and not verdict.line:
+        where = f", with {len(verdict.rulings)} ruling{'s' * (len(verdict.rulings) > 1)}"
     say(headline + where, colour=colour, bold=True)
     if verdict.reason:
         say(wrapped(verdict.reason, "  "))
@@ -37,9 +39,17 @@ def show_verdict(verdict: Verdict) -> None:
         say(f"Rule {rule.id}: {rule.title}", bold=True)
         say_prose(plain(rule.text), "  ")
     _section("The numbers", list(verdict.numbers))
+    _section("Rulings", [f"line {each.line}: {each.text}" for each in verdict.rulings])
+    if verdict.kept_going:
+        breaches = [
+            f"line {b.line}: {b.text} [{b.rule}] {b.reason} {b.effect or ''}{_resting(b.rests_on)}"
+            for b in verdict.breaches
+        ]
+        _section("Every breach", breaches)
     claims = [
         f"line {c.line}: {c.fact} {c.claimed} is {c.status}"
         + (f" (it is {c.actual})" if c.status != "true" else "")
+        + _resting(c.rests_on)
         for c in verdict.claims
     ]
     _section("Claims", claims)
@@ -48,10 +58,14 @@ def show_verdict(verdict: Verdict) -> None:
         "Readings relied on (our decisions, where the rule texts leave a point open)", readings
     )
     _section("Notes", list(verdict.notes))
-    refused = verdict.verdict == "illegal"
+    refused = bool(verdict.breaches) and not verdict.kept_going
     _section("What could have been played instead" if refused else "Now pending", _pending(verdict))
     changed = ", ".join(f"{name} {value}" for name, value in verdict.changed.items())
     _section("What had changed by then" if refused else "What has changed", [changed])
+
+
+def _resting(line: int | None) -> str:
+    return f" (rests on line {line})" if line else ""
 
 
 def _section(title: str, lines: list[str]) -> None:
@@ -71,7 +85,11 @@ def _story(verdict: Verdict) -> None:
     say()
     if len(verdict.story) > MAX_STORY:
         say(f"  ... {len(verdict.story) - MAX_STORY} earlier lines of play")
+    rests_on = None
     for passage in verdict.story[-MAX_STORY:]:
+        if passage.rests_on != rests_on:
+            rests_on = passage.rests_on
+            say(f"       What follows rests on the illegal line {rests_on}.", colour="yellow")
         told = " ".join(passage.sentences) or f"{passage.text}."
         say(wrapped(re.sub(r"\b[A-Z]+\d+\b", introduce, told), f"{passage.line:>5}  "))
     if not verdict.story:

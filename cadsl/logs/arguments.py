@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cadsl.faults import suggest
 from cadsl.logs.lines import Misread
 from cadsl_engine.program import Program, Slot, Word
-from cadsl_engine.values import Value, listed
+from cadsl_engine.values import Cell, Value, listed
 
 _INT = r"(-?[0-9]{1,9})"
 _NUMBER = re.compile(_INT)
@@ -21,6 +21,7 @@ class ArgumentReader:
         roster = program.roster
         self.pieces: dict[str, None] = {}
         self.recruiting = False  # with neutral pieces about, play may bring in new ones
+        self._cells: dict[str, Cell] = {}
         self._cell_name = program.board.cell_name.lower()
         self._sides: dict[str, str | None] = {mark: side for side, mark in roster.sides.items()}
         if roster.neutral:
@@ -60,9 +61,13 @@ class ArgumentReader:
         return tuple(values)
 
     def value(self, slot: Slot, token: str, at: int) -> Value:
-        kind, lower = slot.kind, token.lower()
-        if kind in ("cell", "place") and (cell := _CELL.fullmatch(token)):
-            return int(cell[1]), int(cell[2])
+        kind = slot.kind
+        if kind in ("cell", "place"):
+            if known := self._cells.get(token):
+                return known
+            if cell := _CELL.fullmatch(token):
+                return self._cells.setdefault(token, (int(cell[1]), int(cell[2])))
+        lower = token.lower()
         if kind in ("cell", "place", "piece", "actor") and (found := self.piece_id(token)):
             if found[0] not in self.pieces and not self.recruiting:
                 hint = f"List it above the play; so far there are: {', '.join(self.pieces)}."
@@ -86,7 +91,7 @@ class ArgumentReader:
         if isinstance(slot, str) or len(word) > 1:
             return repr("".join(p if isinstance(p, str) else p.name.upper() for p in word))
         piece = f"an id such as {next(iter(self.pieces), next(iter(self._sides), '') + '8')}"
-        cell = f"a {self._cell_name} such as 3,2 (with no space)"
+        cell = f"a {self._cell_name} such as 3,2"
         return {
             "int": "a whole number",
             "bool": "yes or no",

@@ -3,39 +3,72 @@
 import re
 from typing import NamedTuple
 
-from cadsl.files import split_lines
+from cadsl.faults import Place, error
+from cadsl.files import check_size, split_lines
 
 MAX_LINE = 2_000
+MAX_LINES = 100_000  # a full match has about 3,000
 
-_TOKEN = re.compile(r'"[^"]*"?|#.*|[^\s"#]+')
-_HEADER = re.compile(r"(\s*)([A-Za-z][\w-]*)\s*:")
+# A text in quotes: straight, as a phone or a word processor curls them, or single.
+QUOTED = (
+    r'"[^"]*"|["\u201c\u201d\u201e\u00ab][^"\u201c\u201d\u00bb]*["\u201c\u201d\u00bb]'
+    r"""|(?<!\S)['\u2018][^"#]*?['\u2019](?![^\s,.#])"""
+)
+# Marks that take no room, and dashes that stand for a hyphen. Columns survive the swap.
+PLAIN = str.maketrans(
+    dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\ufe0f\u202a\u202c\x1a", " ")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+)
+
+_TOKEN = re.compile(rf'({QUOTED})|(#.*)|["\u201c].*|[^\s"#\u201c]+')
+_HEADER = re.compile(r"\s*([A-Za-z][\w-]*)\s*:")
+_TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?"
+_STAMP = re.compile(
+    rf"\s*(?:[\[(][^\])#]{{0,30}}?{_TIME}[\])]|(?:\d{{1,4}}[-./]\d\d?[-./]\d{{1,4}}[,T ]+)?{_TIME})"
+    r"(?:\s*[-|:])?(?:\s*<[^<>#]{1,40}>)?",
+    re.IGNORECASE,
+)
+_ITEM = re.compile(r"\s*(?:\(?(\d{1,6})(?:[.)]|:?(?=\s))|[-*>\u2022](?=\s))")
+_SPEAKER = re.compile(r'[^:#"]{1,40}:(?=\s)')
+_RULE_OFF = re.compile(r"\s*(?:[-=_~]{3,}|```\w*)\s*")
 
 
 class Line(NamedTuple):
-    """A line that says something. A header's `key` is apart from its `tokens`."""
+    """A line that says something. A header's `key` is apart from its `tokens`.
+
+    Where the tokens are not simply the words of the text, `starts` holds the offsets of what the
+    line says (past any list number or timestamp), of each token, and of the last one's end.
+    """
 
     number: int
     text: str
     key: str | None
     tokens: list[str]
+    starts: tuple[int, ...] = ()
 
     def column(self, index: int) -> int:
         """Where a token begins: -1 is a header's key, and past the last is the line's end."""
-        header = _HEADER.match(self.text) if self.key else None
-        if header and index < 0:
-            return header.end(1) + 1
-        end = header.end() if header else 0
-        for number, token in enumerate(self.tokens):
-            start = self.text.index(token, end)
-            if number >= index:
-                return start + 1
-            end = start + len(token)
-        return end + 1
+        starts = self.starts or scan(self.number, self.text, 0, keyed=bool(self.key)).starts
+        return starts[min(index + 1, len(starts) - 1)] + 1
 
     @property
     def bare(self) -> str:
         """Without its comment."""
         return " ".join([f"{self.key}:", *self.tokens] if self.key else self.tokens)
+
+    @property
+    def lead(self) -> str:
+        """The list number, timestamp or sender that stands before what the line says."""
+        return self.text[: self.starts[0]].translate(PLAIN).strip() if self.starts else ""
+
+    @property
+    def stamped(self) -> bool:
+        return re.search(_TIME, self.lead) is not None
+
+    @property
+    def list_number(self) -> int | None:
+        found = None if self.stamped else _ITEM.match(self.lead + " ")
+        return int(found[1]) if found and found[1] else None
 
 
 class Misread(Exception):
@@ -48,15 +81,75 @@ class Misread(Exception):
         self.suggestion = suggestion
 
 
-def read_lines(text: str) -> list[Line]:
+def read_lines(text: str, file: str = "<text>") -> list[Line]:
     lines = []
-    for number, whole in enumerate(split_lines(text), 1):
-        header = _HEADER.match(whole) if ":" in whole else None
-        rest = whole[header.end() :] if header else whole
-        if '"' in rest:
-            tokens = [token for token in _TOKEN.findall(rest) if token[0] != "#"]
-        else:
-            tokens = rest.partition("#")[0].split()
-        if tokens or header:
-            lines.append(Line(number, whole, header[2].lower() if header else None, tokens))
+    for number, whole in enumerate(_within_limits(text, file), 1):
+        if (
+            whole[:1].isalpha()
+            and whole.isascii()
+            and not ('"' in whole or ":" in whole or "'" in whole)
+        ):
+            lines.append(Line(number, whole, None, whole.partition("#")[0].split()))
+        elif whole and not _RULE_OFF.fullmatch(whole):
+            line = scan(number, whole, _past_lead(whole.translate(PLAIN)))
+            if line.tokens or line.key:
+                lines.append(line)
+    return lines
+
+
+def scan(number: int, text: str, at: int, *, keyed: bool = True) -> Line:
+    """Read a line from an offset on."""
+    plain = text.translate(PLAIN)
+    at = len(plain) - len(plain[at:].lstrip())
+    header = _HEADER.match(plain, at) if keyed else None
+    tokens, starts, end = [], [at], header.end() if header else at
+    for found in _TOKEN.finditer(plain, end):
+        if not found[2]:
+            tokens.append(
+                straightened(text, found) if found[1] else found[0].replace("\u201c", '"')
+            )
+            starts.append(found.start())
+            end = found.end()
+    return Line(number, text, header[1].lower() if header else None, tokens, (*starts, end))
+
+
+def straightened(text: str, quoted: re.Match[str]) -> str:
+    return f'"{text[quoted.start() + 1 : quoted.end() - 1]}"'
+
+
+def past_speaker(line: Line) -> Line | None:
+    """The line without the sender's name that a chat puts after its timestamp."""
+    found = _SPEAKER.match(line.text, line.starts[0]) if line.stamped else None
+    rest = scan(line.number, line.text, found.end()) if found else None
+    return rest if rest and (rest.tokens or rest.key) else None
+
+
+def comment_of(text: str) -> str:
+    found = _TOKEN.finditer(text.translate(PLAIN))
+    return next((text[each.start() :].rstrip() for each in found if each[2]), "")
+
+
+def _past_lead(text: str) -> int:
+    """Skip list numbers and timestamps. With no word after them, they are left to be refused."""
+    at, stamped = 0, False
+    for _ in range(3):
+        stamp = _STAMP.match(text, at)
+        if found := stamp or _ITEM.match(text, at):
+            at, stamped = found.end(), stamped or stamp is not None
+    if stamped and (speaker := _SPEAKER.match(text, at)) and _HEADER.match(text, speaker.end()):
+        at = speaker.end()
+    first = text[at:].lstrip()[:1]
+    return at if first.isalpha() or (first and first in "\"'\u201c\u2018") else 0
+
+
+def _within_limits(text: str, file: str) -> list[str]:
+    check_size(len(text), file)
+    lines = split_lines(text, MAX_LINES + 1)
+    if len(lines) > MAX_LINES and any(lines[MAX_LINES:]):
+        cause = f"This log has over {MAX_LINES:,} lines."
+        raise error(Place(file, MAX_LINES + 1), cause, "Keep one match in each file.")
+    if max(map(len, lines)) > MAX_LINE:
+        number = next(n for n, line in enumerate(lines, 1) if len(line) > MAX_LINE)
+        cause = f"This line has over {MAX_LINE:,} characters."
+        raise error(Place(file, number, MAX_LINE + 1), cause, "Split it.")
     return lines

@@ -1,5 +1,6 @@
 """Reads the lines of play: choices, dice and claims."""
 
+import re
 from typing import NamedTuple
 
 from cadsl.faults import suggest
@@ -8,6 +9,7 @@ from cadsl.logs.lines import Line, Misread
 from cadsl_engine.answers import usage
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
 from cadsl_engine.program import Program, Slot, Verb
+from cadsl_engine.rulings import RULING, is_hook
 from cadsl_engine.values import Value, listed, show
 
 CLAIM = "claim"
@@ -31,9 +33,10 @@ class PlayReader:
         self._actor = Slot("one who acts", "actor", words=(*roster.sides, *roster.officials))
         self._symbols = {STAR, *(face for die in program.dice.values() for face in die.values)}
         self._verbs: dict[str, dict[str, Verb]] = {}
-        for verb in program.verbs.values():
+        verbs = [verb for verb in program.verbs.values() if not is_hook(verb)]
+        for verb in verbs:
             self._verbs.setdefault(verb.word, {}).setdefault(verb.shape, verb)
-        self._bare = [verb.word for verb in program.verbs.values() if verb.actor is None]
+        self._bare = [verb.word for verb in verbs if verb.actor is None]
 
     def inputs(self, line: Line) -> list[Input]:
         """A line is one input, or one for each die on it."""
@@ -52,6 +55,10 @@ class PlayReader:
             cause = f"There is no verb {quote(word)}." if word else f"{who} does nothing here."
             raise Misread(1, cause, suggest(word, [ROLLS, DECLINES, *self._verbs]))
         return [self._choice(line, who, 1)]
+
+    def begins(self, word: str | None) -> bool:
+        """Whether a line of play can begin with this word."""
+        return word in self._actor.words or word in self._bare
 
     def claim(self, line: Line) -> Claim:
         tokens, facts = line.tokens, self.program.facts
@@ -74,13 +81,17 @@ class PlayReader:
         return Claim(line.number, whose + name, value, of_cell)
 
     def _who(self, token: str) -> str:
+        if token in self.arguments.pieces:
+            return token
         if self.arguments.piece_id(token) or token.lower() in self._actor.words:
             who: str = self.arguments.value(self._actor, token, 0)
             return who
-        starts = [*self._actor.words, CLAIM, *self._bare, *self.program.roster.kinds]
+        starts = [*self._actor.words, CLAIM, RULING, *self._bare, *self.program.roster.kinds]
         hint = f"Begin with an id, or with {listed(list(dict.fromkeys(starts)), 'or')}."
         if token.lower() in ("game", "rules", "with", *self.program.headers):
             hint, starts = f"A header has a colon: '{token.lower()}:'.", []
+        elif re.fullmatch(r"\d+:\d\d", token):
+            hint, starts = "A time may only stand before a line of play, as its timestamp.", []
         raise Misread(0, f"A line cannot begin with {quote(token)}.", suggest(token, starts, hint))
 
     def _face(self, tokens: list[str], at: int) -> str:

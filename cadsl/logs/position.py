@@ -19,31 +19,38 @@ class PositionReader:
         self.program = program
         self.arguments = arguments
         self.about: dict[str, str] = {}
-        self._names: dict[str, str] = {}
+        self.names: dict[str, str] = {}
+        own = program.headers
+        self.headers = dict.fromkeys([*RULE_HEADERS, *program.roster.sides, *own, *ABOUT_HEADERS])
+        self.free_text = {name for name in self.headers if name not in own}
         self._entrants: list[Entrant] = []
         self._settings: list[Setting] = []
         self._seen: dict[str, int] = {}
 
     def position(self, last_line: int) -> Position:
-        return Position(last_line, self._names, tuple(self._entrants), tuple(self._settings))
+        return Position(last_line, self.names, tuple(self._entrants), tuple(self._settings))
 
     def header(self, line: Line) -> None:
         key, sides = line.key or "", self.program.roster.sides
-        known = [*RULE_HEADERS, *sides, *self.program.headers, *ABOUT_HEADERS]
-        if key not in known:
-            raise Misread(-1, f"There is no header '{key}:'.", suggest(key, known))
+        if key not in self.headers:
+            raise Misread(-1, f"There is no header '{key}:'.", suggest(key, self.headers))
         self._once(f"{key}:", line, -1)
         if key in sides:
             if not line.tokens:
                 raise Misread(0, "This side has no name.", "Name it, or remove the line.")
-            self._names[key] = " ".join(unquote(t, n) for n, t in enumerate(line.tokens))
+            if line.tokens[0] in (verb.word for verb in self.program.verbs.values()):
+                cause = f"This may name {key}, or be a line of play."
+                raise Misread(
+                    0, cause, "Put a name in double quotes; in play, leave the colon out."
+                )
+            self.names[key] = " ".join(unquote(t, n) for n, t in enumerate(line.tokens))
         elif header := self.program.headers.get(key):
             values = self.arguments.form(header.written, line.tokens, 0)
             self._settings.append(Setting(line.number, key, values))
         elif key in ABOUT_HEADERS:
             self.about[key] = " ".join(token.strip('"') for token in line.tokens)
 
-    def piece(self, line: Line) -> None:
+    def piece(self, line: Line) -> Entrant:
         tokens, kind = line.tokens, line.tokens[0].lower()
         found = self.arguments.piece_id(tokens[1]) if len(tokens) > 1 else None
         if found is None:
@@ -65,6 +72,7 @@ class PositionReader:
             values[slot.name] = True if slot.kind == "bool" else self._value(slot, tokens, at + 1)
             at += 1 if slot.kind == "bool" else 2
         self._entrants.append(Entrant(line.number, piece, side, kind, values))
+        return self._entrants[-1]
 
     def _slot(self, kind: str, token: str, at: int) -> Slot:
         roster, name = self.program.roster, token.lower()

@@ -14,7 +14,7 @@ from cadsl_engine.values import show
 
 def assess(play: Play, claim: Claim) -> ClaimResult:
     actual = play.match.fact(claim.fact)
-    if _holds(play.match, claim):
+    if holds(play.match, claim):
         status = "true"
     else:
         status = "undecided" if _could_come_true(play, claim) else "false"
@@ -37,7 +37,7 @@ def deciding_rule(play: Play, claim: Claim) -> str:
     return changed_by or (rolled or told or [declared])[-1]
 
 
-def _holds(match: Match, claim: Claim) -> bool:
+def holds(match: Match, claim: Claim) -> bool:
     claimed = show(match.state.columns[AT].get(claim.value)) if claim.of_cell else claim.value
     return match.fact(claim.fact) == claimed
 
@@ -47,6 +47,6 @@ def _could_come_true(play: Play, claim: Claim) -> bool:
 
     try:
         with closing(futures(play)) as outcomes:
-            return any(_holds(play.match, claim) for _ in outcomes)
+            return any(holds(play.match, claim) for _ in outcomes)
     except (TooManyOutcomes, Unstated, Refused):
         return True  # we could not see every outcome, so we must not call the claim false

@@ -1,33 +1,27 @@
 """Replays a log under its rules and gives the verdict."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import groupby
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from cadsl.faults import Place, error
+from cadsl.faults import InputError, Place, error
 from cadsl.language.loader import Choice, Loader
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
-from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log, read_log, wanted_rules
-from cadsl.tools import claims, narration
-from cadsl.tools.verdict import ClaimResult, Outcome, Reading, Verdict
-from cadsl_engine.errors import Refused, RuleFault, Unstated
+from cadsl.tools import breaches, narration
+from cadsl.tools.playthrough import Finding as Finding
+from cadsl.tools.playthrough import Playthrough
+from cadsl.tools.playthrough import reporting as reporting
+from cadsl.tools.verdict import Breach, ClaimResult, Reading, Verdict
 from cadsl_engine.events import ROLLED, Event
-from cadsl_engine.inputs import ROLLS, Input
+from cadsl_engine.inputs import ROLLS
 from cadsl_engine.play import Play
 from cadsl_engine.state import NAME
+from cadsl_engine.values import listed
 
 MIN_PIN = 8  # characters of the hash
-
-
-class Finding(NamedTuple):
-    outcome: Outcome
-    line: int
-    rule: str
-    reason: str
 
 
 class Replayed(NamedTuple):
@@ -46,39 +40,58 @@ def open_log(
     overlays: Sequence[Choice] = (),
 ) -> tuple[Log, Rulebook, tuple[str, ...]]:
     """Read a log, with the rules to judge it by and any remarks on the choice of those."""
-    lines = read_lines(text)
+    lines = read_lines(text, file)
     rulebook, notes = _rules_for(lines, file, loader, version, overlays)
-    return read_log(lines, file, rulebook.program), rulebook, notes
+    return read_log(lines, file, rulebook.program, unsaid(lines, rulebook)), rulebook, notes
+
+
+def unsaid(lines: list[Line], rulebook: Rulebook) -> list[str]:
+    """The versions and overlays that a log's headers neither name nor rule out."""
+    versioned = any(line.key == "rules" for line in lines)
+    return [
+        name
+        for name, edition in rulebook.editions.items()
+        if name not in (rulebook.version, *rulebook.overlays)
+        and not (versioned and edition.kind in ("version", "draft"))
+    ]
 
 
 def play_through(log: Log, rulebook: Rulebook) -> Replayed:
-    findings: list[Finding] = []
-    results: list[ClaimResult] = []
-    with reporting(log, rulebook):
-        play = Play(rulebook.program, log.position)
-        play.extend([])
-        for is_claim, entries in groupby(log.entries, key=lambda entry: isinstance(entry, Claim)):
-            if is_claim:
-                for claim in (entry for entry in entries if isinstance(entry, Claim)):
-                    results.append(claims.assess(play, claim))
-                    findings += _claim_finding(play, claim, results[-1], findings)
-            elif refusal := play.extend(entry for entry in entries if isinstance(entry, Input)):
-                if refusal.unclear:
-                    raise refusal
-                findings.append(Finding("illegal", refusal.line or 0, refusal.rule, refusal.reason))
-                break
-    # A line can be found illegal late, and claims made after it rest on it.
-    cut = min((found.line for found in findings if found.outcome == "illegal"), default=None)
-    standing = [found for found in findings if cut is None or found.line <= cut]
-    first = min(standing, key=lambda f: (f.outcome == "undecided", f.line), default=None)
-    return Replayed(play, first, tuple(r for r in results if cut is None or r.line < cut))
+    played = Playthrough(log, rulebook)
+    return Replayed(played.play, played.finding, played.claims)
 
 
-def judge(log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Verdict:
-    play, finding, results = play_through(log, rulebook)
+def judge(
+    log: Log, rulebook: Rulebook, notes: tuple[str, ...] = (), *, keep_going: bool = False
+) -> Verdict:
+    """`keep_going` goes past illegal lines. The verdict proper is still on the first fault."""
+    played = Playthrough(log, rulebook)
+    verdict = _verdict(played, log, rulebook, notes)
+    if not keep_going or played.illegal is None:
+        return verdict
+    further = Playthrough(log, rulebook, keep_going=True)
+    stopped = [f"The replay could go no further. {further.stopped}"] if further.stopped else []
+    try:
+        rest = _verdict(further, log, rulebook, (*notes, *stopped))
+    except InputError as problem:
+        return replace(verdict, notes=(*verdict.notes, f"The replay could not go on. {problem}"))
+    proper = ("verdict", "line", "rule", "reason", "text", "citation", "numbers", "suggestions")
+    kept = {name: getattr(verdict, name) for name in proper}
+    return replace(rest, breaches=rest.breaches or verdict.breaches, kept_going=True, **kept)
+
+
+def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str, ...]) -> Verdict:
+    play, finding, illegal = played.play, played.finding, played.illegal
     match = play.match
     with reporting(log, rulebook):
         openings = dict.fromkeys(play.openings())
+        found = passed = breaches.unruled(play, log) if play.keep_going else ()
+        meant: tuple[str, ...] = ()
+        if illegal:
+            found = (Breach(*illegal[1:], log.lines[illegal.line].bare),)
+        if finding and finding is illegal and (meant := breaches.suggestions(play, log, openings)):
+            offer = listed([f"'{line}'" for line in meant], "or")
+            finding = finding._replace(reason=f"{finding.reason} Did you mean {offer}?")
         facts, at_first = match.facts(), play.first_position().facts()
         return Verdict(
             verdict=finding.outcome if finding else "legal",
@@ -97,41 +110,26 @@ def judge(log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Verdict:
             names={key: name for key, name in match.state.columns[NAME].items() if key != name},
             numbers=_numbers(play, finding),
             pending=tuple(openings),
-            claims=results,
+            claims=tuple(
+                claim._replace(
+                    rests_on=max((b.line for b in passed if b.line < claim.line), default=None)
+                )
+                for claim in played.claims
+            ),
             readings=tuple(
                 Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))
                 for rule, name in match.relied
             ),
             notes=(*notes, *narration.notes(match)),
             statistics=narration.statistics(match),
-            story=narration.story(match, log, (entry.line for entry in play.inputs)),
+            story=breaches.story(play, log, passed),
             events=tuple(map(Event._make, match.events)),
             about=log.about,
             by_bots=log.by_bots,
+            breaches=found,
+            rulings=breaches.rulings(play),
+            suggestions=meant,
         )
-
-
-@contextmanager
-def reporting(log: Log, rulebook: Rulebook) -> Iterator[None]:
-    """Turn what stops the engine short of a verdict into a fault at its place."""
-    try:
-        yield
-    except Refused as refusal:
-        place = log.place(refusal.line or log.position.line)
-        raise error(place, refusal.reason, f"(rule {refusal.rule})") from None
-    except Unstated as gap:
-        needs = f"Line {gap.line} needs"
-        if gap.piece is None:
-            hint = rulebook.program.fields[gap.name].missing or ""
-            cause = f"{needs} the {gap.name}, which the position does not give."
-            raise error(log.place(gap.line), cause, hint) from None
-        line = next((e.line for e in log.position.entrants if e.id == gap.piece), gap.line)
-        cause = f"{needs} the {gap.name} of {gap.piece}, which the position does not give."
-        raise error(log.place(line), cause, f"Add '{gap.name} N' to {gap.piece}'s line.") from None
-    except RuleFault as fault:
-        cause = f"The rule '{fault.rule}' failed on {log.file}: {fault.cause}."
-        place = Place(fault.file, fault.line, fault.column)
-        raise error(place, cause, "The rule needs mending; the log may be sound.") from None
 
 
 def _rules_for(
@@ -153,23 +151,6 @@ def _rules_for(
         return rulebook, (f"{cause} It was judged under the rules asked for.",)
     hint = "Use the rule files that it was played under, or pass --rules to judge it under these."
     raise error(places["rules"], cause, hint)
-
-
-def _claim_finding(
-    play: Play, claim: Claim, result: ClaimResult, found: list[Finding]
-) -> list[Finding]:
-    outcome: Outcome = "false-claim" if result.status == "false" else "undecided"
-    if result.status == "true" or any(earlier.outcome == outcome for earlier in found):
-        return []
-    if outcome == "false-claim":
-        reason = f"The claim is false: {claim.fact} is {result.actual}, not {claim.value}."
-        return [Finding(outcome, claim.line, claims.deciding_rule(play, claim), reason)]
-    due = play.openings()[-1]
-    reason = (
-        f"So far {claim.fact} is {result.actual}, but a roll to come could make it {claim.value}."
-        f" Next, {due.who[0]} rolls {due.detail}."
-    )
-    return [Finding(outcome, claim.line, due.rule, reason)]
 
 
 def _numbers(play: Play, finding: Finding | None) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ class Passage(NamedTuple):
     line: int
     text: str
     sentences: tuple[str, ...]
+    rests_on: int | None = None  # the last illegal line that the replay went past
 
 
 class ClaimResult(NamedTuple):
@@ -27,6 +28,27 @@ class ClaimResult(NamedTuple):
     claimed: str
     actual: str
     status: str
+    rests_on: int | None = None
+
+
+class Breach(NamedTuple):
+    """An illegal line. `effect` says what became of it, if the replay went past it."""
+
+    line: int
+    rule: str
+    reason: str
+    text: str
+    effect: str | None = None
+    rests_on: int | None = None
+
+
+class Ruling(NamedTuple):
+    """`kind` is stands, set or rewind; `reason` is the table's, and `text` says what it did."""
+
+    line: int
+    kind: str
+    reason: str
+    text: str
 
 
 class Reading(NamedTuple):
@@ -41,7 +63,8 @@ class Reading(NamedTuple):
 class Verdict:
     """`line`, `rule`, `reason`, `text` and `citation` are None when the log is legal.
 
-    After an illegal line, everything else describes play as it stood just before that line.
+    After an illegal line, everything else describes play as it stood just before that line;
+    or, if the replay `kept_going`, as it stood at the end.
     """
 
     verdict: Outcome
@@ -68,6 +91,10 @@ class Verdict:
     events: tuple[Event, ...] = field(repr=False)
     about: dict[str, str] = field(repr=False)  # `title:`, `date:` and the like
     by_bots: bool
+    breaches: tuple[Breach, ...]
+    rulings: tuple[Ruling, ...]
+    suggestions: tuple[str, ...]  # legal lines that the illegal one may have been meant for
+    kept_going: bool = False
 
     @property
     def upheld(self) -> bool:
@@ -98,4 +125,8 @@ class Verdict:
             "statistics": self.statistics,
             "about": self.about,
             "by_bots": self.by_bots,
+            "breaches": [each._asdict() for each in self.breaches],
+            "rulings": [each._asdict() for each in self.rulings],
+            "suggestions": list(self.suggestions),
+            "kept_going": self.kept_going,
         }

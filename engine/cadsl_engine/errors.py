@@ -12,6 +12,11 @@ class Refused(Exception):
         self.reason = reason
         self.line = line
         self.unclear = unclear
+        self.at_end = False  # found once the inputs had run out, so a further one might mend it
+
+
+class OutOfTurn(Refused):
+    """No question takes the input."""
 
 
 class Unstated(Exception):

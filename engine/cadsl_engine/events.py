@@ -7,13 +7,15 @@ from cadsl_engine.values import Terms, Value
 
 SET = "set"  # data: column, key, value
 ROLLED = "rolled"  # data: the fields of Rolled
+RULED = "ruling"  # data: stands, set or rewind; what it is about; the reason given
+WAIVED = "waived"  # data: an illegal line; why it is illegal; what became of it
 
 # Plain tuples while a match runs, as they are several times cheaper to make.
 RawEvent = tuple[str, str, int, tuple[Value, ...]]
 
 
 class Event(NamedTuple):
-    """`kind` is `set`, `rolled` or an event that the rules declare; `line` is its input."""
+    """`kind` is one of those above or one that the rules declare; `line` is its input."""
 
     kind: str
     rule: str

@@ -33,6 +33,7 @@ class Position(NamedTuple):
     names: dict[str, str]
     entrants: tuple[Entrant, ...]
     settings: tuple[Setting, ...]
+    carried: tuple[tuple[str, str, Value], ...] = ()  # column, key, value: from earlier matches
 
 
 class Input(NamedTuple):

@@ -4,13 +4,26 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.answers import Opening, choice_openings, describe_roll, roll_opening
-from cadsl_engine.errors import Refused
+from cadsl_engine.corrections import check_cell, note
+from cadsl_engine.errors import OutOfTurn, Refused
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
-from cadsl_engine.match import Checkpoint, Match
+from cadsl_engine.match import Checkpoint, Match, NextPhase
 from cadsl_engine.program import Verb
-from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL, Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import (
+    DECLINABLE,
+    FAILED,
+    FORCED,
+    MADE,
+    OPTIONAL,
+    Answer,
+    Choice,
+    Roll,
+    Waiting,
+)
+from cadsl_engine.rulings import RULING, SETS, kind_of
 from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value, listed
+from cadsl_engine.waivers import OUT_OF_TURN
 
 
 class Bookmark(NamedTuple):
@@ -22,7 +35,12 @@ class Bookmark(NamedTuple):
 
 
 class LogSource:
-    """Answers from recorded inputs. When they run out it declines what it may, and then waits."""
+    """Answers from recorded inputs. When they run out it declines what it may, and then waits.
+
+    Questions look past a ruling to the line after it, so that it closes nothing that is open. It
+    is taken once the line before has been played out: at the first question of a new phase, or
+    else just before the next line is taken or play has to wait.
+    """
 
     def __init__(
         self, match: Match, inputs: Sequence[Input], start: Bookmark, *, listing: bool = False
@@ -32,7 +50,12 @@ class LogSource:
         self.cursor = start.cursor
         self.bookmarks = [start]
         self.openings: list[Opening] | None = [] if listing else None
-        self.next = inputs[start.cursor] if start.cursor < len(inputs) else None
+        self.missed: dict[int, int] = {}  # for a waived line, the forced rolls missed before it
+        self.taken_at = 0  # the number of events when an input was last taken
+        self.next: Input | None = None
+        self._held = 0  # inputs between the cursor and `next` that answer no question
+        self._phase_at: int | None = None  # the events so far, if a phase has begun since a take
+        self._look_ahead()
         # `X declines` may be meant for his roll, though an option of his came first and took it.
         self._decliner = start.decliner
         self._barred: tuple[str, str] | None = None
@@ -42,12 +65,17 @@ class LogSource:
         match.restore(start.checkpoint)
 
     def between_phases(self) -> None:
+        if self.match.waivers:
+            self.match.waivers.check_room()
+        self._phase_at = len(self.match.events)
         if self.next is not None and self.cursor > self.bookmarks[-1].cursor:
             bookmark = Bookmark(self.match.checkpoint(), self.cursor, self._decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]
 
     def choose(self, choice: Choice) -> Answer | None:
         while (entry := self._peek()) is not None:
+            if self.match.waivers and self._interpose(entry):
+                continue
             for index, (verb, actors, _) in enumerate(choice.options):
                 if verb.shape in entry.shapes and entry.who in actors:
                     self._take()
@@ -66,6 +94,8 @@ class LogSource:
             # One of several who declines leaves the choice open to the rest.
             if for_all or len(asked) == 1:
                 return None
+        if choice.required:
+            self._catch_up()
         if self.openings is not None:
             self.openings += choice_openings(self.match, choice)
         if choice.required:
@@ -84,12 +114,16 @@ class LogSource:
             if entry.word == DECLINES:
                 if roll.due == FORCED:
                     reason = f"{roll.who} may not decline the roll {describe_roll(roll)}."
-                    raise Refused(roll.rule, reason, entry.line)
+                    outcome = self._miss(roll, entry, roll.rule, reason)
+                    self._take()
+                    return outcome
                 self._take()
                 return None
         if roll.due == DECLINABLE and self._decliner == roll.who:
             self._decliner = None
             return None
+        if entry is None and roll.due != OPTIONAL:
+            self._catch_up()
         if entry is None and self.openings is not None:
             self.openings.append(roll_opening(roll, together))
         if roll.due == OPTIONAL:
@@ -100,8 +134,8 @@ class LogSource:
         if roll.due == DECLINABLE:
             reason += f" To give that roll up, write '{roll.who} {DECLINES}'."
         if self._barred is not None:
-            raise Refused(self._barred[0], f"{self._barred[1]} {reason}", entry.line)
-        raise Refused(roll.rule, reason, entry.line)
+            return self._miss(roll, entry, self._barred[0], f"{self._barred[1]} {reason}")
+        return self._miss(roll, entry, roll.rule, reason)
 
     def unrolled(self, roll: Roll) -> str:
         """The inputs ran out where a roll is due."""
@@ -125,15 +159,92 @@ class LogSource:
         if self.next is not None:
             rule = self.match.events[-1][1]
             raise Refused(rule, "The game is over: nothing more can be played.", self.next.line)
+        self._catch_up()
 
     def _take(self) -> None:
-        self.match.begin(self.inputs[self.cursor].line)
+        if self._held:
+            self._catch_up()
+        match = self.match
+        match.begin(self.inputs[self.cursor].line)
+        self.taken_at = len(match.events)
         self.cursor += 1
-        self.next = self.inputs[self.cursor] if self.cursor < len(self.inputs) else None
-        self._decliner = self._barred = None
+        self._decliner = self._barred = self._phase_at = None
+        self.next = entry = self.inputs[self.cursor] if self.cursor < len(self.inputs) else None
+        if match.waivers or (entry is not None and entry.word == RULING):
+            self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        at = self.cursor
+        while at < len(self.inputs) and self.match.passes_over(self.inputs[at]):
+            at += 1
+        self._held = at - self.cursor
+        self.next = self.inputs[at] if at < len(self.inputs) else None
+
+    def _catch_up(self) -> bool:
+        """Take the inputs that questions have looked past, and say whether any set a fact."""
+        corrected = False
+        while self._held:  # one at a time, since a correction may leave for another phase
+            entry = self.inputs[self.cursor]
+            self.cursor, self._held = self.cursor + 1, self._held - 1
+            if self.cursor == 1 or self.inputs[self.cursor - 2].line != entry.line:
+                note(self.match, entry)
+            corrected |= kind_of(entry) == SETS
+        return corrected
+
+    def _miss(self, roll: Roll, entry: Input, rule: str, reason: str) -> str | None:
+        """A roll that is due was not made. If that is waived, give what it counts as."""
+        waivers = self.match.waivers
+        if entry.line not in waivers:
+            raise (OutOfTurn if entry.word == ROLLS else Refused)(rule, reason, entry.line)
+        if roll.due == FORCED and roll.succeeds is None:
+            reason = f"What happens next turns on the number that {roll.who} rolls."
+            raise Refused(rule, reason, entry.line)
+        self._catch_up()
+        self.match.begin(entry.line)
+        if roll.due != FORCED:
+            waivers.record(rule, entry.line, reason, "The roll counts as declined.")
+            return None
+        number = self.missed[entry.line] = self.missed.get(entry.line, 0) + 1
+        made = any(waivers[entry.line].made[number - 1 : number])
+        effect = f"The roll counts as {'a success' if made else 'a failure'}, which changes least."
+        waivers.record(rule, entry.line, reason, effect)
+        return MADE if made else FAILED
+
+    def _interpose(self, entry: Input) -> bool:
+        """Play a piece's line that is let through out of turn, once a phase is free for it."""
+        match, waiver = self.match, self.match.waivers.get(entry.line)
+        if waiver is None or waiver.how != OUT_OF_TURN or self._phase_at is None:
+            return False
+        verbs = [verb for verb in match.program.verbs.values() if verb.shape in entry.shapes]
+        # A verb that is given values by its question means nothing without that question.
+        free = [
+            verb
+            for verb in verbs
+            if verb.actor
+            and verb.actor.kind == "piece"
+            and match.routines[verb.run].__code__.co_argcount == len(verb.slots) + 1
+        ]
+        if not free:
+            raise OutOfTurn(waiver.rule, waiver.reason, entry.line)
+        untouched = self._phase_at == len(match.events)
+        self._take()
+        match.waivers.record(waiver.rule, entry.line, waiver.reason, OUT_OF_TURN)
+        before = len(match.events)
+        match.perform(free[0], (), self._arguments(free[0], entry))
+        if len(match.events) == before:
+            raise OutOfTurn(waiver.rule, waiver.reason, entry.line)
+        if untouched:
+            raise NextPhase
+        return True
 
     def _peek(self) -> Input | None:
         """The next input, once any that may come at any time have been dealt with."""
+        if self._held and self._phase_at is not None:
+            untouched = self._phase_at == len(self.match.events)
+            if self._catch_up() and untouched:
+                raise NextPhase  # the same again: its question was framed on the old facts
+            if untouched:
+                self._phase_at = len(self.match.events)
         while (entry := self.next) is not None and entry.word in self._anytime_words:
             verb = next((self._anytime[s] for s in entry.shapes if s in self._anytime), None)
             if verb is None:
@@ -144,18 +255,23 @@ class LogSource:
 
     def _arguments(self, verb: Verb, entry: Input) -> tuple[Value, ...]:
         """Check the pieces that a line names, and put a piece's cell where a cell is wanted."""
-        at = self.match.state.columns[AT]
+        at, waived = self.match.state.columns[AT], entry.line in self.match.waivers
 
         def resolve(kind: str, value: Value) -> Value:
             if isinstance(value, str) and kind in ("cell", "place", "piece"):
                 if value not in at or (at[value] is None and kind != "piece"):
                     raise Refused(verb.rule, f"{value} is not on the board.", entry.line)
                 return at[value] if kind == "cell" else value
+            if waived:
+                check_cell(self.match, verb.rule, value)
             return value
 
         arguments = [resolve(verb.actor.kind, entry.who)] if verb.actor else []
         for slot, value in zip(verb.slots, entry.shapes[verb.shape], strict=True):
             if slot.many:
+                # People often begin a route with the cell that it starts from.
+                if len(value) > 1 and slot.kind == "cell" and value[0] == at.get(entry.who or ""):
+                    value = value[1:]
                 arguments.append(tuple([resolve(slot.kind, each) for each in value]))
             else:
                 arguments.append(resolve(slot.kind, value))
@@ -163,7 +279,7 @@ class LogSource:
 
     def _out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
         if self._barred is not None:
-            raise Refused(*self._barred, entry.line)
+            raise OutOfTurn(*self._barred, entry.line)
         if entry.word == ROLLS:
             reason = f"No roll is due from {entry.who}."
         elif entry.word == DECLINES:
@@ -174,4 +290,4 @@ class LogSource:
         if openings:
             due = dict.fromkeys(f"{listed(o.who[:3], 'or')} {o.verb}".strip() for o in openings)
             reason += f" Play is waiting for {listed([f'{each!r}' for each in due], 'or')}."
-        raise Refused(choice.rule, reason, entry.line)
+        raise OutOfTurn(choice.rule, reason, entry.line)

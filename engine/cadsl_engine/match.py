@@ -8,17 +8,23 @@ from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
-from cadsl_engine.events import ROLLED, SET, RawEvent
-from cadsl_engine.inputs import Position
+from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
+from cadsl_engine.inputs import Input, Position
 from cadsl_engine.limits import Budget
 from cadsl_engine.primitives import namespace, total
-from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Origin, Program, Verb
-from cadsl_engine.questions import Answer, Choice, Option, Roll, Source
+from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
+from cadsl_engine.questions import MADE, UNROLLED, Answer, Choice, Option, Roll, Source
+from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
 from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Value, listed, show
+from cadsl_engine.waivers import ASIDE, Waivers
 
 MAX_PIECES = 1_000
 _UNSET = object()
+_BUILT_IN = {
+    RULED: Happening(RULED, ("kind", "subject", "reason"), RULED, False),
+    WAIVED: Happening(WAIVED, ("line", "reason", "effect"), WAIVED, False),
+}
 _TRACED = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -30,7 +36,7 @@ class Checkpoint(NamedTuple):
     line: int
 
 
-class _NextPhase(Exception):
+class NextPhase(Exception):
     """Unwinds the call stack on the way to another phase."""
 
 
@@ -39,16 +45,19 @@ class Match:
     random: Callable[[int], int]  # a bot's own; only tactics can call it
 
     def __init__(self, program: Program) -> None:
-        self.program = program
+        self.program = program._replace(happenings=program.happenings | _BUILT_IN)
         columns = [name for name, field in program.fields.items() if field.owner != MATCH]
         self.state = State(columns, program.roster.attributes)
         self.budget = Budget()
         self.board = BOARDS[program.board.kind](program.board, self.state.occupants, self.budget)
         self.events: list[RawEvent] = []
         self.line = 0
+        self.acting = 0  # the line of the innermost verb that is running
+        self.waivers = Waivers(self)
         self.relied: dict[tuple[str, str], int] = {}  # (rule, reading): the line that first did
         self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
         self.routines = namespace(self)
+        self.routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
         exec(_module(program.code), self.routines)
 
     def set_up(self, position: Position) -> None:
@@ -62,14 +71,16 @@ class Match:
         for line, piece, owner, kind, values in position.entrants:
             self.begin(line)
             self._enter(roster.rule, piece, {SIDE: owner, KIND: kind, **values})
+        for column, key, value in position.carried:
+            self.put(program.fields[column].rule, column, key, value)
         for line, header, arguments in position.settings:
-            self._run_for(line, program.headers[header].run, *arguments)
+            self.run_for(line, program.headers[header].run, *arguments)
         for routine, for_each_piece in program.setups:
             if for_each_piece:
                 for entrant in position.entrants:
-                    self._run_for(entrant.line, routine, entrant.id)
+                    self.run_for(entrant.line, routine, entrant.id)
             else:
-                self._run_for(position.line, routine)
+                self.run_for(position.line, routine)
         self.begin(position.line)
 
     def run(self, source: Source) -> None:
@@ -81,7 +92,7 @@ class Match:
                 source.between_phases()
                 try:  # noqa: SIM105 - suppress() costs a microsecond in every phase
                     self.routines[phases[phase[0]]](*phase[1])
-                except _NextPhase:
+                except NextPhase:
                     pass
         except _TRACED as error:
             self._trace(error)
@@ -101,19 +112,27 @@ class Match:
     def restore(self, checkpoint: Checkpoint) -> None:
         self.state.restore(checkpoint.state)
         del self.events[checkpoint.events :]
+        self.waivers.crowded.clear()
         self.begin(checkpoint.line)
+
+    def passes_over(self, entry: Input) -> bool:
+        """Whether an input answers no question: it is a ruling, or a line that was set aside."""
+        waiver = self.waivers.get(entry.line)
+        return entry.word == RULING or (waiver is not None and waiver.how == ASIDE)
 
     def call(self, routine: str, *arguments: Value) -> Value:
         """Run a routine that changes nothing, from outside play. No verdict relies on it."""
         steps, relied = self.budget.steps, self.relied
         self.budget.refill()
         self.relied = {}
+        self.waivers.testing += 1
         try:
             return self.routines[routine](*arguments)
         except _TRACED as error:
             self._trace(error)
         finally:
             self.budget.steps, self.relied = steps, relied
+            self.waivers.testing -= 1
 
     def fact(self, name: str) -> str:
         """Read `score` or `H8.at`."""
@@ -143,7 +162,7 @@ class Match:
 
     def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
         self.put(rule, MATCH, PHASE, phase)
-        raise _NextPhase
+        raise NextPhase
 
     def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:
         answer = self.source.choose(Choice(rule, required, options))
@@ -153,7 +172,8 @@ class Match:
         return answer
 
     def perform(self, verb: Verb, given: tuple[Value, ...], arguments: tuple[Value, ...]) -> None:
-        line = self.line
+        outer = self.acting
+        line = self.acting = self.line
         try:
             self.routines[verb.run](*given, *arguments)
         except Refused as refusal:
@@ -161,6 +181,10 @@ class Match:
             if refusal.line is None:
                 refusal.line = line
             raise
+        finally:
+            self.acting = outer
+        if self.waivers:
+            self.waivers.check_room(line)
 
     def roll(self, *question: Value) -> Value:
         """Give a check's success, or the record of a roll; False or None if it was declined."""
@@ -171,6 +195,8 @@ class Match:
         if face is None:
             return False if roll.check else None
         if face not in roll.die.values:
+            if face in UNROLLED:
+                return face == MADE if roll.check else (roll.who, "", 0, 0, face == MADE)
             faces = listed(list(roll.die.values), "or")
             reason = f"This die cannot show {face}: it shows {faces}."
             raise Refused(roll.die.rule, reason, self.line)
@@ -207,7 +233,7 @@ class Match:
             if field.owner == owner:
                 self.put(field.rule, name if key else MATCH, key or name, field.default)
 
-    def _run_for(self, line: int, routine: str, *arguments: Value) -> None:
+    def run_for(self, line: int, routine: str, *arguments: Value) -> None:
         self.begin(line)
         try:
             self.routines[routine](*arguments)
@@ -239,6 +265,20 @@ class Match:
 def _module(code: bytes) -> CodeType:
     module: CodeType = marshal.loads(code)
     return module
+
+
+def _tell_ruling(kind: str, subject: str, reason: str) -> str:
+    fact, _, value = subject.partition(" ")
+    said = {
+        STANDS: f"line {subject} stands" if subject else "the line stands, as it was legal anyway",
+        SETS: f"{fact} is set to {value}",
+        REWINDS: f"play goes back to just after line {subject}",
+    }
+    return f'Ruling: {said[kind]} ("{reason}").'
+
+
+def _tell_waiver(line: int, reason: str, effect: str) -> str:
+    return f"Line {line} is illegal. {reason} {effect}"
 
 
 def _cause(error: Exception) -> str:

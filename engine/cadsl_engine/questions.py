@@ -9,6 +9,9 @@ from cadsl_engine.values import Terms, Value
 
 FORCED, DECLINABLE, OPTIONAL = "forced", "unless declined", "if wanted"
 
+# Answers to a forced roll that was waived: it has an outcome, but no face.
+UNROLLED = MADE, FAILED = "(made)", "(failed)"
+
 # A verb, those who may use it, and the values that the asking rule hands to it.
 Option = tuple[Verb, tuple[str | None, ...], tuple[Value, ...]]
 

@@ -7,18 +7,24 @@ import typer
 
 from cadsl.cli import options
 from cadsl.cli.output import complain, say
-from cadsl.cli.sources import Db, open_source
+from cadsl.cli.sources import Db, expand
 from cadsl.cli.verdict_view import show_verdict
 from cadsl.faults import InputError
 from cadsl.tools.replay import judge
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Logs; - is the input.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Logs, folders or stored ids; - is the input."),
+    ],
     rules: options.Version = None,
     overlays: options.Overlays = None,
     folders: options.Folders = None,
     db: Db = None,
+    keep_going: Annotated[
+        bool, typer.Option("--keep-going", help="Go past illegal lines, and list every one.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Judge .match files: the verdict, the rule behind it, and what is pending.
@@ -28,9 +34,10 @@ def command(
     Example: cadsl replay dispute.match --rules season-5
     """
     loader, status = options.loader_for(folders), 0
-    for number, source in enumerate(files):
+    for number, source in enumerate(expand(files, db=db)):
         try:
-            verdict = judge(*open_source(source, loader, *options.choices(rules, overlays), db=db))
+            opened = source.open(loader, *options.choices(rules, overlays))
+            verdict = judge(*opened, keep_going=keep_going)
         except InputError as problem:
             complain(problem)
             status = 2
