@@ -2,26 +2,27 @@
 
 import re
 
+from cadsl.faults import InputError, Place, error
 from cadsl.files import split_lines
-from cadsl.language.layout import chunks
+from cadsl.language.layout import BLOCK_MARK, chunks
 from cadsl.language.nodes import Member
 from cadsl.language.parser import parse_file
-from cadsl.faults import InputError, Place, error
 
 INDENT = 4
 
+_STRING = re.compile('"[^"]*"')
 _PART = re.compile(r'"[^"]*"|\s*#.*|[^"#]+')
 _SPACING = (
     (re.compile(r"\s+"), " "),
     (re.compile(r" (?=[,:)\]}])|(?<=[(\[{]) "), ""),
     (re.compile(r" ?([=!<>+-]=|=) ?"), r" \1 "),
-    (re.compile(r",(?![ )\]}]|-?\d)|,(?= ?\Z)(?! )"), ", "),
+    (re.compile(r",(?![ )\]}]|-?\d)"), ", "),
     (re.compile(r":(?! )"), ": "),
 )
 
 
 def format_rules(text: str, file: str) -> str:
-    """Four spaces a level, single spaces in code, and no blanks at the end of a line or the file."""
+    """Four spaces a level, single spaces in code, and no blanks at the end of a line or file."""
     parsed = parse_file(text, file)
     if parsed.faults:
         raise InputError(parsed.faults)
@@ -63,11 +64,9 @@ def _format_chunk(lines: list[str], first: int, code: list[str]) -> None:
                 levels = [level for level in levels if level < indent] + [indent]
                 wanted = INDENT * (len(levels) - 1)
                 shift = wanted - indent
-            parts = [p for p in _PART.findall(seen) if p.lstrip()[:1] not in ('"', "#")]
-            brackets += sum(part.count(c) for part in parts for c in "([{")
-            brackets -= sum(part.count(c) for part in parts for c in ")]}")
-            prose = "\x01" in seen
-            opens = not prose and re.sub(r'"[^"]*"|#.*', lambda f: f[0][:1].strip("#"), seen).rstrip().endswith(":")
+            bare = _STRING.sub('""', seen).partition("#")[0].rstrip()
+            brackets += sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
+            prose, opens = BLOCK_MARK in seen, bare.endswith(":")
             if prose:
                 under = [_indent(each) for each in _block(lines, code, first, at) if each]
                 raw = wanted + INDENT - min(under, default=0)

@@ -93,7 +93,7 @@ class _Inquiry:
         if result.status == "false":
             return "false-claim", rule, f"The claim is false: {stands}, not {claim.value}."
         try:
-            found = chances(self.play, lambda match: claims._holds(match, claim), merge=True)
+            found = chances(self.play, lambda match: claims.holds(match, claim), merge=True)
             chance = f", with chance {found.get(True, 0)}"
         except (TooManyOutcomes, Unstated, Refused):
             chance = ""

@@ -196,7 +196,7 @@ class Match:
             return False if roll.check else None
         if face not in roll.die.values:
             if face in UNROLLED:
-                return face == MADE if roll.check else (roll.who, "", 0, 0, face == MADE)
+                return face == MADE if roll.check else self._unrolled(roll, face == MADE)
             faces = listed(list(roll.die.values), "or")
             reason = f"This die cannot show {face}: it shows {faces}."
             raise Refused(roll.die.rule, reason, self.line)
@@ -222,6 +222,16 @@ class Match:
         values = {name: columns[name][model] for name in copied if model in columns[name]}
         self._enter(rule, piece, {SIDE: side, **values})
         return piece
+
+    def _unrolled(self, roll: Roll, success: bool) -> Value:
+        """A waived roll counts as a middling face, so that it sets off no rule for the extremes."""
+        values, bonus = roll.die.values, total(roll.terms()) if roll.terms else 0
+        needed, middle = roll.needed(bonus) or (), min(values.values()) + max(values.values())
+        faces = [face for face in values if (face in needed) == success]
+        if not faces:
+            raise Refused(roll.rule, f"{roll.who}'s roll cannot go that way.", self.line)
+        face = min(faces, key=lambda face: abs(2 * values[face] - middle))
+        return roll.who, face, values[face], values[face] + bonus, success
 
     def _enter(self, rule: str, piece: str, values: dict[str, Value]) -> None:
         self._put_defaults("piece", piece)

@@ -19,7 +19,10 @@ _SUFFIXES = (".match", SUFFIX)
 def command(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Files or folders (default: this one); - is a log on the input."),
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Files or folders (default: this one); - is a log on the input.",
+        ),
     ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Change nothing; name the files that are not clean.")
@@ -52,8 +55,12 @@ def command(
 def _files(given: Path) -> list[Path]:
     if not given.is_dir():
         return [given]
-    found = (path for path in given.rglob("*") if path.suffix.lower() in _SUFFIXES and path.is_file())
-    return sorted(p for p in found if not any(s.startswith(".") for s in p.relative_to(given).parts))
+    found = (
+        path for path in given.rglob("*") if path.suffix.lower() in _SUFFIXES and path.is_file()
+    )
+    return sorted(
+        p for p in found if not any(s.startswith(".") for s in p.relative_to(given).parts)
+    )
 
 
 def _format(path: Path, loader: Loader, *, check: bool) -> bool:
