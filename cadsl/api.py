@@ -21,14 +21,17 @@ def replay(
     rules: StrPath | None = None,
     overlays: Iterable[StrPath] = (),
     folders: Iterable[StrPath] = (),
+    keep_going: bool = False,
 ) -> Verdict:
     """Judge a `.match` file; raise `InputError` if it, or a rule file, cannot be read.
 
     `rules` replaces the log's version and `overlays` add to its own: each is a name or a `.cadsl`
-    file. `folders` are searched for rule files.
+    file. `folders` are searched for rule files. `keep_going` plays on past illegal lines, and lists
+    them all in `breaches`.
     """
-    text = read_text(Path(path))
-    return replay_text(text, name=str(Path(path)), rules=rules, overlays=overlays, folders=folders)
+    file = Path(path)
+    opened = open_log(read_text(file), str(file), _loader(folders), *_choices(rules, overlays))
+    return judge(*opened, keep_going=keep_going)
 
 
 def replay_text(
@@ -38,9 +41,11 @@ def replay_text(
     rules: StrPath | None = None,
     overlays: Iterable[StrPath] = (),
     folders: Iterable[StrPath] = (),
+    keep_going: bool = False,
 ) -> Verdict:
     """Judge a log held in a string. `name` stands for its file in the verdict and in faults."""
-    return judge(*open_log(text, name, _loader(folders), *_choices(rules, overlays)))
+    opened = open_log(text, name, _loader(folders), *_choices(rules, overlays))
+    return judge(*opened, keep_going=keep_going)
 
 
 def find_rules(

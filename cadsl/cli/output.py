@@ -38,11 +38,11 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
 
 
 def say_prose(text: str, indent: str = "") -> None:
-    """Paragraphs and `-` lists, wrapped to the terminal."""
+    """Paragraphs, `-` lists and the rows of tables, wrapped to the terminal."""
     for number, paragraph in enumerate(text.split("\n\n")):
         if number:
             say()
-        for part in re.split(r"\n(?=- )", paragraph):
+        for part in re.split(r"\n(?=- |\|)", paragraph):
             say(wrapped(part, indent, indent + "  " * part.startswith("- ")))
 
 
