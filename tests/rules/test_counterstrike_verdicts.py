@@ -426,7 +426,7 @@ class TestResults:
         (f"vehicle R1 at 9,9 speed slow; {RED}; R1 move 20,9", "rate-slow"),
         (f"vehicle R1 at 9,9; {RED}; R1 move 20,9", "needs a speed"),
         (
-            f"towed R1 at 9,9 weapon mortar; {RED}; R1 shell 90,9 observer R1; calculator lands 9,9",
+            f"towed R1 at 9,9 weapon mortar; {RED}; R1 shell 9,9 observer R1; calculator lands 9,9",
             "blast of R1",
         ),
         ("terrain T1 at 9,9 width 10", "a width and a depth"),
