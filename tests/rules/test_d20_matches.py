@@ -169,3 +169,36 @@ def test_bots_play_from_the_auction_to_the_end_and_the_log_replays(bot, overlays
 def test_the_samples(name, verdict, rule):
     found = cadsl.replay(ROOT / "replays" / GAME / f"{name}.match")
     assert (found.verdict, found.rule) == (verdict, rule)
+
+
+def squads():
+    """Two full squads with their teams in place, so that the match begins at the roll-off."""
+    lines = []
+    for side, column in (("H", 5), ("A", 8)):
+        lines += [f"{side}{number} at {column},{number}" for number in range(1, 6)]
+        lines += [f"{side}{number} bench" for number in (*range(6, 15), 16)]
+    return "; ".join(lines)
+
+
+def test_a_match_can_start_from_two_full_squads():
+    play = "home rolls 6; away rolls 1; H3 takes"
+    assert facts(squads(), play, "round", "turn", "ball") == "1 home 6,3"
+    with pytest.raises(InputError, match="away needs 2 keepers and 13 outfield"):
+        judged(squads().removesuffix("; A16 bench"), play)
+
+
+def test_a_side_whose_last_outfield_hero_is_sent_off_forfeits():
+    gone = "; ".join(f'ruling set A{number}.sent-off yes "earlier"' for number in (2, 4, 5))
+    tackle = f"A3 move 7,3; A3 tackle; H3 rolls {LOSE}; A3 rolls {LOSE}"
+    red = "referee rolls 2; H3 rolls 1; referee rolls 3"
+    play = f"home rolls 6; away rolls 1; H3 takes; {gone}; home done; {tackle}; {red}"
+    assert facts(squads(), play, "status", "winner") == "over home"
+
+
+@pytest.mark.parametrize(
+    ("ruling", "then"),
+    [("score 2-1", "2-1 H2 home"), ("holder A2", "0-0 A2 away"), ("ball 5,5", "0-0 none home")],
+)
+def test_a_ruling_corrects_all_that_goes_with_a_fact(ruling, then):
+    play = f'ball: H2; ruling set {ruling} "agreed"'
+    assert facts(TEAMS, play, "score", "holder", "attacking") == then
