@@ -1,0 +1,97 @@
+"""Finds the table in a CSV file, however a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from cadsl.faults import Place, error
+from cadsl.files import read_text
+
+SEPARATORS = ",;\t|"
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+class Sheet(NamedTuple):
+    """`columns` says where each known heading is; `rows` are those below that hold anything."""
+
+    file: str
+    heading: Row
+    columns: dict[str, int]
+    rows: list[Row]
+
+    def cell(self, row: Row, column: str) -> str:
+        at = self.columns.get(column, len(row.cells))
+        return row.cells[at] if at < len(row.cells) else ""
+
+    def place(self, row: Row, column: str | None = None) -> Place:
+        return Place(self.file, row.number, self.columns.get(column or "", 0) + 1)
+
+    def unknown_headings(self) -> list[str]:
+        known = self.columns.values()
+        return [cell for at, cell in enumerate(self.heading.cells) if cell and at not in known]
+
+
+def read_sheet(path: Path, known: dict[str, str], telling: Collection[str]) -> Sheet:
+    """`known` maps spellings to columns. The heading is the row that names most of `telling`."""
+    text, file = read_text(path), str(path)
+    spellings = {squeezed(spelling): column for spelling, column in known.items()}
+    best: tuple[int, list[Row], int] = 0, [], 0
+    for separator in SEPARATORS:
+        rows = _rows(text, separator, file)
+        for at, row in enumerate(rows[:100]):
+            named = {_column(cell, spellings, telling) for cell in row.cells} - {None}
+            if not named.isdisjoint(telling) and len(named) > best[0]:
+                best = len(named), rows, at
+    found, rows, at = best
+    if not found:
+        hint = f"Head the columns with: name, {', '.join(telling)}."
+        raise error(Place(file, 1), "No row of this file names the columns of a card.", hint)
+    heading = rows[at]
+    columns: dict[str, int] = {}
+    for index, cell in enumerate(heading.cells):
+        column = _column(cell, spellings, telling)
+        if column and columns.setdefault(column, index) != index:
+            cause = f"Columns {columns[column] + 1} and {index + 1} are both the {column}."
+            raise error(Place(file, heading.number, index + 1), cause, "Rename or remove one.")
+    return Sheet(file, heading, columns, [r for r in rows[at + 1 :] if r.cells != heading.cells])
+
+
+def squeezed(words: str) -> str:
+    """`High Pass`, `high_pass` and `high-pass` are one heading."""
+    return re.sub(r"[\W_]", "", words.casefold()) or words.strip()
+
+
+def whole_number(cell: str) -> int | None:
+    """Spreadsheets write 4 as `4.0` or `4,00` too, and as `'4` or `="4"` to keep it as text."""
+    found = re.fullmatch(r"""(?:'|=")?([+-]?\d{1,9})(?:[.,](?:0{1,2}|0{4,}))?"?""", cell)
+    return int(found[1]) if found else None
+
+
+def _column(cell: str, spellings: dict[str, str], telling: Collection[str]) -> str | None:
+    if squeezed(cell) in spellings:
+        return spellings[squeezed(cell)]
+    # A heading may say more than the rules do, as in `Range (cm)` or `Range rating`.
+    for shorter in (cell.partition("(")[0], cell.rpartition(" ")[0]):
+        if (column := spellings.get(squeezed(shorter))) in telling:
+            return column
+    return None
+
+
+def _rows(text: str, separator: str, file: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [
+            Row(number, [" ".join(re.sub("[\u200b\ufeff]", "", cell).split()) for cell in cells])
+            for number, cells in enumerate(reader, 1)
+        ]
+    except csv.Error as problem:
+        cause = f"This is not a CSV file: {problem}."
+        raise error(Place(file, reader.line_num), cause, "Save the sheet as CSV.") from None
+    return [row for row in rows if any(row.cells)]
