@@ -11,8 +11,8 @@ MAX_LINES = 100_000  # a full match has about 3,000
 
 # A text in quotes: straight, as a phone or a word processor curls them, or single.
 QUOTED = (
-    r'"[^"]*"|["\u201c\u201d\u201e\u00ab][^"\u201c\u201d\u00bb]*["\u201c\u201d\u00bb]'
-    r"""|(?<!\S)['\u2018][^"#]*?['\u2019](?![^\s,.#])"""
+    r'"[^"]*"|["\u201c\u201d\u201e\u00ab][^"\u201c\u201d\u201e\u00ab\u00bb]*["\u201c\u201d\u00bb]'
+    r"""|(?<!\S)['\u2018](?:[^"#'\u2018\u2019]|(?<=\w)['\u2019](?=\w))*+['\u2019](?![^\s,.#])"""
 )
 # Marks that take no room, and dashes that stand for a hyphen. Columns survive the swap.
 PLAIN = str.maketrans(

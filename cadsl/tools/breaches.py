@@ -85,9 +85,9 @@ def suggestions(play: Play, log: Log, openings: Iterable[Opening]) -> tuple[str,
         for text, other in _respelled(reader, line, word, route):
             events = play.preview(other)
             # A route says where its actor went, so only a verb that takes him there was meant.
-            goal = (AT, entry.who, entry.shapes[verbs[0].shape][0][-1]) if route else None
+            arrival = (AT, entry.who, entry.shapes[verbs[0].shape][0][-1]) if route else None
             if events is not None and (
-                not route or any(e[0] == SET and e[3] == goal for e in events)
+                not route or any(e[0] == SET and e[3] == arrival for e in events)
             ):
                 found.append(text)
                 break
