@@ -1,6 +1,8 @@
 import os
+import shutil
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -18,3 +20,27 @@ os.environ.pop("CADSL_PATH", None)
 SCRATCH = Path(__file__).parent.parent / ".pytest_cache"
 os.environ["CADSL_CACHE"] = str(SCRATCH / "cadsl")
 os.environ["CADSL_DB"] = str(SCRATCH / "store.db")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        absent = pytest.fail if os.environ.get("CADSL_TEST_EVERYTHING") else pytest.skip
+        absent("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh page. Its test fails if the page logs an error."""
+    errors = []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+        yield page
+    assert errors == []
