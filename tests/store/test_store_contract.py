@@ -87,7 +87,7 @@ def test_a_writer_that_keeps_its_play_does_the_same_work_for_every_line(store, l
     event.listen(store.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
     sizes = []
     for line, entry in zip(lines, log.entries, strict=True):
-        standing = play.bookmark.checkpoint.events if play.inputs else 0
+        standing = play.bookmark.checkpoint.events
         assert play.extend([entry]) is None
         judgement = Judgement("legal", None, None, None, play.match.events[standing:], standing)
         match = store.append(match.id, match.head, [line], judgement)
