@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Self
 
-from sqlalchemy import insert
+from sqlalchemy import bindparam, exists, insert
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, select
 
@@ -14,20 +14,30 @@ from cadsl.faults import Fault, InputError, Place, error
 from cadsl.files import MAX_FILE
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
+from cadsl.logs.lines import MAX_LINES
 from cadsl.store import rule_sets
 from cadsl.store.database import WAIT, Database
 from cadsl.store.errors import Stale, StoreError, damaged
 from cadsl.store.kept_rules import KeptRules
 from cadsl.store.records import Judgement, StoredMatch, pack, unpack
 from cadsl.store.source import Source
-from cadsl.store.tables import EntryRow, JudgementRow, MatchRow
+from cadsl.store.tables import EntryRow, JudgementRow, MatchRow, RuleSetRow
 from cadsl_engine.events import Event
 
 ID_LENGTH = 16
-MAX_ENTRIES = 100_000
 
 _PAGE = 200
 _NOT_TEXT = re.compile("[\0\r\n\ud800-\udfff]")
+
+# Writes are built once and bypass the session, which would cost more than a short match's rows do.
+_INSERT = {table: insert(table) for table in (MatchRow, EntryRow, JudgementRow)}
+_BEFORE_ADDING = select(
+    select(func.min(JudgementRow.match))
+    .where(JudgementRow.head == bindparam("head"))
+    .label("same"),
+    select(func.max(MatchRow.number)).label("last"),
+    exists().where(col(RuleSetRow.hash) == bindparam("rule_set")),
+)
 
 
 class Store:
@@ -55,13 +65,17 @@ class Store:
         """Give the match, and whether it is new. A text that any match has ever had is not."""
         size = measure(name, lines)
         hashes = list(chain.links(lines))
+        keys = {"head": hashes[-1], "rule_set": rule_sets.hash_of(rules)}
         with self.database.writing() as session:
-            same = select(JudgementRow.match).where(JudgementRow.head == hashes[-1])
-            if number := session.exec(same.order_by(col(JudgementRow.match))).first():
-                match = session.get_one(MatchRow, number)
+            same, last, has_rules = session.connection().execute(_BEFORE_ADDING, keys).one()
+            if same is not None:
+                if (match := session.get(MatchRow, same)) is None:
+                    raise damaged(hashes[-1][:ID_LENGTH], "details")
                 return _described(match, _latest(session, match)), False
+            if not has_rules:
+                rule_sets.write(session, rules)
             match = MatchRow(
-                number=(session.exec(select(func.max(MatchRow.number))).one() or 0) + 1,
+                number=(last or 0) + 1,
                 id=hashes[-1][:ID_LENGTH],
                 name=_NOT_TEXT.sub("\ufffd", name),
                 sides=json.dumps(sides),
@@ -69,10 +83,9 @@ class Store:
                 version=rulebook.version,
                 overlays=json.dumps(rulebook.overlays),
                 logic=rulebook.hash,
-                rule_set=rule_sets.write(session, rules),
+                rule_set=keys["rule_set"],
             )
-            session.add(match)
-            session.flush()
+            session.connection().execute(_INSERT[MatchRow], match.model_dump())
             return _write(session, match, None, lines, hashes, size, judgement), True
 
     def append(self, id: str, head: str, lines: Sequence[str], judgement: Judgement) -> StoredMatch:
@@ -181,8 +194,8 @@ def measure(name: str, lines: Sequence[str], before: int = 0, size: int = 0) -> 
     """A match's size with these lines added. Refuse what could not be exported and read back."""
     if not lines:
         raise error(Place(name), "There are no lines to store.")
-    if before + len(lines) > MAX_ENTRIES:
-        raise error(Place(name), f"A stored match has at most {MAX_ENTRIES:,} lines.", "Split it.")
+    if before + len(lines) > MAX_LINES:
+        raise error(Place(name), f"A stored match has at most {MAX_LINES:,} lines.", "Split it.")
     if _NOT_TEXT.search(whole := "".join(lines)):
         at = next(n for n, line in enumerate(lines, before + 1) if _NOT_TEXT.search(line))
         raise error(Place(name, at), "This is not a line of text.", "Write it in UTF-8.")
@@ -206,7 +219,7 @@ def _write(
         {"match": number, "line": line, "text": text, "hash": hash}
         for line, (text, hash) in enumerate(zip(lines, hashes, strict=True), before + 1)
     ]
-    session.connection().execute(insert(EntryRow), entries)
+    session.connection().execute(_INSERT[EntryRow], entries)
     row = JudgementRow(
         match=number,
         lines=before + len(lines),
@@ -222,7 +235,7 @@ def _write(
         events=pack(judgement.events),
     )
     row.seal = row.digest(last.seal if last else match.digest())
-    session.add(row)
+    session.connection().execute(_INSERT[JudgementRow], row.model_dump())
     return _described(match, row)
 
 

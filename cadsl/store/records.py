@@ -16,7 +16,8 @@ class Judgement(NamedTuple):
     A later line can take up an option that was taken as declined, or rewind play, and so undo
     events. The first `standing` of the stored events still hold, and `events` follow them. Any
     count that is not too high will do: a writer that keeps its `Play` gives the one at the
-    bookmark from before it extended play, and so never looks at the rest of the match.
+    bookmark from before it extended play, and so never looks at the rest of the match. A ruling
+    can reach further back, so after one it gives 0, or compares as `of` does.
     """
 
     verdict: str

@@ -9,16 +9,18 @@ from cadsl.store.kept_rules import KeptRules
 from cadsl.store.tables import RuleFileRow, RuleSetRow, digest
 
 
-def write(session: Session, rules: KeptRules) -> str:
-    """Give the set's hash."""
-    name, files = _listing(rules)
-    if session.get(RuleSetRow, name) is None:
-        for _, content in rules.files:
-            if session.get(RuleFileRow, key := digest(content)) is None:
-                session.add(RuleFileRow(hash=key, content=content))
-        session.add(RuleSetRow(hash=name, files=files))
-        session.flush()
-    return name
+@lru_cache(maxsize=8)
+def hash_of(rules: KeptRules) -> str:
+    return digest(rules.game, _listing(rules))
+
+
+def write(session: Session, rules: KeptRules) -> None:
+    """The set is new, though most of its files may not be."""
+    for _, content in rules.files:
+        if session.get(RuleFileRow, key := digest(content)) is None:
+            session.add(RuleFileRow(hash=key, content=content))
+    session.add(RuleSetRow(hash=hash_of(rules), files=_listing(rules)))
+    session.flush()
 
 
 def read(session: Session, name: str, game: str) -> KeptRules | None:
@@ -34,7 +36,5 @@ def read(session: Session, name: str, game: str) -> KeptRules | None:
     return KeptRules(game, tuple((file, contents[key]) for file, key in listed.items()))
 
 
-@lru_cache(maxsize=8)
-def _listing(rules: KeptRules) -> tuple[str, str]:
-    files = json.dumps({file: digest(content) for file, content in rules.files})
-    return digest(rules.game, files), files
+def _listing(rules: KeptRules) -> str:
+    return json.dumps({file: digest(content) for file, content in rules.files})

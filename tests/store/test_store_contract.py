@@ -78,6 +78,21 @@ def test_a_later_line_undoes_provisional_events(store, loader):
     assert store.events(taken) == list(verdict.events)
 
 
+def test_rulings_add_lines_and_rewrite_none(store, loader):
+    first, _ = add_log(store, f"{LOG}R1 run 1,0\nR1 run 9,9\n", "a", loader)
+    rulings = [
+        'ruling stands "both played on"',
+        'ruling set R1.at 7,7 "agreed"',
+        'ruling rewind 3 "again"',
+    ]
+    history = [first, *(append_lines(store, first.id, [line])[0] for line in rulings)]
+    assert [match.verdict for match in history] == ["illegal", "legal", "legal", "legal"]
+    places = [fold(store.events(match))["at"]["R1"] for match in history]
+    assert places == [(1, 0), (9, 9), (7, 7), (0, 0)]
+    assert store.text(history[-1]) == store.text(first) + chain.text_of(rulings)
+    assert problems(store) == []
+
+
 def test_a_writer_that_keeps_its_play_does_the_same_work_for_every_line(store, loader, db):
     lines = ["R1 test", "R1 cheer", "B1 test", "R1 run 1,0", "R1 run 0,0"] * 8
     match, _ = add_log(store, LOG, "a", loader)
@@ -125,8 +140,8 @@ def test_an_illegal_line_is_stored_only_when_asked(store, loader):
         (["#", "# \0"], ":5:1: This is not a line of text"),
         (["# \udcff"], "This is not a line of text"),
         ([], "no lines"),
-        ([""] * matches.MAX_ENTRIES, "at most 100,000 lines"),
-        (["#" * 2**20] * 8, "at most 8 MB"),
+        ([""] * 100_000, "at most 100,000 lines"),
+        (["#" * 2**20] * 4, "at most 4 MB"),
         (["with: long"], "cannot change its rules"),
     ],
 )
