@@ -73,7 +73,7 @@ def expand(names: Iterable[str], *, db: str | None = None) -> Iterator[Source]:
                 from cadsl.store.matches import Store
 
                 with Store(db) as store:
-                    yield from map(store.source, store.matches())
+                    yield from store.sources()
             else:
                 yield find_source(name, db=db)
         except InputError as problem:

@@ -124,10 +124,7 @@ class Store:
 
     def matches(self) -> Iterator[StoredMatch]:
         """Oldest first, in flat memory."""
-        for match in self.rows():
-            with self.database.reading() as session:
-                described = _described(match, _latest(session, match))
-            yield described
+        return map(self._describe, self.rows())
 
     def rows(self) -> Iterator[MatchRow]:
         """A page at a time, so that a slow reader holds no transaction open."""
@@ -176,13 +173,21 @@ class Store:
         return known[1]
 
     def source(self, match: StoredMatch) -> Source:
-        """A damaged match raises its fault only when it is read."""
-        try:
-            return Source(match.id, self.text(match), self.rules(match), match.version, match.hash)
-        except StoreError:
-            raise
-        except InputError as problem:
-            return Source(match.id, faults=problem.faults)
+        return Source(match.id, self.text(match), self.rules(match), match.version, match.hash)
+
+    def sources(self) -> Iterator[Source]:
+        """Every match. A damaged one raises its fault only when it is read, so the rest follow."""
+        for row in self.rows():
+            try:
+                yield self.source(self._describe(row))
+            except StoreError:
+                raise
+            except InputError as problem:
+                yield Source(row.id, faults=problem.faults)
+
+    def _describe(self, match: MatchRow) -> StoredMatch:
+        with self.database.reading() as session:
+            return _described(match, _latest(session, match))
 
 
 def stale(match: StoredMatch) -> Stale:
@@ -249,13 +254,17 @@ def _latest(session: Session, match: MatchRow) -> JudgementRow:
 
 
 def _described(match: MatchRow, last: JudgementRow) -> StoredMatch:
+    try:
+        sides, overlays = (tuple(json.loads(each)) for each in (match.sides, match.overlays))
+    except (TypeError, ValueError):
+        raise damaged(match.id, "details") from None
     return StoredMatch(
         id=match.id,
         name=match.name,
-        sides=tuple(json.loads(match.sides)),
+        sides=sides,
         game=match.game,
         version=match.version,
-        overlays=tuple(json.loads(match.overlays)),
+        overlays=overlays,
         hash=match.logic,
         lines=last.lines,
         head=last.head,

@@ -212,10 +212,18 @@ def test_reading_creates_no_store(db, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_damaged_match_gets_no_verdict_and_does_not_end_the_stream(store, loader, db):
+@pytest.mark.parametrize(
+    ("part", "edit"),
+    [
+        ("lines", "UPDATE cadsl_entry SET text = 'R1 run 0,1' WHERE line = 5"),
+        ("verdicts", "DELETE FROM cadsl_judgement WHERE match = 1"),
+        ("details", "UPDATE cadsl_match SET sides = 'Leith' WHERE number = 1"),
+    ],
+)
+def test_a_damaged_match_gets_no_verdict_and_does_not_end_the_stream(store, loader, db, part, edit):
     ids = [add_log(store, text, "a", loader)[0].id for text in (RACE, LOG)]
-    tamper(db, "UPDATE cadsl_entry SET text = 'R1 run 0,1' WHERE line = 5")
+    tamper(db, edit)
     damaged, sound = expand(["store"], db=db)
-    with pytest.raises(InputError, match=f"lines are not as they were stored.*verify {ids[0]}"):
+    with pytest.raises(InputError, match=f"{part} are not as they were stored.*verify {ids[0]}"):
         damaged.open(loader)
     assert sound.read() == LOG
