@@ -24,7 +24,7 @@ def cluster(work: Callable[[Any], Any], address: str) -> Iterator[Crew]:
         import distributed
     except ImportError:
         cause = "--scheduler needs Dask, which is not installed."
-        raise error(place, cause, "Install it with: pip install 'cadsl[cluster]'") from None
+        raise error(place, cause, "In a clone of cadsl, run: pip install '.[cluster]'") from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=PATIENCE, set_as_default=False)

@@ -1,0 +1,84 @@
+"""The rules that differ between two versions, why, and what else each change reaches."""
+
+from collections.abc import Iterable
+
+from cadsl.comparison.results import Amendment, RuleChange, Rules
+from cadsl.language.rulebook import Change, Rulebook
+from cadsl.language.versions import PRESENTATION, PROSE, Resolution, ResolvedRule
+
+
+def rules_of(rulebook: Rulebook) -> Rules:
+    return Rules(rulebook.game, rulebook.version, rulebook.overlays, rulebook.label, rulebook.hash)
+
+
+def amendments_to(rules: Iterable[str], before: Rulebook, after: Rulebook) -> tuple[Amendment, ...]:
+    """Those that one version has and the other lacks."""
+    found = []
+    for rule in rules:
+        old, new = _history(before, rule), _history(after, rule)
+        for book, own, other in ((before, old, new), (after, new, old)):
+            found += [
+                Amendment(rule, c.version, book.editions[c.version].date, c.reason, book is before)
+                for c in own
+                if c not in other
+            ]
+    return tuple(found)
+
+
+def rule_changes(
+    before: Rulebook, after: Rulebook, resolved: tuple[Resolution, Resolution]
+) -> list[RuleChange]:
+    import networkx
+
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    for rule in (*before.rules.values(), *after.rules.values()):
+        graph.add_node(rule.id)
+        graph.add_edges_from((used, rule.id) for used in rule.uses)
+    changes = []
+    repealed = {name: rule for name, rule in before.rules.items() if name not in after.rules}
+    for name, rule in (after.rules | repealed).items():
+        old, new = (resolution.rules.get(name) for resolution in resolved)
+        if _written(old) == _written(new):
+            continue
+        gone, come = _logic_only_in(old, new), _logic_only_in(new, old)
+        steps = networkx.single_source_shortest_path_length(graph, name) if gone or come else {}
+        changes.append(
+            RuleChange(
+                rule=name,
+                title=rule.title,
+                kind="added" if old is None else "repealed" if new is None else "amended",
+                logic=bool(gone or come),
+                amendments=amendments_to([name], before, after),
+                text_before=before.rules[name].text if old else "",
+                text_after=after.rules[name].text if new else "",
+                logic_before=gone,
+                logic_after=come,
+                reaches={k: steps[k] for k in sorted(steps, key=lambda k: (steps[k], k))[1:]},
+            )
+        )
+    return changes
+
+
+def _history(rulebook: Rulebook, rule: str) -> list[Change]:
+    repeals = [change for change in rulebook.repealed if change.rule == rule]
+    return [*repeals, *(rulebook.rules[rule].changes if rule in rulebook.rules else ())]
+
+
+def _written(rule: ResolvedRule | None) -> tuple[str, list[tuple[str, str, str]]] | None:
+    """A block of prose is not part of its member's source, so it is added."""
+    if rule is None:
+        return None
+    members = rule.members.values()
+    return rule.title, sorted(
+        (m.kind, m.name, m.node.parts[-1].text if m.kind in PROSE else m.source) for m in members
+    )
+
+
+def _logic_only_in(rule: ResolvedRule | None, other: ResolvedRule | None) -> str:
+    shared = other.logic() if other else []
+    members = rule.members.values() if rule else ()
+    return "\n".join(
+        member.source
+        for member in members
+        if member.kind not in (*PROSE, *PRESENTATION) and member.logic not in shared
+    )

@@ -1,0 +1,79 @@
+"""What a change does to many logs, summed as they stream past."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from cadsl.comparison.ledger import Ledger
+from cadsl.comparison.paired import Simulated
+from cadsl.comparison.results import Compared, Incident, Kind, RuleChange, Rules
+
+MAX_REMARKS = 20
+
+
+@dataclass
+class Tally:
+    """Only the `keep` most telling incidents are held, and the first remarks on single logs.
+
+    A `flip` is an incident whose outcome differs for certain; a `possible` one turns on a die that
+    the record does not settle.
+    """
+
+    keep: int = 0
+    matches: int = 0
+    by_bots: int = 0
+    skipped: int = 0
+    baselines: Counter[str] = field(default_factory=Counter)
+    examined: int = 0
+    in_play: int = 0
+    matches_in_play: int = 0
+    kinds: Counter[Kind] = field(default_factory=Counter)
+    flips: int = 0
+    possible: int = 0
+    expected_flips: Fraction = Fraction(0)
+    matches_flipped: int = 0
+    telling: list[Incident] = field(default_factory=list)
+    ledger: Ledger = field(default_factory=Ledger)
+    unreckoned: int = 0
+    remarks: list[str] = field(default_factory=list)
+    unlisted_remarks: int = 0
+
+    def add(self, log: Compared) -> None:
+        remarks = [f"{log.file}: {note}" for note in log.notes] + list(map(str, log.faults[:1]))
+        room = MAX_REMARKS - len(self.remarks)
+        self.remarks += remarks[:room]
+        self.unlisted_remarks += len(remarks[room:])
+        if log.faults:
+            self.skipped += 1
+            return
+        self.matches += 1
+        self.by_bots += log.by_bots
+        self.baselines[log.baseline] += 1
+        self.examined += log.examined
+        self.in_play += log.in_play
+        self.matches_in_play += log.in_play > 0
+        self.kinds.update(incident.kind for incident in log.incidents)
+        flips = sum(incident.chance == 1 for incident in log.incidents)
+        self.flips += flips
+        self.matches_flipped += flips > 0
+        self.possible += sum(0 < incident.chance < 1 for incident in log.incidents)
+        self.expected_flips += sum(incident.chance for incident in log.incidents)
+        # A stable sort, so that of equals the earliest stays.
+        ranked = [*self.telling, *(incident for incident in log.incidents if incident.chance)]
+        self.telling = sorted(ranked, key=lambda incident: -incident.weight)[: self.keep]
+        self.unreckoned += log.unreckoned
+        if log.ledger is not None:
+            self.ledger.merge(log.ledger)
+
+
+@dataclass
+class Impact:
+    """A proposal's report. `before` and `after` are the rules that `changes` and bots go by."""
+
+    title: str
+    proposals: tuple[str, ...]
+    before: Rules
+    after: Rules
+    changes: list[RuleChange]
+    recorded: Tally
+    simulated: Simulated | None = None

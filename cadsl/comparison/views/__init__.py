@@ -1,0 +1,1 @@
+"""Lays out a comparison's results: for the terminal, as Markdown, as JSON and as CSV."""

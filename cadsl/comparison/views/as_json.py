@@ -1,0 +1,138 @@
+"""Results as JSON. Exact numbers are fractions in strings, such as "5/12"."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from cadsl.comparison.impact import Impact, Tally
+from cadsl.comparison.ledger import Shift
+from cadsl.comparison.paired import CONFIDENCE, Simulated
+from cadsl.comparison.results import Compared, Incident, Outcome, RuleChange, Rules
+from cadsl.comparison.views.proposal import limits
+
+Json = dict[str, Any]
+
+
+def diff_json(
+    rules: tuple[Rules, Rules], changes: list[RuleChange], logs: Iterable[Compared], tally: Tally
+) -> Iterator[str]:
+    """One object, in pieces, so that no list of incidents has to be held."""
+    head = _versions(*rules) | {"rules": [_rule(change) for change in changes]}
+    yield json.dumps(head)[:-1] + ', "incidents": ['
+    incidents = (incident for log in logs for incident in log.incidents)
+    for number, incident in enumerate(incidents):
+        yield ", " * bool(number) + json.dumps(_incident(incident))
+    yield "], " + json.dumps(_counts(tally))[1:] + "\n"
+
+
+def proposal_json(impact: Impact) -> Json:
+    tally, ledger = impact.recorded, impact.recorded.ledger
+    return {
+        "proposals": impact.proposals,
+        "title": impact.title,
+        **_versions(impact.before, impact.after),
+        "rules": [_rule(change) for change in impact.changes],
+        **_counts(tally),
+        "incidents": [_incident(incident) for incident in tally.telling],
+        "opportunities": ledger.total.opportunities,
+        "opportunities_changed": ledger.moved,
+        "opportunities_unreckoned": tally.unreckoned,
+        "expected": {key[0]: _shift(shift) for key, shift in sorted(ledger.total.shifts.items())},
+        "by_attribute": [
+            {
+                "purpose": purpose,
+                "attribute": attribute,
+                "rating": rating,
+                "opportunities": account.opportunities,
+                "expected": [
+                    {"measure": measure, "side": whose, **_shift(shift)}
+                    for (measure, whose), shift in sorted(account.shifts.items())
+                ],
+            }
+            for (purpose, attribute, rating), account in sorted(ledger.by_rating.items())
+        ],
+        "simulated": impact.simulated and _simulated(impact.simulated),
+        "limits": limits(tally),
+    }
+
+
+def _versions(before: Rules, after: Rules) -> Json:
+    return {"game": before.game, "before": before.label, "after": after.label}
+
+
+def _counts(tally: Tally) -> Json:
+    return {
+        "matches": tally.matches,
+        "matches_by_bots": tally.by_bots,
+        "matches_skipped": tally.skipped,
+        "baselines": dict(tally.baselines),
+        "examined": tally.examined,
+        "in_play": tally.in_play,
+        "matches_in_play": tally.matches_in_play,
+        "flips": tally.flips,
+        "possible_flips": tally.possible,
+        "expected_flips": str(tally.expected_flips),
+        "matches_flipped": tally.matches_flipped,
+        "not_comparable": tally.kinds["not-comparable"],
+        "kinds": dict(sorted(tally.kinds.items())),
+        "remarks": tally.remarks,
+    }
+
+
+def _rule(change: RuleChange) -> Json:
+    return {
+        "rule": change.rule,
+        "title": change.title,
+        "kind": change.kind,
+        "logic": change.logic,
+        "amendments": [each._asdict() for each in change.amendments],
+        "before": {"text": change.text_before, "logic": change.logic_before},
+        "after": {"text": change.text_after, "logic": change.logic_after},
+        "reaches": list(change.reaches),
+    }
+
+
+def _incident(incident: Incident) -> Json:
+    return {
+        "file": incident.file,
+        "line": incident.line,
+        "text": incident.text,
+        "lines": incident.lines,
+        "kind": incident.kind,
+        "rule": incident.rule,
+        "amendments": [each._asdict() for each in incident.amendments],
+        "chance": str(incident.chance) if incident.chance else None,
+        "before": incident.before and _outcome(incident.before),
+        "after": incident.after and _outcome(incident.after),
+        "note": incident.note,
+    }
+
+
+def _outcome(outcome: Outcome) -> Json:
+    return {
+        "rules": outcome.rules.label,
+        "summary": outcome.summary,
+        "story": outcome.story,
+        "facts": outcome.facts,
+        "statistics": outcome.statistics,
+        "odds": {
+            fact: {value: str(chance) for value, chance in odds.items()}
+            for fact, odds in outcome.odds.items()
+        },
+        "refusal": outcome.refusal and outcome.refusal._asdict(),
+    }
+
+
+def _shift(shift: Shift) -> Json:
+    return {"before": str(shift.before), "after": str(shift.after), "change": str(shift.change)}
+
+
+def _simulated(simulated: Simulated) -> Json:
+    return {
+        "played_by": "bots",
+        "first_seed": simulated.first_seed,
+        "pairs": simulated.pairs,
+        "unfinished": simulated.unfinished,
+        "confidence": CONFIDENCE,
+        "effects": [effect._asdict() for effect in simulated.effects],
+    }

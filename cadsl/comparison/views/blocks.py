@@ -1,0 +1,75 @@
+"""A report as headings, paragraphs, lists and tables, and its spelling as text or Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int = 2
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Entry(NamedTuple):
+    """An item of a list. `code` is shown as it is written."""
+
+    text: str
+    details: tuple[str, ...] = ()
+    code: str = ""
+
+
+class Table(NamedTuple):
+    """All but the first column hold numbers."""
+
+    head: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+
+    def lines(self) -> list[list[str]]:
+        rows = [self.head, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return [
+            [
+                row[0].ljust(widths[0]),
+                *(c.rjust(w) for c, w in zip(row[1:], widths[1:], strict=True)),
+            ]
+            for row in rows
+        ]
+
+
+Block = Heading | Paragraph | Entry | Table
+
+# Also whatever a forum would turn into a mention, a link or a picture.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#@$]|(?<=\w):(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]")
+
+
+def markdown(blocks: Iterable[Block]) -> Iterator[str]:
+    previous: Block | None = None
+    for block in blocks:
+        if previous is not None and not (isinstance(block, Entry) and isinstance(previous, Entry)):
+            yield ""
+        previous = block
+        if isinstance(block, Heading):
+            yield f"{'#' * block.level} {_plain(block.text)}"
+        elif isinstance(block, Paragraph):
+            yield _plain(block.text)
+        elif isinstance(block, Entry):
+            yield f"- {_plain(block.text)}"
+            yield from (f"  - {_plain(detail)}" for detail in block.details)
+            if block.code:
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.code))])
+                yield from (
+                    f"  {line}" for line in [f"{fence}diff", *block.code.split("\n"), fence]
+                )
+        else:
+            yield f"| {' | '.join(map(_plain, block.head))} |"
+            yield "|---|" + "--:|" * (len(block.head) - 1)
+            yield from (f"| {' | '.join([_plain(row[0]), *row[1:]])} |" for row in block.rows)
+
+
+def _plain(text: str) -> str:
+    """Users' text stays text."""
+    return _MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
