@@ -103,6 +103,9 @@ def arranged(cards: list[Card], pattern: list[Entrant], program: Program) -> lis
 
 def deal(deck: CardSet, patterns: dict[str, list[Entrant]], seed: int) -> dict[str, list[Card]]:
     """Give each side a card at random for each piece of its pattern."""
+    if not all(patterns.values()):
+        cause = "This game has no fixture with teams, to show what a deal gives each side."
+        raise error(Place("--deal"), cause, "Leave it out.")
     left, teams = list(deck.cards), dict[str, list[Card]]()
     random.Random(seed).shuffle(left)
     for side, pattern in patterns.items():

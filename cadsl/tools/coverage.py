@@ -75,9 +75,12 @@ class Meter:
                     gaps.setdefault((rule, file), gap)
             used = {each for rule in rules.values() if rule.id in exercised for each in rule.uses}
             runnable = {origin.rule for origin in origins}
+            pictorial = {origin.rule for _, origin in _origins(rulebook.program)} - runnable
+            pictorial -= {rule for rule, _ in self._events[key].values()}
             for each in rules.values():
-                (counted if each.logic else prose).add(each.id)
-                if each.logic and each.id not in runnable | used | self._shown:
+                has_logic = each.logic and (each.id not in pictorial or each.id in used)
+                (counted if has_logic else prose).add(each.id)
+                if has_logic and each.id not in runnable | used | self._shown:
                     why = "it only declares, has no example, and no exercised rule uses it"
                     gaps[each.id, ""] = Unexercised(each.id, each.title, each.place, why)
         unexercised = sorted(gaps.values(), key=lambda gap: gap.place)
@@ -99,22 +102,39 @@ class Meter:
 
 def _origins(program: Program) -> Iterator[tuple[str, Origin]]:
     """Each routine, and where its first statement was written."""
-    for code in marshal.loads(program.code).co_consts:
-        if isinstance(code, CodeType):
-            lines = [line for *_, line in code.co_lines() if line and line > 1]
-            if lines:
-                yield code.co_name, program.origins[min(lines) - 1]
+    for code in _inner(marshal.loads(program.code)):
+        if lines := [line for *_, line in code.co_lines() if line and line > 1]:
+            yield code.co_name, program.origins[min(lines) - 1]
+
+
+def _inner(code: CodeType) -> list[CodeType]:
+    return [each for each in code.co_consts if isinstance(each, CodeType)]
+
+
+def _names(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*map(_names, _inner(code)))
+
+
+def _for_show(program: Program) -> set[str]:
+    """Narration, drawing, tactics and listing; and the routines that only they call on."""
+    calls = {code.co_name: _names(code) for code in _inner(marshal.loads(program.code))}
+    found = {
+        *(each.narrate for each in program.happenings.values()),
+        *(each.run for each in program.drawing if each.run),
+        *program.tactics.values(),
+        *(name for v in program.verbs.values() for name in (*v.guards, *v.candidates.values())),
+    }
+    while True:
+        shown = {callee for name in found for callee in calls.get(name, ()) if callee in calls}
+        played = {callee for name in calls.keys() - found for callee in calls[name] - {name}}
+        if not (more := shown - played - found):
+            return found
+        found |= more
 
 
 def _in_play(program: Program, origins: dict[str, Origin]) -> dict[str, Origin]:
     """Leave out presentation; and set-ups, which run for any log, if the rule has more to it."""
-    aside = {
-        *(each.narrate for each in program.happenings.values()),
-        *(each.run for each in program.drawing),
-        *program.tactics.values(),
-        *(name for v in program.verbs.values() for name in (*v.guards, *v.candidates.values())),
-    }
-    always = {name for name, _ in program.setups}
+    aside, always = _for_show(program), {name for name, _ in program.setups}
     logic = {name: origin for name, origin in origins.items() if name not in aside}
     fuller = {origin[:2] for name, origin in logic.items() if name not in always}
     return {n: o for n, o in logic.items() if n not in always or o[:2] not in fuller}

@@ -16,7 +16,7 @@ class Unexercised(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """`rules` counts those with logic; `prose_only` the rest, which nothing could exercise."""
+    """`rules` counts those with logic; `prose_only` those with only prose or presentation."""
 
     rules: int
     prose_only: int

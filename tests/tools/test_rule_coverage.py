@@ -109,3 +109,20 @@ def test_a_fixture_has_to_be_legal(game):
     (fault,) = check(game).faults
     assert fault.cause.startswith('The fixture "Wrong" fails')
     assert fault.place.line == RULES.count("\n") + 3
+
+
+def test_a_rule_that_only_draws_is_counted_apart(game):
+    picture = (
+        '\nrule picture "Picture":\n    text:\n        A corner is marked.\n'
+        "    function corner() -> Square = Square(1, 1)\n"
+        '    draw corners as hatch "#123456" = [corner()]\n'
+    )
+    (game / "play.cadsl").write_text(RULES + picture)
+    coverage, found = gaps(game)
+    assert (coverage.prose_only, "picture" in found) == (2, False)
+
+
+def test_its_examples_alone_exercise_all_of_counter_attack():
+    ((_, coverage),) = check(None, game="counter-attack", logs=[]).coverage
+    assert coverage.unexercised == ()
+    assert coverage.rules > 100
