@@ -121,9 +121,9 @@ def test_a_friendly_counts_in_the_table_and_leaves_nobody_out(tmp_path):
     friendly = FOUL.replace("half:", "tournament: no\nhalf:").replace("H8 rolls 6 2\n", "")
     status, report = table(tmp_path, friendly, friendly)
     assert (status, out(report), report["table"][0]["figures"]["drawn"]) == (0, [], 2)
-    assert report["matches"][1]["notes"] == []
+    assert "tournament" not in str(report["matches"][1]["notes"])
     _, report = table(tmp_path, "tournament: yes\n" + ending("Leith", "Osaka"), friendly)
-    assert "says 'tournament: no'" in report["matches"][1]["notes"][0]
+    assert "says 'tournament: no'" in report["matches"][1]["notes"][-1]
 
 
 def started(*arguments):

@@ -69,7 +69,11 @@ def _show(game: str, coverage: Coverage) -> None:
     for gap in coverage.unexercised:
         say(f"{gap.place}: {gap.rule} ({gap.title}) is not exercised: {gap.why}.")
     missed = len({gap.rule for gap in coverage.unexercised})
-    prose = f"; {coverage.prose_only} more are only prose or presentation" if coverage.prose_only else ""
+    prose = (
+        f"; {coverage.prose_only} more are only prose or presentation"
+        if coverage.prose_only
+        else ""
+    )
     say(
         f"{game}: {missed or 'none'} of {coverage.rules} rules not exercised{prose}.",
         colour="red" if missed else "green",
