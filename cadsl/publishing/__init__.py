@@ -1,0 +1,1 @@
+"""Static pages: rulebooks and reports. Their templates, styles and scripts are in `site/`."""

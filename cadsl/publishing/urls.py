@@ -1,0 +1,41 @@
+"""Where pages lie, from the top of a site. People link to these, so they must never change.
+
+Every address names a file, since a browser reading from disk does not look for an index.
+"""
+
+import re
+import unicodedata
+
+from cadsl.language.rulebook import Rulebook
+
+
+def edition_folder(rulebook: Rulebook) -> str:
+    """Such as `counter-attack/season-7_d6/`. No name can hold an underscore."""
+    return f"{rulebook.game}/{'_'.join((rulebook.version, *rulebook.overlays))}/"
+
+
+def rulebook_url(rulebook: Rulebook) -> str:
+    return f"{edition_folder(rulebook)}index.html"
+
+
+def rule_url(rulebook: Rulebook, rule: str) -> str:
+    """A rule's permanent address in one version."""
+    return f"{edition_folder(rulebook)}rules/{rule}.html"
+
+
+def root_from(path: str) -> str:
+    """What leads from a page back to the top of its site."""
+    return "../" * path.count("/")
+
+
+def slug(title: str, taken: set[str] | None = None) -> str:
+    """A name fit for a file or an anchor. It differs from all those `taken`, and joins them."""
+    bare = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    stem = name = "-".join(re.findall(r"[a-z0-9]+", bare))[:80] or "page"
+    if taken is not None:
+        number = 1
+        while name in taken:
+            number += 1
+            name = f"{stem}-{number}"
+        taken.add(name)
+    return name
