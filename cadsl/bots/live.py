@@ -10,22 +10,24 @@ from cadsl.bots.source import BotSource
 from cadsl_engine.answers import choice_openings
 from cadsl_engine.errors import Refused
 from cadsl_engine.play import Play
-from cadsl_engine.questions import Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import OPTIONAL, Answer, Choice, Roll, Waiting
 from cadsl_engine.state import SIDE
 
 
-def next_lines(play: Play, sides: Collection[str], seed: int, bot: str = "tactical") -> list[str]:
+def next_lines(play: Play, sides: Collection[str], seed: int, bot: str = "tactical", *, others_pass: bool = False) -> list[str]:
     """A bot's answer to the pending question, as lines to append to the log.
 
     It chooses and rolls for `sides`, among which officials may be named. It gives no lines once
     the match is over, or while a question is open to anybody else. `play` is left as it was.
+
+    With `others_pass`, the others have said that they want none of what is merely offered to them.
     """
     match, key = play.match, f"{seed} {len(play.inputs)}"
     scribe = Scribe(match, match.line + 1)
     mind = MINDS[bot](match, Chance(f"choices {key}"))
     try:
         with suppress(Waiting, Refused):
-            match.run(_OnePlayer(play, mind, Chance(f"dice {key}"), scribe, sides))
+            match.run(_OnePlayer(play, mind, Chance(f"dice {key}"), scribe, sides, others_pass))
     finally:
         play.settle()
     return [line for line in scribe.lines if line]
@@ -33,17 +35,19 @@ def next_lines(play: Play, sides: Collection[str], seed: int, bot: str = "tactic
 
 class _OnePlayer(BotSource):
     def __init__(
-        self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe, sides: Collection[str]
+        self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe, sides: Collection[str], others_pass: bool
     ) -> None:
         super().__init__(play, mind, dice, scribe)
         self.sides = sides
+        self.others_pass = others_pass
         self.anytime = ()  # people read their own clock
 
     def decide(self, choice: Choice) -> Answer | None:
         if self.scribe.lines:
             raise Waiting
         ours, theirs = self._share(choice, ours=True), self._share(choice, ours=False)
-        open_to_them = bool(choice_openings(self.match, theirs))
+        passed = self.others_pass and not choice.required
+        open_to_them = not passed and bool(choice_openings(self.match, theirs))
         if any(actors for _, actors, _ in ours.options):
             ours = ours._replace(required=choice.required and not open_to_them)
             for index, arguments in self.mind.answers(ours):
@@ -53,7 +57,7 @@ class _OnePlayer(BotSource):
         if open_to_them or choice.required:
             raise Waiting
         # Said aloud, or the board would go on showing it as the pending question.
-        if choice_openings(self.match, ours) and (who := self.scribe.decliner(ours)):
+        if not passed and choice_openings(self.match, ours) and (who := self.scribe.decliner(ours)):
             self.scribe.decline(who)
             raise Waiting
         self.scribe.pass_over(choice)
@@ -62,6 +66,8 @@ class _OnePlayer(BotSource):
     def throw(self, roll: Roll) -> str | None:
         if not self.scribe.lines and self._ours(roll.who):
             super().throw(roll)
+        elif self.others_pass and roll.due == OPTIONAL:
+            return None
         raise Waiting
 
     def next_up(self, actors: tuple[str, ...]) -> str:

@@ -75,6 +75,8 @@ def play_match(
             # Reported again by the start's own line numbers, if the fault lies there.
             _open(split_lines(start.text), start.name, rulebook)
             raise
+        if play.inputs and len(lines) == given:
+            lines.append("# The bots play on from here.")
         scribe, stuck = Scribe(play.match, len(lines) + 1), None
         source = BotSource(play, MINDS[bot](play.match, choices), dice, scribe)
         with reporting(log, rulebook):

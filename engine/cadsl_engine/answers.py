@@ -14,7 +14,8 @@ from cadsl_engine.values import Value, listed, show
 
 FEW = 8  # so many answers are worth spelling out
 NUMBERS = range(100)  # those tried for an argument that is a number
-_ENDLESS = ("cell", "place", "int", "text")
+_ON_BOARD = ("cell", "place")
+_ENDLESS = (*_ON_BOARD, "int", "text")
 
 
 class Opening(NamedTuple):
@@ -111,7 +112,9 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
     lines: list[str] = []
     # Only a short search can show that the answers found are all that there are.
     complete = not any(
-        slot.many or (slot.kind in _ENDLESS and slot.name not in verb.candidates)
+        slot.many
+        or (slot.kind in _ENDLESS and slot.name not in verb.candidates)
+        or (slot.kind in _ON_BOARD and not match.board.directions)  # off a grid, `try` is a sample
         for slot in verb.slots
     )
     for actor in option[1]:
@@ -160,7 +163,7 @@ def describe_need(faces: tuple[str, ...]) -> str:
 
 def _domain(match: Match, slot: Slot, actor: str | None) -> Iterable[Value]:
     columns = match.state.columns
-    if slot.kind in ("cell", "place"):
+    if slot.kind in _ON_BOARD:
         # Nearest first, since most verbs reach only a little way.
         return match.board.cells_around(columns[AT].get(actor or "") or match.board.plan.low)
     if slot.kind in ("piece", "actor"):

@@ -1,0 +1,115 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from hashlib import sha256
+
+import pytest
+
+import cadsl
+from bot_logs import bot_match, lines_of_play, replayed, rules
+from cadsl.bots import Start, next_lines, play_match, replays_alike
+from cadsl.tools.narration import statistics
+from support import ROOT, run_cadsl
+
+HANDFUL = [
+    (1, "tactical", "league", "season-3"),
+    (2, "erratic", "cup", "season-4"),
+    (3, "tactical", "draft", "season-5"),
+    (4, "random", "cup", "season-6"),
+    (5, "erratic", "draft", "season-7"),
+]
+OVERLAYS = [name for name, edition in rules().editions.items() if edition.kind == "overlay"]
+
+
+@pytest.mark.parametrize("which", HANDFUL + [(6, "tactical", None, None, o) for o in OVERLAYS])
+def test_a_match_ends_and_replays_to_the_same_events(which):
+    played, rulebook = bot_match(*which), rules(*which[3:])
+    assert (played.stuck, played.match.fact("status")) == (None, "over")
+    assert replays_alike(played, rulebook)
+    assert rulebook.lapsed == ()
+
+
+def test_a_changed_die_does_not_replay_alike():
+    played = bot_match(0)
+    first = next(line for line in played.text.splitlines() if line.startswith("referee leniency"))
+    other = played.text.replace(first, "referee: leniency 3").split("\nhome rolls")[0]
+    assert not replays_alike(played._replace(text=other), rules())
+
+
+def test_the_hash_seed_changes_neither_the_play_nor_the_replay(tmp_path):
+    env = {**os.environ, "PYTHONHASHSEED": "4242"}
+    done = run_cadsl("simulate", "--seed", 0, "--out", tmp_path, env=env)
+    (path,) = tmp_path.iterdir()
+    assert (done.returncode, path.name) == (0, "season-7-bots-0000.match")
+    assert path.read_text(encoding="utf-8") == bot_match(0).text
+    script = (
+        "import cadsl, hashlib, sys; v = cadsl.replay(sys.argv[1]);"
+        "print(v.hash, hashlib.sha256(repr([*map(tuple, v.events)]).encode()).hexdigest())"
+    )
+    env["PYTHONHASHSEED"] = "77"
+    output = subprocess.check_output([sys.executable, "-c", script, path], env=env, text=True)
+    events = sha256(repr(bot_match(0).match.events).encode()).hexdigest()
+    assert output.split() == [rules().hash, events]
+
+
+def test_a_log_says_that_bots_played_it_and_under_which_rules():
+    text = bot_match(0).text
+    assert text.startswith("# Played by bots")
+    assert f"rules: season-7@{rules().hash}\n" in text
+    assert cadsl.replay_text(text).by_bots
+
+
+def test_every_verb_but_the_referees_decision_has_a_tactic():
+    program = rules().program
+    assert set(program.verbs) - set(program.tactics) == {"decides"}
+
+
+def test_the_bots_play_football():
+    matches = [bot_match(seed) for seed in range(10)]
+    counts = Counter()
+    for played in matches:
+        counts.update({k: sum(v.values()) for k, v in statistics(played.match).items()})
+    assert 1 <= counts["Goals"] / len(matches) <= 6
+    assert 6 <= counts["Shots"] / len(matches) <= 40
+    kinds = {event[0] for played in matches for event in played.match.events}
+    assert kinds >= {"Tackled", "HighPass", "HeadedShot", "Unclaimed", "Substituted", "Saved"}
+
+
+def test_bots_play_on_from_any_line_and_keep_what_came_before():
+    played = bot_match(0)
+    lines = played.text.splitlines()
+    for cut in lines_of_play(played)[-200::45]:
+        rest = play_match(rules(), 9, Start("\n".join(lines[:cut]), "so-far.match"))
+        assert "\n".join([*lines[4:cut], "# The bots play on from here."]) in rest.text
+        assert rest.match.over
+        assert replays_alike(rest, rules())
+
+
+def test_two_bots_can_each_play_one_side_of_a_live_match():
+    lines = bot_match(0).text.splitlines()[: lines_of_play(bot_match(0))[8]]
+    marks = {"home": ("home", "H", "referee", "ball"), "away": ("away", "A")}
+    answered = Counter()
+    for _ in range(90):
+        play, finding, _ = replayed(lines)
+        assert finding is None
+        before = list(play.match.events)
+        sides = {"home": ("home", "referee", "ball"), "away": ("away",)}
+        answers = {side: next_lines(play, sides[side], 1) for side in sides}
+        if not any(answers.values()):
+            answers = {side: next_lines(play, sides[side], 1, others_pass=True) for side in sides}
+        assert play.match.events == before
+        side = next(side for side in sides if answers[side])
+        assert answers[side][-1].startswith(marks[side])
+        answered[side] += 1
+        lines += answers[side]
+    assert min(answered.values()) > 20
+
+
+def test_the_league_of_bot_matches_is_legal_and_complete():
+    paths = sorted((ROOT / "replays" / "league").glob("*.match"))
+    verdicts = [cadsl.replay(path) for path in paths]
+    assert len({(v.names["home"], v.names["away"]) for v in verdicts}) == 12
+    assert {(v.verdict, v.by_bots, v.facts["status"]) for v in verdicts} == {
+        ("legal", True, "over")
+    }
