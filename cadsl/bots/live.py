@@ -14,7 +14,14 @@ from cadsl_engine.questions import OPTIONAL, Answer, Choice, Roll, Waiting
 from cadsl_engine.state import SIDE
 
 
-def next_lines(play: Play, sides: Collection[str], seed: int, bot: str = "tactical", *, others_pass: bool = False) -> list[str]:
+def next_lines(
+    play: Play,
+    sides: Collection[str],
+    seed: int,
+    bot: str = "tactical",
+    *,
+    others_pass: bool = False,
+) -> list[str]:
     """A bot's answer to the pending question, as lines to append to the log.
 
     It chooses and rolls for `sides`, among which officials may be named. It gives no lines once
@@ -35,7 +42,13 @@ def next_lines(play: Play, sides: Collection[str], seed: int, bot: str = "tactic
 
 class _OnePlayer(BotSource):
     def __init__(
-        self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe, sides: Collection[str], others_pass: bool
+        self,
+        play: Play,
+        mind: RandomMind,
+        dice: Chance,
+        scribe: Scribe,
+        sides: Collection[str],
+        others_pass: bool,
     ) -> None:
         super().__init__(play, mind, dice, scribe)
         self.sides = sides

@@ -1,5 +1,7 @@
 """A bot as the source of a match's answers. It plays on from where a log stops."""
 
+from contextlib import suppress
+
 from cadsl.bots.chance import Chance
 from cadsl.bots.minds import RandomMind
 from cadsl.bots.scribe import Scribe
@@ -34,17 +36,23 @@ class BotSource:
         self._named: str | None = None
 
     def between_phases(self) -> None:
+        self.log.between_phases()
         self._new_phase = True
 
+    def reading(self) -> bool:
+        """Whether any of the log is left, be it only a ruling that has yet to take effect."""
+        return self.log.cursor < len(self.log.inputs)
+
     def choose(self, choice: Choice) -> Answer | None:
-        if (entry := self.log.next) is not None:
-            try:
+        if self.reading():
+            entry = self.log.next
+            with suppress(Waiting):
                 answer = self.log.choose(choice)
-            except Waiting:
-                pass
-            else:
-                if answer is not None or self.log.next is not None or entry.word == DECLINES:
+                if answer or self.log.next or (entry and entry.word == DECLINES):
                     return answer
+                if self.reading():
+                    self.scribe.pass_over(choice)
+                    return None
         return self.decide(choice)
 
     def decide(self, choice: Choice) -> Answer | None:
@@ -71,11 +79,9 @@ class BotSource:
         return None
 
     def roll(self, roll: Roll) -> str | None:
-        if self.log.next is not None:
-            try:
+        if self.reading():
+            with suppress(Waiting):
                 return self.log.roll(roll)
-            except Waiting:
-                pass
         return self.throw(roll)
 
     def throw(self, roll: Roll) -> str | None:

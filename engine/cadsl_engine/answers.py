@@ -102,7 +102,7 @@ def choice_openings(match: Match, choice: Choice) -> list[Opening]:
     """What a choice leaves open. An option that can only say "no more" is left out."""
     found = [(o[0], _opening(match, choice, o)) for o in choice.options if not o[0].anytime]
     able = [(verb, opening) for verb, opening in found if opening]
-    idle = all(verb.actor and verb.actor.kind == "side" and not verb.slots for verb, _ in able)
+    idle = all(verb.actor and verb.actor.kind == "side" and not verb.written for verb, _ in able)
     return [] if idle and not choice.required else [opening for _, opening in able]
 
 
@@ -139,7 +139,7 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
 
 
 def roll_opening(roll: Roll, others: tuple[str, ...]) -> Opening:
-    who = (roll.who, *(other for other in others if other != roll.who))
+    who = tuple(dict.fromkeys([roll.who, *others]))
     return Opening(roll.rule, roll.due != OPTIONAL, who, "rolls", describe_roll(roll))
 
 

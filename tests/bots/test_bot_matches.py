@@ -10,6 +10,7 @@ import cadsl
 from bot_logs import bot_match, lines_of_play, replayed, rules
 from cadsl.bots import Start, next_lines, play_match, replays_alike
 from cadsl.tools.narration import statistics
+from cadsl_engine.rulings import is_hook
 from support import ROOT, run_cadsl
 
 HANDFUL = [
@@ -62,7 +63,8 @@ def test_a_log_says_that_bots_played_it_and_under_which_rules():
 
 def test_every_verb_but_the_referees_decision_has_a_tactic():
     program = rules().program
-    assert set(program.verbs) - set(program.tactics) == {"decides"}
+    verbs = {name for name, verb in program.verbs.items() if not is_hook(verb)}
+    assert verbs - set(program.tactics) == {"decides"}
 
 
 def test_the_bots_play_football():
@@ -84,6 +86,25 @@ def test_bots_play_on_from_any_line_and_keep_what_came_before():
         assert "\n".join([*lines[4:cut], "# The bots play on from here."]) in rest.text
         assert rest.match.over
         assert replays_alike(rest, rules())
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        'ruling set score 7-0 "agreed"',
+        'clock 0:01\nruling stands "the clock was wrong"',
+        'ruling rewind {earlier} "replay it"',
+    ],
+)
+def test_bots_play_on_after_a_ruling(ending):
+    played = bot_match(0)
+    lines, inputs = played.text.splitlines(), lines_of_play(played)
+    cut = next(n for n in inputs[-100:] if lines[n - 1].endswith("movement"))
+    start = "\n".join([*lines[:cut], ending.format(earlier=inputs[-120])])
+    rest = play_match(rules(), 9, Start(start, "so-far.match"))
+    assert rest.match.over
+    assert replays_alike(rest, rules())
+    assert len(cadsl.replay_text(rest.text).rulings) == 1
 
 
 def test_two_bots_can_each_play_one_side_of_a_live_match():
