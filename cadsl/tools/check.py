@@ -14,7 +14,7 @@ from cadsl.logs.reader import Log, read_log, wanted_rules
 from cadsl.store.source import Source
 from cadsl.tools.coverage import Meter
 from cadsl.tools.replay import Replayed, open_log, play_through
-from cadsl.tools.report import CheckReport, Coverage
+from cadsl.tools.report import CheckReport
 
 _MARK = re.compile(r"\S\s*#\s*illegal(?: under ([\w.-]*\w))?")
 
@@ -49,7 +49,7 @@ def check(
             # A fault in the base text would be met again in every later version.
             faults.setdefault((fault.place, fault.cause.rpartition("): ")[2]), fault)
     unread = [] if logs is None else _play_logs(logs, meters, Library([*folders, *_roots(path)]))
-    coverage = tuple((name, _within(meter.result(), path)) for name, meter in meters.items())
+    coverage = tuple((name, meter.result(path)) for name, meter in meters.items())
     return CheckReport(tuple(versions), examples, (*sorted(faults.values()), *unread), coverage)
 
 
@@ -176,18 +176,6 @@ def _play_logs(logs: Iterable[Source], meters: dict[str, Meter], library: Librar
         except InputError as problem:
             faults += problem.faults
     return faults
-
-
-def _within(coverage: Coverage, path: Path | None) -> Coverage:
-    """A check of some files answers for the rules written in those."""
-    if path is None:
-        return coverage
-    inside = [
-        gap
-        for gap in coverage.unexercised
-        if Path(gap.place.file).resolve().is_relative_to(path.resolve())
-    ]
-    return coverage._replace(unexercised=tuple(inside))
 
 
 def _roots(path: Path | None) -> list[Path]:

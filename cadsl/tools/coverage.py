@@ -4,6 +4,8 @@ import marshal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from types import CodeType, FrameType
 
 from cadsl.faults import Place
@@ -54,7 +56,13 @@ class Meter:
         declared = self._events[self._study(rulebook)]
         self._happened |= {declared[event[0]] for event in events if event[0] in declared}
 
-    def result(self) -> Coverage:
+    def result(self, within: Path | None = None) -> Coverage:
+        """`within` narrows it to what is written in one file or folder."""
+
+        @cache
+        def inside(file: str) -> bool:
+            return within is None or Path(file).resolve().is_relative_to(within.resolve())
+
         ran = {
             origin[:2]
             for key, routines in self._routines.items()
@@ -75,15 +83,18 @@ class Meter:
                     gaps.setdefault((rule, file), gap)
             used = {each for rule in rules.values() if rule.id in exercised for each in rule.uses}
             runnable = {origin.rule for origin in origins}
+            written = {origin.rule for origin in origins if inside(origin.file)}
             pictorial = {origin.rule for _, origin in _origins(rulebook.program)} - runnable
             pictorial -= {rule for rule, _ in self._events[key].values()}
             for each in rules.values():
                 has_logic = each.logic and (each.id not in pictorial or each.id in used)
-                (counted if has_logic else prose).add(each.id)
+                if inside(each.place.file) or each.id in written:
+                    (counted if has_logic else prose).add(each.id)
                 if has_logic and each.id not in runnable | used | self._shown:
                     why = "it only declares, has no example, and no exercised rule uses it"
                     gaps[each.id, ""] = Unexercised(each.id, each.title, each.place, why)
-        unexercised = sorted(gaps.values(), key=lambda gap: gap.place)
+        unexercised = [gap for gap in gaps.values() if inside(gap.place.file)]
+        unexercised.sort(key=lambda gap: gap.place)
         return Coverage(len(counted), len(prose - counted), tuple(unexercised))
 
     def _study(self, rulebook: Rulebook) -> str:

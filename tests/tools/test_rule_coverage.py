@@ -101,6 +101,8 @@ def test_an_amendment_has_to_be_exercised_for_itself(game):
         str(game / "late.cadsl")
     ]
     assert "leap" not in gaps(game, "W1 leap", "with: late\nW1 leap")[1]
+    alone, found = gaps(game / "late.cadsl")
+    assert (alone.rules, list(found)) == (1, ["leap"])
 
 
 def test_a_fixture_has_to_be_legal(game):
