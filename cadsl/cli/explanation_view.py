@@ -15,6 +15,7 @@ from cadsl_engine.values import listed
 HEADLINES = {
     "legal": ("LEGAL", "green"),
     "illegal": ("ILLEGAL", "red"),
+    "stands": ("RULED TO STAND", "yellow"),
     "true-claim": ("TRUE CLAIM", "green"),
     "false-claim": ("FALSE CLAIM", "red"),
     "undecided": ("UNDECIDED", "yellow"),

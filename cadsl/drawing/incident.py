@@ -7,7 +7,7 @@ from cadsl.drawing.scene import Path, Scene, Spot
 from cadsl_engine.events import SET
 from cadsl_engine.inputs import Input
 from cadsl_engine.match import Match
-from cadsl_engine.state import AT
+from cadsl_engine.state import AT, MATCH
 
 
 class Incident:
@@ -20,6 +20,12 @@ class Incident:
 
     def has_path(self, entry: Input) -> bool:
         return any(entry.word in drawn.words for drawn in self.match.program.drawing)
+
+    def marker_moves(self, first: int, stop: int) -> bool:
+        """Whether any marker moves from line `first` until line `stop`."""
+        names = {each.name for each in self.match.program.drawing if each.style == "marker"}
+        changes = (data for _, _, line, data in self.events if first <= line < stop)
+        return any(column == MATCH and key in names for column, key, _ in changes)
 
     def before(self, line: int) -> Match:
         """The match as this line found it. Ask for lines in rising order."""

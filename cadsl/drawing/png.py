@@ -96,14 +96,16 @@ class _Painter:
 
     def _label(self, label: Label) -> None:
         x, y = self._place([label.at])[0]
-        ImageDraw.Draw(self.image).text(
-            (x, y + label.size * self.scale * 36 // 100),
-            label.text,
-            fill=label.colour,
-            font=_font(label.size * self.scale),
-            anchor="ms" if label.centred else "ls",
-            stroke_width=label.bold * (self.scale + 1) // 3,
-        )
+        # The font has no bold, so bold is struck twice.
+        for shift in range(1 + label.bold):
+            ImageDraw.Draw(self.image).text(
+                (x + shift, y + label.size * self.scale * 36 // 100),
+                label.text,
+                fill=label.colour,
+                font=_font(label.size * self.scale),
+                anchor="ms" if label.centred else "ls",
+                stroke_width=label.bold * self.scale // 4,
+            )
 
 
 def _blank(box: Box, mode: str = "L") -> Image.Image:

@@ -1,29 +1,30 @@
 """Explains one line of a log, by playing up to it again and noting all that bears on it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
-from cadsl.drawing.incident import Incident
 from cadsl.drawing.text import to_text
 from cadsl.faults import Place, error
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
-from cadsl.tools import claims, narration
+from cadsl.tools import breaches, claims, narration
+from cadsl.tools.episode import Episode
 from cadsl.tools.explanation import Cast, Cited, Entitled, Explanation
 from cadsl.tools.odds import chances
 from cadsl.tools.replay import Finding, play_through, reporting
-from cadsl.tools.trace import MISSED, Trace
+from cadsl.tools.trace import MISSED
 from cadsl.tools.verdict import Reading
 from cadsl_engine.answers import Opening
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import ROLLED, SET, RawEvent
-from cadsl_engine.inputs import DECLINES, ROLLS, Input
+from cadsl_engine.inputs import Input
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
+from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
 
-LOOK_BACK = 6  # choices before a line that may belong with it
-_DICE = (ROLLS, DECLINES)
+MAX_RULINGS = 3  # the earlier ones that are spelled out
 
 
 def explain(
@@ -50,32 +51,39 @@ class _Inquiry:
     def __init__(self, log: Log, rulebook: Rulebook, line: int) -> None:
         self.log, self.rulebook, self.line = log, rulebook, line
         self.entry = next((entry for entry in log.entries if entry.line == line), None)
+        self.remarks: list[str] = []
         self.play, finding = self._replay()
         self.verdict, self.rule, self.reason = self._judge(finding)
         self.illegal = self.verdict == "illegal"
+        self.pivot = self._pivot()
+        openings = self._telling(self.play.openings())
         self.inputs = list(self.play.inputs)
         if self.illegal:  # it may have failed late, after the dice on the lines below it
-            self.inputs += [e for e in log.entries if isinstance(e, Input) and e.line >= line]
-        # Dice, and whatever an official reports, belong with the choice before them.
-        officials = rulebook.program.roster.officials
-        choices = [e.line for e in self.inputs if e.word not in _DICE and e.who not in officials]
-        self.pivot = pivot = self._pivot()
-        following = min((number for number in choices if number > pivot), default=None)
-        stops = self.illegal or (following is None and finding is None)
-        self.pending = self._telling(self.play.openings() if stops else ())
+            self.inputs += takewhile(
+                lambda entry: entry.word != RULING,
+                (e for e in log.entries if isinstance(e, Input) and e.line >= line),
+            )
+        episode = Episode(self.play, self.inputs, self.pivot, self.illegal)
+        self.trace, self.incident = episode.trace, episode.incident
+        self.lines = sorted(episode.lines | ({line} if isinstance(self.entry, Input) else set()))
+        self.pending = openings if self.illegal or (episode.is_last and not finding) else ()
         if isinstance(self.entry, Claim):  # it is read with every open option declined
             self.pending = tuple(each for each in self.pending if each.required)
-        last = max(log.lines) if following is None or self.illegal else following - 1
-        earlier = [number for number in choices if number <= pivot][-LOOK_BACK:]
-        self.trace = Trace(self.play, self.inputs, earlier[0] if earlier else 0, last)
-        self.incident = Incident(self.play.match)
-        self.lines = self._lines(earlier, last)
 
     def _replay(self) -> tuple[Play, Finding | None]:
         """A line of play is read in the light of later ones, but a claim or a position is not."""
-        line, whole = self.line, isinstance(self.entry, Input)
-        kept = [e for e in self.log.entries if isinstance(e, Input) and (whole or e.line < line)]
-        replayed = play_through(self.log._replace(entries=tuple(kept)), self.rulebook)
+        line, inputs = self.line, [e for e in self.log.entries if isinstance(e, Input)]
+        end = max(self.log.lines) if isinstance(self.entry, Input) else line
+        for entry in (entry for entry in inputs if entry.line > line):
+            if kind_of(entry) == REWINDS and entry.shapes[REWINDS][1] < line:
+                self.remarks.append(f"The ruling on line {entry.line} takes this line back.")
+                end = min(end, entry.line - 1)
+                break
+        if isinstance(self.entry, Claim):  # a `stands` reaches back past claims
+            after = next((entry for entry in inputs if entry.line > line), None)
+            end = after.line if after and kind_of(after) == STANDS else end
+        kept = tuple(entry for entry in inputs if entry.line <= end)
+        replayed = play_through(self.log._replace(entries=kept), self.rulebook)
         if (finding := replayed.finding) and finding.line < line:
             cause = f"Play never gets here, as line {finding.line} is illegal. {finding.reason}"
             raise error(self.log.place(line), cause, f"Explain that with --line {finding.line}.")
@@ -84,6 +92,9 @@ class _Inquiry:
     def _judge(self, finding: Finding | None) -> tuple[str, str | None, str | None]:
         if finding and finding.line == self.line:
             return finding.outcome, finding.rule, finding.reason
+        if waiver := self.play.match.waivers.get(self.line):
+            kept = f"It is illegal, but the ruling on line {waiver.ruling} lets it stand."
+            return "stands", waiver.rule, f"{waiver.reason} {kept}"
         if not isinstance(claim := self.entry, Claim):
             return "legal", None, None
         result, rule = claims.assess(self.play, claim), claims.deciding_rule(self.play, claim)
@@ -107,19 +118,6 @@ class _Inquiry:
             if acted and acted[-1] > self.log.position.line:
                 return acted[-1]
         return self.line
-
-    def _lines(self, choices: list[int], last: int) -> list[int]:
-        """The lines that belong with this one: a choice, and the dice that follow from it."""
-        taken, played = self.trace.taken, self.inputs[: self.trace.cursor]
-        if self.illegal and self.line not in taken:
-            choices = [number for number in choices if number < self.line]
-        first = choices[-1] if choices else 0
-        # Something sent along a path is still on its way while options are taken up around it.
-        leads = [number for number in choices if number in taken and taken[number].required]
-        if leads and any(self.incident.has_path(e) for e in played if e.line == leads[-1]):
-            first = leads[-1]
-        lines = {entry.line for entry in played if first <= entry.line <= last}
-        return sorted(lines | ({self.line} if isinstance(self.entry, Input) else set()))
 
     def explanation(self, remarks: Sequence[str], whole_board: bool) -> Explanation:
         log, rulebook, trace, match = self.log, self.rulebook, self.trace, self.play.match
@@ -164,14 +162,21 @@ class _Inquiry:
                 Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))
                 for rule, name in readings
             ),
-            notes=(
-                *remarks,
-                *narration.notes(match, max(self.line, log.position.line, *self.lines)),
-            ),
+            notes=(*remarks, *self.remarks, *self._assumed()),
             board_line=self.pivot,
             board=tuple(to_text(close_up)),
             scene=scene,
         )
+
+    def _assumed(self) -> list[str]:
+        """What the rules have remarked on so far, and the rulings before the story."""
+        until = max(self.line, self.log.position.line, *self.lines)
+        first = min(self.lines, default=self.line)
+        earlier = [each for each in breaches.rulings(self.play) if each.line < first]
+        ruled = [f"Line {line}: {told}" for line, _, _, told in earlier[-MAX_RULINGS:]]
+        if len(earlier) > MAX_RULINGS:
+            ruled.insert(0, f"The latest of {len(earlier)} rulings so far follow.")
+        return [*narration.notes(self.play.match, until), *ruled]
 
     def _own_rule(self, events: list[RawEvent]) -> str | None:
         """The rule under which a legal line was played."""

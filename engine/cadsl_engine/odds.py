@@ -2,20 +2,32 @@
 
 from collections.abc import Generator, Hashable
 from fractions import Fraction
+from typing import NamedTuple
 
+from cadsl_engine.events import SET
 from cadsl_engine.log_source import Bookmark, LogSource
 from cadsl_engine.play import Play, run
 from cadsl_engine.primitives import total
 from cadsl_engine.questions import Answer, Choice, Roll
+from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 50_000
 MAX_DICE = 100  # in one outcome; rerolling until a tie is broken has no last die
-MAX_WORK = 10_000_000  # steps of the rules, over all outcomes
+MAX_WORK = 30_000_000  # steps of the rules, over all outcomes
 _QUESTION = 10  # the steps that a question or an event is worth
 _MAX_WAITING = 500  # checkpoints held for merging
 
-# The faces to deal after a bookmark, the chance of all dealt so far, and the dice before it.
-Branch = tuple[Bookmark, tuple[str, ...], Fraction, int]
+Changes = dict[tuple[str, str], Value]  # what differs from the play's own bookmark
+
+
+class _Branch(NamedTuple):
+    """The `faces` to deal after a bookmark, which some `dice` and `changes` came before."""
+
+    start: Bookmark
+    changes: Changes
+    dice: int
+    faces: tuple[str, ...]
+    chance: Fraction
 
 
 class TooManyOutcomes(Exception):
@@ -30,9 +42,11 @@ class _Search:
     def __init__(self, play: Play, merge: bool) -> None:
         self.play = play
         self.merge = merge
-        self.unexplored: list[Branch] = [(play.bookmark, (), Fraction(1), 0)]
-        self.waiting: dict[Hashable, Branch] = {}
+        self.unexplored = [_Branch(play.bookmark, {}, 0, (), Fraction(1))]
+        self.waiting: dict[Hashable, _Branch] = {}
         self.work = 0
+        play.match.restore(play.bookmark.checkpoint)
+        self.base = {name: dict(column) for name, column in play.match.state.columns.items()}
 
     def charge(self, steps: int) -> None:
         """Work is counted and not timed, so that every machine refuses the same logs."""
@@ -45,8 +59,8 @@ class _Dealer(LogSource):
     """Past the end of the log, deals a branch's faces and then opens new branches."""
 
     def __init__(self, search: _Search) -> None:
-        self.start, self.faces, self.chance, self.earlier = search.unexplored.pop()
-        super().__init__(search.play.match, search.play.inputs, self.start)
+        self.branch = search.unexplored.pop()
+        super().__init__(search.play.match, search.play.inputs, self.branch.start)
         self.search = search
         self.dealt = 0
         self._steps = self.match.budget.steps
@@ -54,16 +68,26 @@ class _Dealer(LogSource):
     def between_phases(self) -> None:
         """Here the state alone says what can follow, so branches with equal states are one."""
         super().between_phases()
-        waiting = self.search.waiting
-        if self.search.merge and 0 < self.dealt == len(self.faces):
-            checkpoint = self.match.checkpoint()._replace(events=self.start.checkpoint.events)
-            self.search.charge(sum(map(len, checkpoint.state)) // 2)
-            key = (self._decliner, *(frozenset(table.items()) for table in checkpoint.state))
-            if key in waiting or len(waiting) < _MAX_WAITING:
-                chance = self.chance + (waiting[key][2] if key in waiting else 0)
-                bookmark = Bookmark(checkpoint, self.cursor, self._decliner)
-                waiting[key] = (bookmark, (), chance, self.earlier + self.dealt)
-                raise _Merged
+        branch, waiting, state = self.branch, self.search.waiting, self.match.state
+        if not self.search.merge or not 0 < self.dealt == len(branch.faces):
+            return
+        changes, since = dict(branch.changes), branch.start.checkpoint.events
+        for kind, _, _, data in self.match.events[since:]:
+            if kind == SET:
+                changes[data[0], data[1]] = data[2]
+        base = self.search.base
+        changes = {at: now for at, now in changes.items() if base[at[0]].get(at[1], ...) != now}
+        tables = (changes, state.occupants, state.squads)
+        key = (self._decliner, *(frozenset(table.items()) for table in tables))
+        if key in waiting:
+            waiting[key] = waiting[key]._replace(chance=waiting[key].chance + branch.chance)
+        elif len(waiting) < _MAX_WAITING:
+            checkpoint = self.match.checkpoint()._replace(events=since)
+            start = Bookmark(checkpoint, self.cursor, self._decliner)
+            waiting[key] = _Branch(start, changes, branch.dice + self.dealt, (), branch.chance)
+        else:
+            return
+        raise _Merged
 
     def choose(self, choice: Choice) -> Answer | None:
         self.count_work()
@@ -78,18 +102,18 @@ class _Dealer(LogSource):
         return face
 
     def unrolled(self, roll: Roll) -> str:
-        if self.earlier + self.dealt == MAX_DICE:
+        start, changes, dice, faces, so_far = self.branch
+        if dice + self.dealt == MAX_DICE:
             raise TooManyOutcomes(f"more than {MAX_DICE} dice may be rolled one after another")
-        if self.dealt == len(self.faces):
-            first, *rest = [
-                (self.start, (*self.faces, face), self.chance * chance, self.earlier)
+        if self.dealt == len(faces):
+            self.branch, *rest = [
+                _Branch(start, changes, dice, (*faces, face), so_far * chance)
                 for face, chance in _outcomes(roll)
             ]
             self.search.unexplored += rest
-            _, self.faces, self.chance, _ = first
         self.dealt += 1
         self.match.budget.refill()  # as it would be by the line that gave this die
-        return self.faces[self.dealt - 1]
+        return self.branch.faces[self.dealt - 1]
 
     def count_work(self, events: int = 0) -> None:
         spent = max(0, self._steps - self.match.budget.steps)
@@ -112,8 +136,8 @@ def futures(
             except _Merged:
                 pass
             else:
-                yield dealer.chance
-            dealer.count_work(len(play.match.events) - dealer.start.checkpoint.events)
+                yield dealer.branch.chance
+            dealer.count_work(len(play.match.events) - dealer.branch.start.checkpoint.events)
             if not search.unexplored:
                 if not search.waiting:
                     return

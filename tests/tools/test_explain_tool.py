@@ -174,3 +174,37 @@ def test_the_command_prints_and_draws(tmp_path):
 def test_a_picture_that_cannot_be_written(tmp_path, name, message):
     done = run_cadsl("explain", DISPUTES / "jackpot-winner.match", "--png", tmp_path / name)
     assert (done.returncode, message in done.stderr, [*tmp_path.iterdir()]) == (2, True, [])
+
+
+def test_an_option_taken_while_the_ball_is_on_its_way_belongs_with_the_shot():
+    log = opened("shot-still-in-the-air.match")
+    for line in (12, 13, 14):
+        assert [passage.line for passage in explain(*log, line=line).story] == [12, 13, 14]
+
+
+RULED = """
+    player H8 at 0,0 pace 2
+    player H9 at 0,5 pace 2
+    ball: H8
+    home movement
+    H8 move 0,1 0,2 0,3
+    ruling stands "nobody noticed"
+    H9 move 0,6
+    ruling rewind 7 "wrong man"
+    H9 move 1,5
+"""
+
+
+def test_a_line_that_was_ruled_to_stand():
+    found = explained(RULED, 6)
+    assert (found.verdict, found.rules[0].id) == ("stands", "movement.pace")
+    assert "the ruling on line 7 lets it stand" in found.reason
+    assert found.scene["paths"][0]["points"][-1] == (0, 3)
+    assert "nobody noticed" in " ".join(explained(RULED, 7).story[1].sentences)
+
+
+def test_a_line_that_was_taken_back_and_one_that_rests_on_rulings():
+    assert explained(RULED, 8).notes[0] == "The ruling on line 9 takes this line back."
+    found = explained(RULED, 10)
+    assert [note[:7] for note in found.notes] == ["Line 7:", "Line 9:"]
+    assert found.scene["paths"][0]["points"] == [(0, 5), (1, 5)]
