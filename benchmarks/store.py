@@ -80,11 +80,16 @@ class Bench:
             _, new = store.add("copy", lines, judgement, self.rulebook, self.rules)
             assert new
 
-    def ours(self, matches: int) -> tuple[Cost, Cost]:
-        """To store them, and to verify them."""
+    def ours(self, matches: int, passes: int = 1) -> tuple[Cost, Cost]:
+        """To store them, and to verify them once.
+
+        More `passes` make a short timing as long as the one that it is compared with. Otherwise
+        its best round would be one that met no garbage collection and no other program.
+        """
         with empty_store() as store:
             storing = timed(lambda: self.fill(store, matches))
-            return storing, timed(lambda: list(Verifier(store).everything()))
+            wall, cpu = timed(lambda: [list(Verifier(store).everything()) for _ in range(passes)])
+        return storing, Cost(wall / passes, cpu / passes)
 
     def peer(self, matches: int) -> Cost:
         encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -145,7 +150,7 @@ def main() -> int:
     print(f"{matches} copies of {path.name}: {len(bench.lines):,} lines each, {events:,} events")
 
     rounds = [
-        (bench.peer(matches), *bench.ours(matches), *bench.ours(10 * matches))
+        (bench.peer(matches), *bench.ours(matches, passes=10), *bench.ours(10 * matches))
         for _ in range(ROUNDS)
     ]
     peer, storing, verifying, storing_more, verifying_more = map(
