@@ -10,6 +10,7 @@ from cadsl.language.nodes import Node
 from cadsl.language.routines import Routines
 from cadsl.language.rulebook import Edition, Example, Rule, Rulebook
 from cadsl.language.symbols import Symbols
+from cadsl.language.timers import timers
 from cadsl.language.versions import PROSE, Resolution, ResolvedRule
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Program
 from cadsl_engine.values import Value
@@ -112,6 +113,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         cause = f"This game has no phase called '{FIRST_PHASE}', where play begins."
         faults.append(Fault(symbols.resolution.game.heading.place, cause, "Add one to a rule."))
     statistics, drawing = _statistics(symbols), drawings.drawings(symbols)
+    clocks = timers(symbols, routines.verbs)
     if faults:
         raise InputError(faults)
     # Regions come last: a counted routine has to be wrapped before a region takes hold of it.
@@ -137,6 +139,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         tactics=identifiers("tactic"),
         statistics=statistics,
         drawing=drawing,
+        timers=clocks,
     )
 
 

@@ -11,8 +11,8 @@ from cadsl.language.rulebook import Change
 VERSIONS = ("version", "draft")
 OVERLAYS = ("overlay", "proposal")
 PROSE = ("text", "also", "reading", "example", "fixture")
-PRESENTATION = ("statistic", "draw", "tactic")
-_ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "tactic")
+PRESENTATION = ("statistic", "draw", "timer", "tactic")
+_ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "timer", "tactic")
 
 
 @dataclass

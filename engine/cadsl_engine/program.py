@@ -138,3 +138,4 @@ class Program(NamedTuple):
     tactics: dict[str, str]
     statistics: dict[str, tuple[str, ...]]
     drawing: tuple[Drawn, ...]
+    timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
