@@ -141,3 +141,21 @@ def test_an_illegal_log_has_no_odds():
     done = run_cadsl("odds", SHOT.with_name("missed-interception.match"), "--fact", "holder")
     assert (done.returncode, done.stdout) == (1, "")
     assert ":17:1: There are no odds" in done.stderr
+
+
+def test_a_headed_shot_with_two_up_on_each_side_is_within_the_limits():
+    log = """game: counter-attack
+        player H2 at 14,10 high-pass 6
+        player H8 at 14,1 heading 4
+        player H9 at 14,0 heading 5
+        player A4 at 15,0 heading 4 tackling 3
+        player A5 at 15,-1 heading 3 tackling 3
+        keeper A1 at 18,0 saving 4 handling 3
+        ball: H2
+        H2 high-pass H9
+        H2 rolls 4
+        home header shot 19,1
+        home jump H8 H9
+        away jump A4 A5"""
+    found = odds(*open_log(log, "t.match", shipped())[:2], "score").chances
+    assert (set(found), sum(found.values())) == ({"0-0", "1-0"}, 1)
