@@ -10,7 +10,7 @@ from cadsl_engine.values import Cell
 
 
 class Board(ABC):
-    # The methods that rules may call, each named by one word: their parameter types, then their result's.
+    # The methods that rules may call, each one word: its parameter types, then its result's.
     functions: ClassVar[dict[str, tuple[str, ...]]] = {"distance": ("Cell", "Cell", "Int")}
     directions: ClassVar[tuple[str, ...]] = ()
 
