@@ -12,7 +12,9 @@ MAX_MESSAGE = 2_000  # with its line ending, and counted as the strictest chats 
 _WORTH = ("story", "notes", "readings", "rule", "rolls", "declined", "board", "pending", "rules")
 _MARKUP = re.compile(r"[\\`*_~|<>\[\]#&$^]")
 # Whatever a chat would make a mention, a link or an emoji of, even behind a backslash.
-_LIVE = re.compile(r"(?<=@)|(?<=:)(?=[^\s\d])|(?<=\w\.)(?=(?:com|org|net|gg|io)\b)|(?<=www)(?=\.)")
+_LIVE = re.compile(
+    r"(?<=@)|(?<=:)(?=[^\s\d]|\w+:)|(?<=\w\.)(?=(?:com|org|net|gg|io)\b)|(?<=www)(?=\.)"
+)
 _CUT = "_Shortened to fit; `cadsl explain` has the rest._"
 
 
@@ -25,7 +27,7 @@ def to_markdown(found: Explanation) -> str:
         listing = "".join(f"\n- {_text(item, 300)}" for item in items)
         parts[key] = f"**{title}**{listing}" if items else ""
     board = "\n".join(found.board)
-    parts["board"] = "```\n" + _LIVE.sub("\u200b", safe(board).replace("`", "'")) + "\n```"
+    parts["board"] = "```\n" + re.sub("[`@]", "?", safe(board)) + "\n```"
 
     def message(kept: list[str], cut: bool) -> str:
         body = [text for key, text in parts.items() if key in kept]

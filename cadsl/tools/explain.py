@@ -18,7 +18,7 @@ from cadsl.tools.trace import MISSED
 from cadsl.tools.verdict import Reading
 from cadsl_engine.answers import Opening
 from cadsl_engine.errors import Refused, Unstated
-from cadsl_engine.events import ROLLED, SET, RawEvent
+from cadsl_engine.events import ROLLED, RULED, SET, RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
@@ -136,7 +136,7 @@ class _Inquiry:
         applied = [self.rule or self._own_rule(events)]
         applied += [trace.taken[line].rule for line in self.lines if line in trace.taken]
         applied += [roll.rule for roll in rolls]
-        applied += [rule for kind, rule, _, _ in events if kind != SET]
+        applied += [rule for kind, rule, _, _ in events if kind not in (SET, RULED)]
         applied += [rule for rule, _ in readings]
         cited = [rulebook.rules[rule] for rule in dict.fromkeys(applied) if rule in rulebook.rules]
         story = narration.story(match, log, self.lines)
@@ -182,8 +182,10 @@ class _Inquiry:
         """The rule under which a legal line was played."""
         if self.line in self.trace.taken:
             return self.trace.taken[self.line].rule
-        asked = [each.roll.rule for each in self.trace.asked if each.line == self.line]
-        return next(iter(asked or [event[1] for event in events if event[2] == self.line]), None)
+        rules = [rule for kind, rule, line, _ in events if line == self.line and kind != RULED]
+        if isinstance(self.entry, Input) and self.entry.word != RULING:
+            rules[:0] = [each.roll.rule for each in self.trace.asked if each.line == self.line]
+        return next(iter(rules), None)
 
     def _declined(self) -> tuple[Opening, ...]:
         lines = {*self.lines}
