@@ -85,9 +85,9 @@ def _story(verdict: Verdict) -> None:
     say()
     if len(verdict.story) > MAX_STORY:
         say(f"  ... {len(verdict.story) - MAX_STORY} earlier lines of play")
-    rests_on = None
+    rests_on, illegal = None, {breach.line for breach in verdict.breaches}
     for passage in verdict.story[-MAX_STORY:]:
-        if passage.rests_on != rests_on:
+        if passage.rests_on != rests_on and passage.line not in illegal:
             rests_on = passage.rests_on
             say(f"       What follows rests on the illegal line {rests_on}.", colour="yellow")
         told = " ".join(passage.sentences) or f"{passage.text}."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from cadsl.faults import suggest
 from cadsl.logs.lines import Misread
@@ -21,7 +22,6 @@ class ArgumentReader:
         roster = program.roster
         self.pieces: dict[str, None] = {}
         self.recruiting = False  # with neutral pieces about, play may bring in new ones
-        self._cells: dict[str, Cell] = {}
         self._cell_name = program.board.cell_name.lower()
         self._sides: dict[str, str | None] = {mark: side for side, mark in roster.sides.items()}
         if roster.neutral:
@@ -62,11 +62,8 @@ class ArgumentReader:
 
     def value(self, slot: Slot, token: str, at: int) -> Value:
         kind = slot.kind
-        if kind in ("cell", "place"):
-            if known := self._cells.get(token):
-                return known
-            if cell := _CELL.fullmatch(token):
-                return self._cells.setdefault(token, (int(cell[1]), int(cell[2])))
+        if kind in ("cell", "place") and (cell := read_cell(token)):
+            return cell
         lower = token.lower()
         if kind in ("cell", "place", "piece", "actor") and (found := self.piece_id(token)):
             if found[0] not in self.pieces and not self.recruiting:
@@ -107,6 +104,12 @@ class ArgumentReader:
         if found := re.fullmatch("".join(parts), token.lower()):
             return [int(number) for number in found.groups()]
         raise Misread(at, f"Did not expect {quote(token)} here.", f"Write {self.describe(word)}.")
+
+
+@lru_cache(maxsize=8192)
+def read_cell(token: str) -> Cell | None:
+    found = _CELL.fullmatch(token)
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def quote(token: str) -> str:

@@ -21,6 +21,7 @@ PLAIN = str.maketrans(
 )
 
 _TOKEN = re.compile(rf'({QUOTED})|(#.*)|["\u201c].*|[^\s"#\u201c]+')
+_PLAIN_LINE = re.compile(r"[A-Za-z][A-Za-z0-9 ,.*-]*")
 _HEADER = re.compile(r"\s*([A-Za-z][\w-]*)\s*:")
 _TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?"
 _STAMP = re.compile(
@@ -83,13 +84,10 @@ class Misread(Exception):
 
 def read_lines(text: str, file: str = "<text>") -> list[Line]:
     lines = []
+    plain, new = _PLAIN_LINE.fullmatch, tuple.__new__  # twice as fast as calling Line
     for number, whole in enumerate(_within_limits(text, file), 1):
-        if (
-            whole[:1].isalpha()
-            and whole.isascii()
-            and not ('"' in whole or ":" in whole or "'" in whole)
-        ):
-            lines.append(Line(number, whole, None, whole.partition("#")[0].split()))
+        if plain(whole):
+            lines.append(new(Line, (number, whole, None, whole.split(), ())))
         elif whole and not _RULE_OFF.fullmatch(whole):
             line = scan(number, whole, _past_lead(whole.translate(PLAIN)))
             if line.tokens or line.key:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from cadsl.faults import suggest
-from cadsl.logs.arguments import ArgumentReader, quote
+from cadsl.logs.arguments import ArgumentReader, quote, read_cell
 from cadsl.logs.lines import Line, Misread
 from cadsl_engine.answers import usage
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
@@ -36,11 +36,19 @@ class PlayReader:
         verbs = [verb for verb in program.verbs.values() if not is_hook(verb)]
         for verb in verbs:
             self._verbs.setdefault(verb.word, {}).setdefault(verb.shape, verb)
+        self._to_cells: dict[tuple[str, str], tuple[str, bool]] = {}
         self._bare = [verb.word for verb in verbs if verb.actor is None]
 
     def inputs(self, line: Line) -> list[Input]:
         """A line is one input, or one for each die on it."""
         tokens = line.tokens
+        if len(tokens) > 2 and (known := self._to_cells.get((tokens[0], tokens[1]))):
+            # Most lines of a long log are an actor and a verb that have been met before, then cells.
+            shape, many = known
+            cells = tuple(map(read_cell, tokens[2:]))
+            if None not in cells and (many or len(cells) == 1):
+                shapes = {shape: (cells,) if many else cells}
+                return [Input(line.number, tokens[0], tokens[1], shapes)]
         if tokens[0].lower() in self._bare:
             return [self._choice(line, None, 0)]
         who = self._who(tokens[0])
@@ -80,6 +88,11 @@ class PlayReader:
         of_cell = isinstance(word[0], Slot) and word[0].kind == "cell" and "," not in value
         return Claim(line.number, whose + name, value, of_cell)
 
+    def _learn(self, who: str, verb: Verb) -> None:
+        slot = verb.slots[0] if verb.slots else None
+        if slot and verb.written == ((slot,),) and slot.kind in ("cell", "place"):
+            self._to_cells[who, verb.word] = verb.shape, slot.many
+
     def _who(self, token: str) -> str:
         if token in self.arguments.pieces:
             return token
@@ -114,6 +127,8 @@ class PlayReader:
             except Misread as misread:
                 misreads.append(misread)
         if shapes:
+            if len(self._verbs[word]) == 1 and who and line.tokens[:2] == [who, word]:
+                self._learn(who, verb)
             return Input(line.number, who, word, shapes)
         furthest = max(misreads, key=lambda misread: misread.index)
         forms = dict.fromkeys(

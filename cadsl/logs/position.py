@@ -23,6 +23,11 @@ class PositionReader:
         own = program.headers
         self.headers = dict.fromkeys([*RULE_HEADERS, *program.roster.sides, *own, *ABOUT_HEADERS])
         self.free_text = {name for name in self.headers if name not in own}
+        given = {name: field.slot for name, field in program.fields.items() if field.given}
+        self._slots = {
+            kind: {AT: Slot(AT, "cell")} | {name: Slot(name, "int") for name in carried} | given
+            for kind, carried in program.roster.kinds.items()
+        }
         self._entrants: list[Entrant] = []
         self._settings: list[Setting] = []
         self._seen: dict[str, int] = {}
@@ -76,8 +81,7 @@ class PositionReader:
 
     def _slot(self, kind: str, token: str, at: int) -> Slot:
         roster, name = self.program.roster, token.lower()
-        slots = {AT: Slot(AT, "cell")} | {each: Slot(each, "int") for each in roster.kinds[kind]}
-        slots |= {each: field.slot for each, field in self.program.fields.items() if field.given}
+        slots = self._slots[kind]
         if name in slots:
             return slots[name]
         if name in roster.attributes:

@@ -48,11 +48,13 @@ class Tidier:
         self.actors = (*program.roster.sides, *program.roster.officials)
         self.clashes: dict[str, str] = {}  # a name that is also an actor's word, and its bearer
         self._names: dict[str, dict[str, str]] = {}
+        self._first_words: set[str] = set()
 
     def learn(self, key: str, name: str) -> None:
         """A piece goes by its whole name or its surname, and a side by its whole name."""
         for short in [folded(name)] if key in self.actors else short_names(name):
             self._names.setdefault(short, {})[key] = name
+            self._first_words.add(short.partition(" ")[0])
             if short in self.actors and short != key:
                 self.clashes[short] = key
 
@@ -199,6 +201,8 @@ class Tidier:
 
     def _name(self, tokens: list[Token], shortest: int = 1) -> tuple[Token, int] | None:
         """The id of whoever these tokens begin by naming, and how many tokens name them."""
+        if not tokens or folded(tokens[0].text).partition(" ")[0] not in self._first_words:
+            return None
         for length in range(min(LONGEST, len(tokens)), shortest - 1, -1):
             texts = [token.text for token in tokens[:length]]
             bearers = self._names.get(folded(" ".join(texts)))

@@ -39,14 +39,13 @@ def rulings(play: Play) -> tuple[Ruling, ...]:
     for kind, _, _, data in match.events if match.waivers else ():
         if kind == WAIVED:
             waived.setdefault(match.waivers[data[0]].ruling, []).append(f"{data[1]} {data[2]}")
-    return tuple(
-        Ruling(
-            line, data[0], data[2], " ".join([narration.tell(match, event), *waived.get(line, ())])
-        )
-        for event in match.events
-        if event[0] == RULED
-        for _, _, line, data in [event]
-    )
+    made = []
+    for event in match.events:
+        if event[0] == RULED:
+            _, _, line, (kind, _, reason) = event
+            told = narration.tell(match, event).partition(": ")[2]
+            made.append(Ruling(line, kind, reason, " ".join([told, *waived.get(line, ())])))
+    return tuple(made)
 
 
 def story(play: Play, log: Log, breaches: Iterable[Breach]) -> tuple[Passage, ...]:

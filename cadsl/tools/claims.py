@@ -46,7 +46,7 @@ def _could_come_true(play: Play, claim: Claim) -> bool:
     from cadsl_engine.odds import TooManyOutcomes, futures  # most verdicts never need fractions
 
     try:
-        with closing(futures(play)) as outcomes:
+        with closing(futures(play, merge=True)) as outcomes:
             return any(holds(play.match, claim) for _ in outcomes)
     except (TooManyOutcomes, Unstated, Refused):
         return True  # we could not see every outcome, so we must not call the claim false

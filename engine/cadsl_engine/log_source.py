@@ -81,6 +81,7 @@ class LogSource:
                     self._take()
                     return index, self._arguments(verb, entry)
             if choice.required:
+                self._catch_up()  # a fault in a ruling comes before one in the line after it
                 self._out_of_place(entry, choice)
             if entry.word != DECLINES:
                 return None
@@ -156,10 +157,10 @@ class LogSource:
 
     def finish(self) -> None:
         """The game is over, so no input may remain."""
-        if self.next is not None:
-            rule = self.match.events[-1][1]
-            raise Refused(rule, "The game is over: nothing more can be played.", self.next.line)
+        rule = self.match.events[-1][1]
         self._catch_up()
+        if self.next is not None:
+            raise Refused(rule, "The game is over: nothing more can be played.", self.next.line)
 
     def _take(self) -> None:
         if self._held:
@@ -193,13 +194,13 @@ class LogSource:
 
     def _miss(self, roll: Roll, entry: Input, rule: str, reason: str) -> str | None:
         """A roll that is due was not made. If that is waived, give what it counts as."""
+        self._catch_up()
         waivers = self.match.waivers
         if entry.line not in waivers:
             raise (OutOfTurn if entry.word == ROLLS else Refused)(rule, reason, entry.line)
         if roll.due == FORCED and roll.succeeds is None:
             reason = f"What happens next turns on the number that {roll.who} rolls."
             raise Refused(rule, reason, entry.line)
-        self._catch_up()
         self.match.begin(entry.line)
         if roll.due != FORCED:
             waivers.record(rule, entry.line, reason, "The roll counts as declined.")

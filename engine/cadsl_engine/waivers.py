@@ -84,7 +84,8 @@ class Waivers(dict[int, Waiver]):
             return match.put(rule, column, key, value)
         at, occupants = match.state.columns[AT], match.state.occupants
         before = at.get(key)
-        if occupants.get(value, key) != key:
+        # A board with no neighbouring cells is measured, and its points hold any number of pieces.
+        if match.board.directions and occupants.get(value, key) != key:
             self.crowded[key] = match.acting
         match.put(rule, column, key, value)
         if before is not None and before not in occupants:

@@ -134,10 +134,18 @@ def test_set_waits_for_the_route_before_it_to_end():
     assert legal(*lines).facts["H8.at"] == "5,0"
 
 
-@pytest.mark.parametrize("setting", ["H8.at 0,2", "H8.at 0,40", "attacking away", "A4.yellows 2"])
+@pytest.mark.parametrize(
+    "setting",
+    ["H8.at 0,2", "H8.at 0,40", "attacking away", "A4.yellows 2", "status over", "H9.bench yes"],
+)
 def test_set_refuses_what_cannot_be(setting):
     verdict = played(f'ruling set {setting} "agreed"')
     assert (verdict.verdict, verdict.line, verdict.changed) == ("illegal", 11, {})
+
+
+def test_a_refused_ruling_comes_before_a_fault_in_the_next_line():
+    lines = ["home movement", "H8 move 0,1", 'ruling set H9.at 8,8 "agreed"', "H9 move 0,7"]
+    assert played(*lines).line == 13
 
 
 def test_rewind_reopens_what_was_open_and_keeps_the_record():
