@@ -14,7 +14,7 @@ from cadsl.logs.lines import read_lines
 from cadsl.logs.position import BOTS, PLAYED_BY
 from cadsl.logs.reader import Log, read_log
 from cadsl.tools.replay import play_through, reporting
-from cadsl_engine.errors import Refused
+from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
 
@@ -84,6 +84,8 @@ def play_match(
                 play.match.run(source)
             except Stuck as dead_end:
                 stuck = f"{dead_end.reason} (rule {dead_end.rule})"
+            except Unstated as gap:
+                raise _wanting(gap, start, rulebook) from None
             except Refused as refusal:
                 stuck = f"{refusal.reason} (rule {refusal.rule})"
                 cut = refusal.line or play.match.line
@@ -98,6 +100,18 @@ def replays_alike(played: BotMatch, rulebook: Rulebook) -> bool:
     """Whether the log, read afresh, gives the very events that the bots' play did."""
     _, play = _open(split_lines(played.text), "the bots' log", rulebook)
     return play.match.events == played.match.events
+
+
+def _wanting(gap: Unstated, start: Start, rulebook: Rulebook) -> InputError:
+    """Placed in the start itself, since the lines that the bots wrote are in no file."""
+    log, _ = _open(split_lines(start.text), start.name, rulebook)
+    lines = {entrant.id: entrant.line for entrant in log.position.entrants}
+    whose = f" of {gap.piece}" if gap.piece else ""
+    cause = f"The bots need the {gap.name}{whose}, which the position does not give."
+    hint = "Give every attribute: bots weigh them all."
+    if gap.piece is None:
+        hint = rulebook.program.fields[gap.name].missing or ""
+    return error(log.place(lines.get(gap.piece or "", log.position.line)), cause, hint)
 
 
 def _heading(rulebook: Rulebook, seed: int, bot: str, *, pinned: bool) -> list[str]:

@@ -159,6 +159,14 @@ def test_an_illegal_start_is_refused_at_its_own_line(tmp_path):
         play_match(rulebook, 1, Start(LOG + "R1 run 9,9\n", "start.match"))
 
 
+def test_an_attribute_that_the_start_leaves_out_is_asked_for_on_its_line(tmp_path):
+    members = (
+        "tactic run(asked: [Runner]):\n    propose(asked[2], Square(5, 6)) scoring asked[2].speed"
+    )
+    with pytest.raises(cadsl.InputError, match=r"start.match:3:1: The bots need the speed of B1"):
+        play_match(rulebook_of(with_rule(tmp_path, members)), 1, START)
+
+
 def test_a_game_with_no_fixture_says_how_to_start(tmp_path):
     done = simulate(write_game(tmp_path), tmp_path / "out")
     assert done.returncode == 2
