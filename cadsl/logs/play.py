@@ -43,7 +43,7 @@ class PlayReader:
         """A line is one input, or one for each die on it."""
         tokens = line.tokens
         if len(tokens) > 2 and (known := self._to_cells.get((tokens[0], tokens[1]))):
-            # Most lines of a long log are an actor and a verb that have been met before, then cells.
+            # Most lines of a long log are an actor and a verb that were met before, then cells.
             shape, many = known
             cells = tuple(map(read_cell, tokens[2:]))
             if None not in cells and (many or len(cells) == 1):

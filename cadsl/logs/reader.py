@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.logs.arguments import ArgumentReader
+from cadsl.logs.given import GIVEN, with_given
 from cadsl.logs.lines import Line, Misread
 from cadsl.logs.play import CLAIM, Claim, PlayReader
 from cadsl.logs.position import BOTS, PLAYED_BY, RULE_HEADERS, PositionReader
@@ -97,6 +98,7 @@ class _LogReader:
         self.setup = PositionReader(program, self.arguments)
         self.play = PlayReader(program, self.arguments)
         self.tidier = Tidier(program, self.arguments)
+        self.position = self.setup.position(1)
         self.lines: dict[int, Line] = {}
         self.entries: list[Input | Claim] = []
         self.rulings: list[Input] = []
@@ -124,8 +126,9 @@ class _LogReader:
         sides = self.program.roster.sides
         keyed.sort(key=lambda line: line.key not in sides)
         self._each(keyed, self._header, self.tidier.header)
-        self._each(played, self._play, self.tidier.play)
         last_setup = max((line.number for line in (*pieces, *keyed)), default=1)
+        self.position = self.setup.position(last_setup)
+        self._each(played, self._play, self.tidier.play)
         self._check_order([*pieces, *keyed], last_setup)
         if self.faults:
             raise InputError(self.faults)
@@ -133,7 +136,7 @@ class _LogReader:
         return Log(
             self.file,
             self.lines,
-            self.setup.position(last_setup),
+            self.position,
             tuple(self.entries),
             about | self.setup.about,
             tuple(line.number for line in titles),
@@ -208,6 +211,8 @@ class _LogReader:
             self.claims += 1
             if self.claims > MAX_CLAIMS:
                 raise self._too_many(line, MAX_CLAIMS, "claims")
+        elif first == GIVEN:
+            self.position = with_given(self.position, line, self.program, self.arguments)
         elif first == RULING:
             self.rulings.append(read_ruling(line, self.program, self.arguments))
             self.entries.append(self.rulings[-1])

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cadsl.logs.arguments import ArgumentReader, quote
+from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import PLAIN, QUOTED, Line, Misread, past_speaker, scan, straightened
 from cadsl.logs.play import CLAIM, STAR
 from cadsl.logs.spellings import folded, short_names, verb_spellings
@@ -91,6 +92,8 @@ class Tidier:
     def play(self, line: Line) -> Line:
         tokens = _tokens(line)
         first = tokens[0].text.lower() if tokens else ""
+        if first == GIVEN:
+            return _line(line, tokens[:1] + self._values(tokens[1:]))
         if first in (CLAIM, "claims", RULING):
             at = 2 if first == RULING else 1
             head = [Token(RULING if at == 2 else CLAIM, tokens[0].start), *tokens[1:at]]
@@ -130,7 +133,7 @@ class Tidier:
             *(((field.slot,),) for field in program.fields.values()),
         ]
         return {
-            *(CLAIM, RULING, STANDS, SETS, REWINDS, AT, "yes", "no", "none", *self.actors),
+            *(CLAIM, GIVEN, RULING, STANDS, SETS, REWINDS, AT, "yes", "no", "none", *self.actors),
             *self._verbs.values(),
             *program.roster.kinds,
             *program.roster.attributes,

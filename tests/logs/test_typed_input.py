@@ -241,6 +241,12 @@ def test_nothing_is_skipped_or_guessed_at(typed):
     assert fault.startswith(f"x.match:{len(LINES) + 1}:")
 
 
+def test_what_was_left_out_may_be_given_later_in_any_spelling():
+    text = CLEAN.replace(" shooting 5", "") + "Given Novak Shooting: 5\n"
+    assert outcome(text) == outcome(CLEAN)
+    assert cleaned(text).endswith("\ngiven H8 shooting 5\n")
+
+
 def test_descriptive_headers():
     found = outcome("title: Cup final\ndate: 9 March 2024, 19:04\nplayed-by: bots\n" + CLEAN)
     assert (found["about"]["date"], found["by_bots"]) == ("9 March 2024, 19:04", True)
