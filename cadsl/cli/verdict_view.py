@@ -97,11 +97,22 @@ def _story(verdict: Verdict) -> None:
 
 
 def _pending(verdict: Verdict) -> list[str]:
-    def spell(each: Opening) -> str:
-        line = f"{listed(each.who, 'or') if each.who else ''} {each.verb} {each.detail}".strip()
-        return listed(each.answers, "or") if each.detail and each.answers else line
-
-    required = list(dict.fromkeys(spell(each) for each in verdict.pending if each.required))
-    optional = dict.fromkeys(spell(each) for each in verdict.pending if not each.required)
+    """One line for each kind of answer, however many questions in a row would take it."""
+    kinds: dict[tuple[str, str], list[Opening]] = {}
+    for each in verdict.pending:
+        kinds.setdefault((each.verb, each.detail), []).append(each)
+    required = [_spelled(alike) for alike in kinds.values() if alike[-1].required]
+    optional = [_spelled(alike) for alike in kinds.values() if not alike[-1].required]
     lead = "due" if len(required) == 1 else "one of"
     return [f"optional: {line}" for line in optional] + [f"{lead}: {line}" for line in required]
+
+
+def _spelled(alike: list[Opening]) -> str:
+    who = list(dict.fromkeys(actor for each in alike for actor in each.who))
+    start, detail = f"{listed(who, 'or') if who else ''} {alike[0].verb}".strip(), alike[0].detail
+    if detail and all(each.answers for each in alike):
+        answers = list(dict.fromkeys(answer for each in alike for answer in each.answers))
+        if len(who) > 1:
+            return listed(answers, "or")
+        detail = " / ".join(answer.removeprefix(f"{start} ") for answer in answers)
+    return f"{start} {detail}".strip()

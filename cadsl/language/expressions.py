@@ -215,7 +215,12 @@ class Expressions:
 
     def _each(self, node: Node) -> Typed:
         item, code = self.generator(node)
-        return Typed(shallow(types.list_of(item), node.place), build.call("collect", code))
+        if isinstance(code, ast.GeneratorExp) and len(code.generators) == 1:
+            # No longer than the list that it goes through, so it needs no bound of its own.
+            code = build.pack([ast.Starred(ast.ListComp(code.elt, code.generators), ast.Load())])
+        elif isinstance(code, ast.GeneratorExp):
+            code = build.call("collect", code)
+        return Typed(shallow(types.list_of(item), node.place), code)
 
     def _range(self, node: Node) -> Typed:
         ends = [self.wanting(part, INT) for part in node.parts]
@@ -290,7 +295,7 @@ class Expressions:
         if shared.kind == "place" and "place" not in (part.type.kind, item.kind):
             expect(part.type, item, left.place)
         self._comparable(shared, node.place, within_list=True)
-        if not isinstance(code, ast.Tuple | ast.Constant):
+        if right.kind != "items" and not isinstance(code, ast.Constant):
             code = build.call("spend", code)
         return Typed(BOOL, build.compare(part.code, ast.In(), code))
 

@@ -9,7 +9,7 @@ from cadsl.language.types import Type
 from cadsl_engine.inputs import DECLINES, ROLLS
 from cadsl_engine.program import Slot, Word
 
-RESERVED = (ROLLS, DECLINES, "claim", "ruling", "game", "rules", "with")
+RESERVED = (ROLLS, DECLINES, "claim", "ruling", "given", "game", "rules", "with")
 
 
 def actor_of(verb: Routine) -> Type | None:

@@ -71,7 +71,7 @@ class _Scales:
             elif type(part) is list:
                 for each in part:
                     weight += self.weigh(each, line)
-        if weight >= STEP and type(node) in (ast.For, ast.While, ast.GeneratorExp):
+        if weight >= STEP and type(node) in (ast.For, ast.While, ast.GeneratorExp, ast.ListComp):
             self._charge_each_turn(node, weight, line)
         return weight
 

@@ -34,6 +34,8 @@ def deciding_rule(play: Play, claim: Claim) -> str:
     rolled = [rule for kind, rule, _, _ in events if kind == ROLLED]
     told = [rule for kind, rule, _, _ in events if kind != SET]
     declared = match.program.facts[claim.fact.rpartition(".")[2]].rule
+    if changed_by and value == show(None) and told and "." not in claim.fact:
+        return told[-1]  # whatever emptied it was only the start; this is why it stayed empty
     return changed_by or (rolled or told or [declared])[-1]
 
 

@@ -67,7 +67,8 @@ def bounded_list(items: tuple[T, ...]) -> tuple[T, ...]:
 
 
 def collect(items: Iterable[T]) -> tuple[T, ...]:
-    return bounded_list(tuple(islice(items, MAX_LIST + 1)))
+    made = tuple(islice(items, MAX_LIST + 1))
+    return made if len(made) <= MAX_LIST else bounded_list(made)
 
 
 def bounded_text(*parts: str) -> str:

@@ -25,6 +25,10 @@ from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value, listed
 from cadsl_engine.waivers import OUT_OF_TURN
 
+SPACING = 32  # inputs between bookmarks, but for the last few, after which play will resume
+LAST_FEW = 4
+_ON_BOARD = frozenset(("cell", "place", "piece"))
+
 
 class Bookmark(NamedTuple):
     """A checkpoint, and where in the inputs it was taken."""
@@ -60,6 +64,7 @@ class LogSource:
         self._decliner = start.decliner
         self._barred: tuple[str, str] | None = None
         self._together: tuple[str, ...] = ()
+        self._at = match.state.columns[AT]
         self._anytime = {v.shape: v for v in match.program.verbs.values() if v.anytime}
         self._anytime_words = {verb.word for verb in self._anytime.values()}
         match.restore(start.checkpoint)
@@ -68,7 +73,9 @@ class LogSource:
         if self.match.waivers:
             self.match.waivers.check_room()
         self._phase_at = len(self.match.events)
-        if self.next is not None and self.cursor > self.bookmarks[-1].cursor:
+        since = self.cursor - self.bookmarks[-1].cursor
+        due = since >= SPACING or (since and len(self.inputs) - self.cursor <= LAST_FEW)
+        if due and self.next is not None:
             bookmark = Bookmark(self.match.checkpoint(), self.cursor, self._decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]
 
@@ -76,10 +83,12 @@ class LogSource:
         while (entry := self._peek()) is not None:
             if self.match.waivers and self._interpose(entry):
                 continue
-            for index, (verb, actors, _) in enumerate(choice.options):
-                if verb.shape in entry.shapes and entry.who in actors:
+            index, shapes = 0, entry.shapes
+            for verb, actors, _ in choice.options:
+                if verb.shape in shapes and entry.who in actors:
                     self._take()
                     return index, self._arguments(verb, entry)
+                index += 1  # noqa: SIM113 - this loop is the hottest in a replay
             if choice.required:
                 self._catch_up()  # a fault in a ruling comes before one in the line after it
                 self._out_of_place(entry, choice)
@@ -165,12 +174,12 @@ class LogSource:
     def _take(self) -> None:
         if self._held:
             self._catch_up()
-        match = self.match
-        match.begin(self.inputs[self.cursor].line)
+        match, inputs, cursor = self.match, self.inputs, self.cursor
+        match.begin(inputs[cursor].line)
         self.taken_at = len(match.events)
-        self.cursor += 1
+        self.cursor = cursor = cursor + 1
         self._decliner = self._barred = self._phase_at = None
-        self.next = entry = self.inputs[self.cursor] if self.cursor < len(self.inputs) else None
+        self.next = entry = inputs[cursor] if cursor < len(inputs) else None
         if match.waivers or (entry is not None and entry.word == RULING):
             self._look_ahead()
 
@@ -256,27 +265,32 @@ class LogSource:
 
     def _arguments(self, verb: Verb, entry: Input) -> tuple[Value, ...]:
         """Check the pieces that a line names, and put a piece's cell where a cell is wanted."""
-        at, waived = self.match.state.columns[AT], entry.line in self.match.waivers
-
-        def resolve(kind: str, value: Value) -> Value:
-            if isinstance(value, str) and kind in ("cell", "place", "piece"):
-                if value not in at or (at[value] is None and kind != "piece"):
-                    raise Refused(verb.rule, f"{value} is not on the board.", entry.line)
-                return at[value] if kind == "cell" else value
-            if waived:
-                check_cell(self.match, verb.rule, value)
-            return value
-
-        arguments = [resolve(verb.actor.kind, entry.who)] if verb.actor else []
-        for slot, value in zip(verb.slots, entry.shapes[verb.shape], strict=True):
-            if slot.many:
-                # People often begin a route with the cell that it starts from.
-                if len(value) > 1 and slot.kind == "cell" and value[0] == at.get(entry.who or ""):
-                    value = value[1:]
-                arguments.append(tuple([resolve(slot.kind, each) for each in value]))
+        at, who, values = self._at, entry.who, entry.shapes[verb.shape]
+        if verb.actor and who not in at and verb.actor.kind == "piece":
+            self._resolved(verb, "piece", who, entry)
+        arguments = [who] if verb.actor else []
+        waived = entry.line in self.match.waivers
+        for slot, value in zip(verb.slots, values, strict=True):
+            if not slot.many:
+                if waived or type(value) is str:
+                    value = self._resolved(verb, slot.kind, value, entry)
             else:
-                arguments.append(resolve(slot.kind, value))
+                # People often begin a route with the cell that it starts from.
+                if len(value) > 1 and slot.kind == "cell" and value[0] == at.get(who or ""):
+                    value = value[1:]
+                if waived or str in map(type, value):
+                    value = tuple([self._resolved(verb, slot.kind, v, entry) for v in value])
+            arguments.append(value)
         return tuple(arguments)
+
+    def _resolved(self, verb: Verb, kind: str, value: Value, entry: Input) -> Value:
+        if isinstance(value, str) and kind in _ON_BOARD:
+            if value not in self._at or (self._at[value] is None and kind != "piece"):
+                raise Refused(verb.rule, f"{value} is not on the board.", entry.line)
+            return self._at[value] if kind == "cell" else value
+        if entry.line in self.match.waivers:
+            check_cell(self.match, verb.rule, value)
+        return value
 
     def _out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
         if self._barred is not None:

@@ -10,17 +10,18 @@ from cadsl_engine.boards import BOARDS
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
-from cadsl_engine.limits import Budget
+from cadsl_engine.limits import MAX_STEPS, Budget
 from cadsl_engine.primitives import namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, Choice, Option, Roll, Source
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
-from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
+from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waivers
 
 MAX_PIECES = 1_000
 _UNSET = object()
+_new = tuple.__new__  # makes a named tuple in half the time of its own constructor
 _BUILT_IN = {
     RULED: Happening(RULED, ("kind", "subject", "reason"), RULED, False),
     WAIVED: Happening(WAIVED, ("line", "reason", "effect"), WAIVED, False),
@@ -48,6 +49,7 @@ class Match:
         self.program = program._replace(happenings=program.happenings | _BUILT_IN)
         columns = [name for name, field in program.fields.items() if field.owner != MATCH]
         self.state = State(columns, program.roster.attributes)
+        self._columns: dict[str, dict[Value, Value]] = self.state.columns
         self.budget = Budget()
         self.board = BOARDS[program.board.kind](program.board, self.state.occupants, self.budget)
         self.events: list[RawEvent] = []
@@ -104,7 +106,7 @@ class Match:
     def begin(self, line: int) -> None:
         """A source has taken the input on this line."""
         self.line = line
-        self.budget.refill()
+        self.budget.steps = MAX_STEPS
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.state.snapshot(), len(self.events), self.line)
@@ -151,11 +153,15 @@ class Match:
     # What follows is called by the compiled rules.
 
     def put(self, rule: str, column: str, key: str | None, value: Value) -> None:
-        if key is None:
-            raise Overrun(f"it set the {column} of none")
-        if self.state.columns[column].get(key, _UNSET) != value:
+        values = self._columns[column]
+        if values.get(key, _UNSET) != value:
+            if key is None:
+                raise Overrun(f"it set the {column} of none")
             self.events.append((SET, rule, self.line, (column, key, value)))
-            self.state.apply(column, key, value)
+            if column in INDEXED:
+                self.state.apply(column, key, value)
+            else:
+                values[key] = value
 
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
         self.events.append((kind, rule, self.line, data))
@@ -165,7 +171,7 @@ class Match:
         raise NextPhase
 
     def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:
-        answer = self.source.choose(Choice(rule, required, options))
+        answer = self.source.choose(_new(Choice, (rule, required, options)))
         if answer is not None:
             verb, _, given = options[answer[0]]
             self.perform(verb, given, answer[1])
@@ -188,7 +194,7 @@ class Match:
 
     def roll(self, *question: Value) -> Value:
         """Give a check's success, or the record of a roll; False or None if it was declined."""
-        roll = Roll(*question)
+        roll = _new(Roll, question)
         if roll.who is None:
             raise Overrun("it asked none to roll")
         face = self.source.roll(roll)

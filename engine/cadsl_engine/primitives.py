@@ -1,6 +1,8 @@
 """Everything that compiled rules can call. They get these names and no Python builtins."""
 
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from cadsl_engine import limits
@@ -10,6 +12,8 @@ from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, sho
 
 if TYPE_CHECKING:
     from cadsl_engine.match import Match
+
+_key = itemgetter(0)
 
 
 class Region(dict[Cell | None, bool]):
@@ -53,12 +57,15 @@ def item(items: tuple[Value, ...], number: int) -> Value:
 
 
 def total(terms: Terms) -> int:
-    return sum([amount for _, amount in terms])
+    whole = 0
+    for _, amount in terms:
+        whole += amount
+    return whole
 
 
 def in_order(pairs: Iterable[tuple[Value, Value]]) -> tuple[Value, ...]:
     """Sort (key, value) pairs by key alone, so that ties keep the order they came in."""
-    return tuple([value for _, value in sorted(limits.collect(pairs), key=lambda pair: pair[0])])
+    return tuple([value for _, value in sorted(limits.collect(pairs), key=_key)])
 
 
 _PURE: dict[str, Any] = {
@@ -104,7 +111,7 @@ def namespace(match: "Match") -> dict[str, Any]:
 
     def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
         budget.tick(len(items) * len(unwanted))
-        return tuple([each for each in items if each not in unwanted])
+        return tuple(filterfalse(unwanted.__contains__, items))
 
     def cells(region: Region) -> tuple[Cell, ...]:
         (left, bottom), (right, top) = program.board.low, program.board.high

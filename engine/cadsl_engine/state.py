@@ -8,6 +8,7 @@ from cadsl_engine.values import Cell, Value
 MATCH = "match"  # the column of whatever belongs to no piece or side
 PHASE = "(phase)"  # its key for the phase in hand; no rule can spell it
 AT, SIDE, KIND, NAME = "at", "side", "kind", "name"
+INDEXED = frozenset((AT, SIDE))
 
 Snapshot = tuple[dict[Value, Value], ...]
 
