@@ -107,6 +107,21 @@ def test_bots_play_on_after_a_ruling(ending):
     assert len(cadsl.replay_text(rest.text).rulings) == 1
 
 
+def test_a_bot_takes_a_free_kick_for_which_no_taker_was_named():
+    log = [
+        "game: counter-attack",
+        "player H7 at 9,0 shooting 5 tackling 1 high-pass 4 heading 2",
+        "player H9 at 9,8 shooting 3 tackling 1 heading 5",
+        "keeper A1 at 18,0",
+        "ball: 10,0",
+        "attacking: home",
+        "restart: free-kick",
+        *["home done", "away done"] * 3,
+    ]
+    (line,) = next_lines(replayed(log).play, ["home"], 1, others_pass=True)
+    assert line.startswith("H7 shoot")
+
+
 def test_two_bots_can_each_play_one_side_of_a_live_match():
     lines = bot_match(0).text.splitlines()[: lines_of_play(bot_match(0))[8]]
     marks = {"home": ("home", "H", "referee", "ball"), "away": ("away", "A")}
