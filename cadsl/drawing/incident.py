@@ -41,6 +41,18 @@ class Incident:
 
         With no entries it is the opening position.
         """
+        match, (focus, paths, named) = self.match, self.action(entries, line, illegal)
+        wide = None if whole else stage.crop(match.program, focus)
+        close = stage.crop(match.program, focus, tight=True)
+        return (
+            stage.scene(match, wide, paths=paths, highlights=named),
+            stage.scene(match, close, paths=paths, highlights=named),
+        )
+
+    def action(
+        self, entries: Sequence[Input], line: int, illegal: bool
+    ) -> tuple[list[Spot], list[Path], Sequence[Spot]]:
+        """Winds on to `line`. Gives the cells to keep in view, the arrows, and the cells named."""
         match, lines = self.match, {entry.line for entry in entries}
         moves = [e for e in self.events if e[2] in lines and not (illegal and e[2] >= line)]
         self.before(entries[0].line if entries else self.events[-1][2] + 1)
@@ -61,9 +73,4 @@ class Incident:
             *(spot for path in paths if path["points"][1:] for spot in path["points"]),
         ]
         focus = [spot for spot in spots if spot] or [cell for cell in at.values() if cell]
-        wide = None if whole else stage.crop(match.program, focus)
-        close = stage.crop(match.program, focus, tight=True)
-        return (
-            stage.scene(match, wide, paths=paths, highlights=named),
-            stage.scene(match, close, paths=paths, highlights=named),
-        )
+        return focus, paths, named

@@ -8,7 +8,7 @@ from cadsl.faults import Fault, InputError, error
 from cadsl.language import build, call_graph, drawings, metering, prose
 from cadsl.language.nodes import Node
 from cadsl.language.routines import Routines
-from cadsl.language.rulebook import Edition, Example, Rule, Rulebook
+from cadsl.language.rulebook import AIDS, Block, Edition, Example, Rule, Rulebook
 from cadsl.language.symbols import Symbols
 from cadsl.language.timers import timers
 from cadsl.language.versions import PROSE, Resolution, ResolvedRule
@@ -56,6 +56,8 @@ def _compile(resolution: Resolution) -> Rulebook:
         editions=editions,
         fixtures=_fixtures(resolution),
         lapsed=tuple(resolution.lapsed),
+        blocks=_blocks(symbols),
+        params=params,
         program=program,
     )
 
@@ -71,6 +73,17 @@ def _logs(rule: ResolvedRule, kind: str) -> tuple[Example, ...]:
         )
         for key, member in rule.members.items()
         if member.kind == kind
+    )
+
+
+def _blocks(symbols: Symbols) -> tuple[Block, ...]:
+    """Aids are not checked here: one that no longer fits must never block a verdict."""
+    return tuple(
+        Block(rule.id, kind, member.name, block.text, block.place, rule.authors[kind, name])
+        for rule in symbols.resolution.rules.values()
+        for (kind, name), member in rule.members.items()
+        if kind in AIDS or (kind in ("text", "also", "reading") and not rule.tactics)
+        for block in member.node.parts[-1:]
     )
 
 

@@ -14,7 +14,10 @@ MAX_INDENTS = 14
 MAX_BRACKETS = 20
 BLOCK_MARK = "\x01"
 
-_OPENS_BLOCK = re.compile(r'( +)(text|also|reading +[\w-]+|(?:example|fixture) +"[^"]*") *:')
+_OPENS_BLOCK = re.compile(
+    r"( +)(text|also|reading +[\w-]+"
+    r'|(?:example|fixture|define|quick|sequence|odds) +"[^"]*") *:'
+)
 
 
 class Block(NamedTuple):

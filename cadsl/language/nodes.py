@@ -61,7 +61,7 @@ class Item(NamedTuple):
 
 
 class Heading(NamedTuple):
-    """What a file is: game, chapter, tactics, version, draft, overlay or proposal.
+    """What a file is: game, chapter, tactics, guide, version, draft, overlay or proposal.
 
     `after` is the version that it amends or needs, or a game's default version.
     """

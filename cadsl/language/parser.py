@@ -13,6 +13,7 @@ from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.language.layout import Chunk, Indenter, LayoutError, chunks
 from cadsl.language.nodes import Heading, Item, Member, Node, RuleFile
 
+GRAMMAR = Path(__file__).with_name("grammar.lark")
 MAX_SOURCE = 500_000  # characters in one file
 MAX_DEPTH = 60
 
@@ -48,7 +49,7 @@ _HABITS = {
 @cache
 def _lark() -> tuple[Lark, Indenter]:
     indenter = Indenter()
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    grammar = GRAMMAR.read_text(encoding="utf-8")
     options: dict[str, Any] = {"parser": "lalr", "postlex": indenter, "propagate_positions": True}
     return Lark(grammar, start=["item", "expr"], **options), indenter
 
@@ -175,7 +176,7 @@ def _heading(node: Node) -> Heading:
         raise error(default.place, "Only a game has a default version.", "Remove this line.")
     if node.kind == "game":
         return Heading("game", parts[0].text, parts[1].text, default, None, text, node.place)
-    if node.kind in ("chapter", "tactics"):
+    if node.kind in ("chapter", "tactics", "guide"):
         return Heading(node.kind, "", parts[0].text, None, None, text, node.place)
     kind, name, title, after, *date = parts
     when = _text(date[0]) if date else None

@@ -1,7 +1,7 @@
 """Checks a rule's prose and fills in its parameters. Prose is never a format string."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from cadsl.faults import Fault, Place, suggest
 from cadsl.language.nodes import Node
@@ -11,11 +11,16 @@ _PARAMETER = re.compile(r"\{(?P<all>all )?(?P<name>[^{}\n]*)\}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]+)\)")
 
 
-def fill(text: str, rule: str, params: Mapping[str, Value]) -> str:
+def fill(
+    text: str,
+    rule: str,
+    params: Mapping[str, Value],
+    join: Callable[[list[str], str], str] = listed,
+) -> str:
     def spell(reference: re.Match[str]) -> str:
         value = params.get(f"{rule}.{reference['name']}", params.get(reference["name"]))
         if isinstance(value, list):
-            return listed([show(each) for each in value], "and" if reference["all"] else "or")
+            return join([show(each) for each in value], "and" if reference["all"] else "or")
         return show(value)
 
     return _PARAMETER.sub(spell, text)
@@ -37,6 +42,14 @@ def check(block: Node, rule: str, params: Mapping[str, Value], rules: Iterable[s
             hint = suggest(found[2], rules, "A link's target is the id of a rule.")
             faults.append(Fault(_place(block, found.start(2)), cause, hint))
     return faults
+
+
+def references(text: str) -> set[str]:
+    """The parameters that a text shows and the rules that it links to, as they are written."""
+    return {
+        *(each[0] for each in _PARAMETER.finditer(text)),
+        *(f"({to})" for _, to in _LINK.findall(text)),
+    }
 
 
 def plain(text: str) -> str:

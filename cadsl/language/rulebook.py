@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from cadsl.faults import Place, error, suggest
 from cadsl_engine.program import Program
+from cadsl_engine.values import Value
+
+AIDS = ("define", "quick", "sequence", "odds")  # members that only a published rulebook reads
 
 
 class Example(NamedTuple):
@@ -11,6 +14,17 @@ class Example(NamedTuple):
 
     title: str
     log: str
+    place: Place
+    version: str
+
+
+class Block(NamedTuple):
+    """Prose or an aid as it was written, with no parameter filled in."""
+
+    rule: str
+    kind: str
+    name: str
+    text: str
     place: Place
     version: str
 
@@ -69,6 +83,8 @@ class Rulebook(NamedTuple):
     editions: dict[str, Edition]
     fixtures: tuple[Example, ...]  # where bots start; the first is the usual one
     lapsed: tuple[str, ...]  # inherited tactics that no longer fit the rules, and were left out
+    blocks: tuple[Block, ...]
+    params: dict[str, Value]
     program: Program
 
     @property

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.language.nodes import Heading, Item, Member, RuleFile
-from cadsl.language.rulebook import Change
+from cadsl.language.rulebook import AIDS, Change
 
 VERSIONS = ("version", "draft")
 OVERLAYS = ("overlay", "proposal")
-PROSE = ("text", "also", "reading", "example", "fixture")
+PROSE = ("text", "also", "reading", "example", "fixture", *AIDS)
 PRESENTATION = ("statistic", "draw", "timer", "tactic")
 _ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "timer", "tactic")
 
@@ -175,7 +175,7 @@ class Resolution:
             cause = f"The rule '{item.id}' is already written at {self.rules[item.id].place}."
             self._faults.append(Fault(item.place, cause, "To change it, write 'amend'."))
             return
-        chapter, tactics = heading.title, heading.kind == "tactics"
+        chapter, tactics = heading.title, heading.kind in ("tactics", "guide")
         if amending:
             # A new `pass.backheel` joins the chapter of the other `pass.` rules.
             family = item.id.partition(".")[0]
@@ -203,7 +203,7 @@ class Resolution:
                     hint = suggest(" ".join(key), map(" ".join, rule.members))
                     self._faults.append(Fault(place, cause, hint))
             elif rule.tactics and member.kind not in _ALLOWED_IN_TACTICS:
-                cause = f"Tactics cannot declare a {member.kind}."
+                cause = f"Tactics and guides cannot declare a {member.kind}."
                 self._faults.append(Fault(place, cause, "Move it to a chapter."))
             else:
                 if member.kind == "text":  # new text also replaces what was added to the old

@@ -20,7 +20,12 @@ def rulebook_url(rulebook: Rulebook) -> str:
 
 def rule_url(rulebook: Rulebook, rule: str) -> str:
     """A rule's permanent address in one version."""
-    return f"{edition_folder(rulebook)}rules/{rule}.html"
+    return edition_folder(rulebook) + rule_page(rule)
+
+
+def rule_page(rule: str) -> str:
+    """From the folder of any version."""
+    return f"rules/{rule}.html"
 
 
 def root_from(path: str) -> str:

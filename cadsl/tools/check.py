@@ -9,9 +9,10 @@ from cadsl.language import loader
 from cadsl.language.library import SUFFIX, Library
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.language.versions import OVERLAYS, VERSIONS, Game
-from cadsl.logs.lines import Line, read_lines
+from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import Log, read_log, wanted_rules
 from cadsl.store.source import Source
+from cadsl.tools.aids import check_aids, read_block
 from cadsl.tools.coverage import Meter
 from cadsl.tools.replay import Replayed, open_log, play_through
 from cadsl.tools.report import CheckReport
@@ -45,6 +46,7 @@ def check(
             examples += len(chosen)
             found = [f for rule, each in chosen for f in run_example(result, rule, each, meter)]
             found += [fault for each in result.fixtures for fault in run_fixture(result, each)]
+            found += check_aids(result)
         for fault in found:
             # A fault in the base text would be met again in every later version.
             faults.setdefault((fault.place, fault.cause.rpartition("): ")[2]), fault)
@@ -80,7 +82,7 @@ def rulebooks(
         try:
             sources = source.sources(name, loose, Place(name))
             parsed = loader.parse_game(name, sources)
-            wanted = _editions(parsed, {file.resolve() for file in files})
+            wanted = editions_of(parsed, {file.resolve() for file in files})
         except InputError as problem:
             yield problem
             continue
@@ -105,7 +107,7 @@ def run_fixture(rulebook: Rulebook, fixture: Example) -> list[Fault]:
     """Matches start from a fixture, so it has to be legal."""
     intro = f'The fixture "{fixture.title}" fails (under {rulebook.label}): '
     try:
-        log = read_log(_lines(fixture), fixture.place.file, rulebook.program)
+        log = read_log(read_block(fixture.log, fixture.place), fixture.place.file, rulebook.program)
         finding = play_through(log, rulebook).finding
     except InputError as problem:
         return [fault._replace(cause=intro + fault.cause) for fault in problem.faults]
@@ -117,15 +119,26 @@ def run_fixture(rulebook: Rulebook, fixture: Example) -> list[Fault]:
 def run_example(
     rulebook: Rulebook, rule: Rule, example: Example, meter: Meter | None = None
 ) -> list[Fault]:
-    """An example makes claims that must hold, or marks the line that must be `# illegal`."""
-    lines = _lines(example)
-    marks = [(line.number, found[1]) for line in lines if (found := _MARK.search(line.text))]
-    intro = f'The example "{example.title}" fails (under {rulebook.label}): '
     try:
-        log = read_log(lines, example.place.file, rulebook.program)
-        _, finding, results = _play(log, rulebook, meter, rule.id)
+        log = read_log(read_block(example.log, example.place), example.place.file, rulebook.program)
+        replayed = _play(log, rulebook, meter, rule.id)
     except InputError as problem:
+        intro = _intro(rulebook, example)
         return [fault._replace(cause=intro + fault.cause) for fault in problem.faults]
+    return example_faults(rulebook, rule, example, log, replayed)
+
+
+def _intro(rulebook: Rulebook, example: Example) -> str:
+    return f'The example "{example.title}" fails (under {rulebook.label}): '
+
+
+def example_faults(
+    rulebook: Rulebook, rule: Rule, example: Example, log: Log, replayed: Replayed
+) -> list[Fault]:
+    """An example makes claims that must hold, or marks the line that must be `# illegal`."""
+    _, finding, results = replayed
+    marks = [(n, found[1]) for n, line in log.lines.items() if (found := _MARK.search(line.text))]
+    intro = _intro(rulebook, example)
     mend = "Mend the rule; or, if it has changed on purpose, replace or drop the example."
     if not marks and not results and finding is None:
         hint = "Add a claim, or mark a line '# illegal'."
@@ -147,12 +160,6 @@ def run_example(
             )
         ]
     return []
-
-
-def _lines(example: Example) -> list[Line]:
-    """Numbered and indented as they are in the rule file."""
-    _, first, column = example.place
-    return read_lines("\n" * (first - 1) + re.sub(r"(?m)^(?=.)", " " * (column - 1), example.log))
 
 
 def _play(log: Log, rulebook: Rulebook, meter: Meter | None, rule: str | None = None) -> Replayed:
@@ -190,7 +197,8 @@ def _roots(path: Path | None) -> list[Path]:
     return [path] if path.is_dir() else []
 
 
-def _editions(game: Game, files: set[Path]) -> list[tuple[str, list[str]]]:
+def editions_of(game: Game, files: set[Path]) -> list[tuple[str, list[str]]]:
+    """Each version, and each overlay on the version that it is meant for; no `files` means all."""
     own = [n for n, (h, _) in game.editions.items() if Path(h.place.file).resolve() in files]
     names = own if files and len(own) == len(files) else list(game.editions)
     default = game.default()

@@ -39,9 +39,10 @@ class _Merged(Exception):
 
 
 class _Search:
-    def __init__(self, play: Play, merge: bool) -> None:
+    def __init__(self, play: Play, merge: bool, dice: int | None) -> None:
         self.play = play
-        self.merge = merge
+        self.merge = merge and dice is None
+        self.dice = dice
         self.unexplored = [_Branch(play.bookmark, {}, 0, (), Fraction(1))]
         self.waiting: dict[Hashable, _Branch] = {}
         self.work = 0
@@ -102,6 +103,8 @@ class _Dealer(LogSource):
         return face
 
     def unrolled(self, roll: Roll) -> str:
+        if self.dealt == self.search.dice:
+            return super().unrolled(roll)
         start, changes, dice, faces, so_far = self.branch
         if dice + self.dealt == MAX_DICE:
             raise TooManyOutcomes(f"more than {MAX_DICE} dice may be rolled one after another")
@@ -121,13 +124,14 @@ class _Dealer(LogSource):
 
 
 def futures(
-    play: Play, most: int = MAX_OUTCOMES, *, merge: bool = False
+    play: Play, most: int = MAX_OUTCOMES, *, merge: bool = False, dice: int | None = None
 ) -> Generator[Fraction, None, None]:
     """Yield the chance of each outcome while `play.match` stands at its next required choice.
 
     With `merge` there is less to do, but only the match's state is right, and not its events.
+    With `dice`, an outcome stops short of any roll after that many.
     """
-    search, relied = _Search(play, merge), dict(play.match.relied)
+    search, relied = _Search(play, merge, dice), dict(play.match.relied)
     try:
         for _ in range(most):
             dealer = _Dealer(search)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import options
+from cadsl.cli.language_option import Language, Translator
 from cadsl.cli.output import say, say_prose, wrapped
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rule, Rulebook
@@ -21,6 +22,7 @@ def command(
     overlays: options.Overlays = None,
     folders: options.Folders = None,
     logic: Annotated[bool, typer.Option("--logic", help="Print its logic too.")] = False,
+    language: Language = None,
 ) -> None:
     """Print a rule as of any version, search the rules, or list them all.
 
@@ -28,11 +30,16 @@ def command(
     """
     loader = options.loader_for(folders)
     rulebook = loader.load(game or loader.library.default_game(), *options.choices(rules, overlays))
+    translator = Translator(loader.library, language)
+    rulebook = translator.rulebook(rulebook)
     if not words:
         _contents(rulebook)
         return
     best, *others = rulebook.search(" ".join(words))
     _show(rulebook, best, logic)
+    for note in translator.notes(best.id):
+        say()
+        say(wrapped(note))
     if others:
         say()
         say("Also found in", bold=True)

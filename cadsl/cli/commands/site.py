@@ -1,0 +1,52 @@
+"""`cadsl site`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cadsl.cli import options
+from cadsl.cli.language_option import Language
+from cadsl.cli.output import say
+from cadsl.cli.work_options import Jobs
+from cadsl.faults import Place
+
+
+def command(
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write it in.")],
+    games: Annotated[
+        list[str] | None,
+        typer.Option("--game", metavar="GAME", help="Only this game; may be repeated."),
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option("--title", metavar="TEXT", help="The front page's heading.")
+    ] = None,
+    language: Language = None,
+    folders: options.Folders = None,
+    jobs: Jobs = None,
+) -> None:
+    """Build a static site: every version's rulebook, and a report of each match given.
+
+    It deletes nothing, and replaces only files that it wrote itself.
+
+    Example: cadsl site --out public replays/league
+    """
+    from cadsl.publishing.output import write_site
+    from cadsl.publishing.site import build_site
+    from cadsl.publishing.translation import ENGLISH, require_language
+
+    loader = options.loader_for(folders)
+    for game in games or ():
+        loader.library.require(game, Place("--game"))
+    require_language(loader.library, language or ENGLISH)
+    site = build_site(
+        loader,
+        games or loader.library.games(),
+        language=language or ENGLISH,
+        title=title,
+        jobs=jobs,
+    )
+    write_site(out, site.files)
+    for note in site.notes:
+        say(note, err=True)
+    say(f"Wrote {len(site.files):,} files. Open {out / 'index.html'}")

@@ -1,0 +1,117 @@
+"""Writes the gettext file that translators fill in, and brings it up to date with the rules."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from babel.messages.catalog import Catalog, Message
+from babel.messages.pofile import write_po
+from jinja2.ext import extract_from_ast
+
+from cadsl.faults import Place, error
+from cadsl.files import rewrite
+from cadsl.language.rulebook import AIDS, Rulebook
+from cadsl.publishing.templating import environment
+from cadsl.publishing.translation import LABEL, SITE, State, context_of, prose_blocks, read_catalog
+
+Key = tuple[str, str]  # a context and the English
+
+_HEADER = """\
+# {title}, for translators. `cadsl translate` brings this file up to date.
+# Keep each {{parameter}}, and the (target) of each [link](target), as it is."""
+
+
+def update_catalog(path: Path, language: str, rulebooks: Sequence[Rulebook]) -> Counter[State]:
+    """No translation is lost: one whose English changed is marked fuzzy, or else obsolete."""
+    old = read_catalog(path) if path.exists() else None
+    wanted = dict.fromkeys([*(key for book in rulebooks for key in _keys(book)), *_site_keys()])
+    earlier = [*old, *old.obsolete.values()] if old is not None else []
+    had = {(m.context or "", str(m.id)): m for m in reversed(earlier) if m.id and m.string}
+    spare = {key: message for key, message in had.items() if key not in wanted}
+    catalog = _empty_catalog(language, rulebooks[0], old)
+    counts: Counter[State] = Counter()
+    for context, english in wanted:
+        message = had.get((context, english)) or _reworded(context, english, spare)
+        # Babel takes a percent sign or a brace for Python's, and editors would then check them so.
+        message.flags &= {"fuzzy"}
+        catalog[english] = message
+        counts["missing" if not message.string else "stale" if message.fuzzy else "translated"] += 1
+    catalog.obsolete = {(english, context): each for (context, english), each in spare.items()}
+    content = io.BytesIO()
+    write_po(content, catalog, width=100, include_previous=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as problem:
+        raise error(Place(str(path)), f"Cannot make its folder: {problem.strerror}.") from None
+    rewrite(path, content.getvalue().rstrip() + b"\n")
+    return counts
+
+
+def _empty_catalog(language: str, rulebook: Rulebook, old: Catalog | None) -> Catalog:
+    catalog = Catalog(language, project=rulebook.game, version=rulebook.version, fuzzy=False)
+    catalog.header_comment = _HEADER.format(title=rulebook.title)
+    if old is not None:
+        for field in (
+            "header_comment",
+            "creation_date",
+            "revision_date",
+            "last_translator",
+            "language_team",
+        ):
+            setattr(catalog, field, getattr(old, field))
+    return catalog
+
+
+def _reworded(context: str, english: str, spare: dict[Key, Message]) -> Message:
+    was = next((key for key in spare if key[0] == context and context not in (SITE, LABEL)), None)
+    if was is None:
+        return Message(english, "", context=context)
+    old = spare.pop(was)
+    previous = old.previous_id if old.fuzzy and old.previous_id else was[1]
+    return Message(
+        english,
+        old.string or "",
+        flags=["fuzzy"],
+        user_comments=old.user_comments,
+        previous_id=previous,
+        context=context,
+    )
+
+
+def _keys(rulebook: Rulebook) -> Iterator[Key]:
+    keys = [("game text", rulebook.text)]
+    for name in (rulebook.version, *rulebook.overlays):
+        edition = rulebook.editions[name]
+        keys += [(LABEL, edition.title), (f"edition {name}", edition.text)]
+    blocks = list(prose_blocks(rulebook))
+    for rule in rulebook.rules.values():
+        keys += [
+            (LABEL, rule.chapter),
+            (f"chapter {rule.chapter}", rulebook.chapters[rule.chapter]),
+        ]
+        keys.append((f"{rule.id} title", rule.title))
+        keys += [(context_of(block), block.text) for block in blocks if block.rule == rule.id]
+        keys += [(LABEL, example.title) for example in rule.examples]
+        keys += [(LABEL, change.reason) for change in rule.changes]
+    keys += [(LABEL, change.reason) for change in rulebook.repealed]
+    for aid in rulebook.blocks:
+        if aid.kind in AIDS:
+            keys.append((LABEL, aid.name))
+        if aid.kind == "define":
+            keys.append((context_of(aid), aid.text))
+        elif aid.kind == "sequence":
+            keys += [(LABEL, row.rpartition(":")[0].strip()) for row in aid.text.split("\n")]
+    return (key for key in keys if key[1])
+
+
+def _site_keys() -> Iterator[Key]:
+    templates = environment()
+    assert templates.loader is not None
+    for name in templates.list_templates(["html"]):
+        tree = templates.parse(templates.loader.get_source(templates, name)[0])
+        for _, _, strings in extract_from_ast(tree, ["_"], babel_style=False):
+            if isinstance(strings, tuple) and strings[0]:
+                yield SITE, strings[0]
+            elif isinstance(strings, str):
+                yield SITE, strings

@@ -1,0 +1,61 @@
+"""Which rulebooks a site holds, and what each one changed."""
+
+from typing import NamedTuple
+
+from cadsl.comparison.amendments import rule_changes
+from cadsl.comparison.results import RuleChange
+from cadsl.faults import Place
+from cadsl.language.loader import Loader, parse_game
+from cadsl.language.rulebook import Rulebook
+from cadsl.language.versions import Game, Resolution
+from cadsl.tools.check import editions_of
+
+
+class Wanted(NamedTuple):
+    """A version of a game, with any overlays."""
+
+    game: str
+    version: str
+    overlays: tuple[str, ...]
+
+    @classmethod
+    def of(cls, rulebook: Rulebook) -> "Wanted":
+        return cls(rulebook.game, rulebook.version, rulebook.overlays)
+
+
+class Family:
+    """One game's versions and overlays."""
+
+    def __init__(self, loader: Loader, game: str) -> None:
+        self.name = game
+        self.parsed: Game = parse_game(game, loader.sources(game, [], Place(game)))
+        self.default = Wanted(game, self.parsed.default(), ())
+
+    def editions(self) -> list[Wanted]:
+        """Versions from the oldest, then overlays and proposals."""
+        found = [Wanted(self.name, v, tuple(o)) for v, o in editions_of(self.parsed, set())]
+        return sorted(found, key=self._order)
+
+    def _order(self, wanted: Wanted) -> tuple[bool, int, str]:
+        if wanted.overlays:
+            return True, 0, wanted.overlays[-1]
+        heading = self.parsed.editions[wanted.version][0]
+        return False, len(self.parsed.ancestry(wanted.version, heading.place)), heading.date or ""
+
+    def before(self, wanted: Wanted) -> Wanted | None:
+        """The rules that this one amends."""
+        if wanted.overlays:
+            return wanted._replace(overlays=wanted.overlays[:-1])
+        after = self.parsed.editions[wanted.version][0].after
+        return wanted._replace(version=after.text) if after else None
+
+    def changes(self, before: Rulebook, after: Rulebook) -> dict[str, RuleChange]:
+        old, new = (Resolution(self.parsed, b.version, b.overlays, {}) for b in (before, after))
+        found = {change.rule: change for change in rule_changes(before, after, (old, new))}
+        for name, rule in after.rules.items():
+            # A text also changes when it shows a parameter of another rule, and that one has.
+            if name not in found and (was := before.rules[name].text) != rule.text:
+                found[name] = RuleChange(
+                    name, rule.title, "amended", False, (), was, rule.text, "", "", {}
+                )
+        return {name: found[name] for name in after.rules | before.rules if name in found}

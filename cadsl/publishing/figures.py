@@ -1,0 +1,159 @@
+"""The pictures of a rulebook: its examples as the engine plays them, and an empty board."""
+
+import hashlib
+from typing import NamedTuple
+
+from cadsl.drawing import layout, stage
+from cadsl.drawing.incident import Incident
+from cadsl.drawing.scene import TABLE, Area, Scene, around
+from cadsl.drawing.shapes import Label, Picture, Polygon, Shape
+from cadsl.drawing.svg import to_svg
+from cadsl.drawing.symbols import INK, WHITE
+from cadsl.faults import InputError
+from cadsl.language.rulebook import Example, Rule, Rulebook
+from cadsl.logs.play import Claim
+from cadsl.logs.reader import Log, read_log
+from cadsl.tools import narration
+from cadsl.tools.aids import read_block
+from cadsl.tools.check import example_faults
+from cadsl.tools.replay import Replayed, play_through, reporting
+from cadsl_engine.inputs import DECLINES, ROLLS, Input
+from cadsl_engine.match import Match
+from cadsl_engine.state import AT
+
+
+class Image(NamedTuple):
+    """It is named after its content, so versions that draw the same picture share one file."""
+
+    path: str
+    width: int
+    height: int
+
+
+class Step(NamedTuple):
+    """A line of an example. `kind` is played, illegal, unreached or claim."""
+
+    text: str
+    kind: str
+    told: str = ""
+
+
+class Figure(NamedTuple):
+    """`refused_by` is the rule under which its illegal line is illegal, if it has one."""
+
+    title: str
+    position: tuple[str, ...]
+    steps: tuple[Step, ...]
+    refused_by: str | None
+    image: Image
+    liveliness: int  # how much its picture shows
+
+
+class Studio:
+    """`files` gathers the pictures that it has drawn."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self._images: dict[str, Image] = {}
+
+    def figure(self, rulebook: Rulebook, rule: Rule, example: Example, empty: Scene) -> Figure:
+        """Raises `InputError` if the example does not hold: a rulebook must not teach it."""
+        log = read_log(read_block(example.log, example.place), example.place.file, rulebook.program)
+        replayed = play_through(log, rulebook)
+        if faults := example_faults(rulebook, rule, example, log, replayed):
+            raise InputError(faults)
+        with reporting(log, rulebook):
+            scene, steps = _scene(log, replayed, empty["ground"]), _steps(log, replayed)
+        key = repr(scene)
+        if key not in self._images:
+            self._images[key] = self._keep(layout.layout(scene))
+        played = {entry.line for entry in log.entries}
+        position = tuple(line.bare for number, line in log.lines.items() if number not in played)
+        finding = replayed.finding
+        refused_by = finding.rule if finding else None
+        shown = sum(bool(piece["at"]) for piece in scene["pieces"]) + len(scene["paths"])
+        return Figure(example.title, position, steps, refused_by, self._images[key], shown)
+
+    def board(self, empty: Scene) -> Image:
+        """Pale, to spare the ink, with each cell's name in its middle."""
+        scene = empty.copy()
+        scene["ground"] = [area.copy() for area in empty["ground"]]
+        for area in scene["ground"]:
+            area["colour"] = _paler(area["colour"])
+        picture = layout.layout(scene, numbers=True, legend=False)
+        groups = [
+            group._replace(shapes=[*map(_for_paper, group.shapes)]) for group in picture.groups
+        ]
+        return self._keep(picture._replace(background=WHITE, groups=groups))
+
+    def _keep(self, picture: Picture) -> Image:
+        content = to_svg(picture).encode()
+        path = f"pictures/{hashlib.sha256(content).hexdigest()[:16]}.svg"
+        self.files[path] = content
+        return Image(path, picture.width, picture.height)
+
+
+def empty_board(rulebook: Rulebook) -> Scene:
+    """Its regions are the same in every example, and cost more than all else in a picture."""
+    fixed = tuple(drawn for drawn in rulebook.program.drawing if not drawn.run)
+    return stage.scene(Match(rulebook.program._replace(drawing=fixed)))
+
+
+def _scene(log: Log, replayed: Replayed, ground: list[Area]) -> Scene:
+    """The board at the illegal line or the last choice, with arrows for all that moves."""
+    finding, program = replayed.finding, replayed.play.match.program
+    entries = [entry for entry in log.entries if isinstance(entry, Input)]
+    entries = [entry for entry in entries if not finding or entry.line <= finding.line]
+    incident = Incident(replayed.play.match)
+    choices = [
+        e
+        for e in entries
+        if e.word not in (ROLLS, DECLINES) and e.who not in program.roster.officials
+    ]
+    sent = [entry for entry in choices if incident.has_path(entry)]
+    last = (sent or choices or entries)[-1].line if entries else max(log.lines)
+    focus, paths, named = incident.action(entries, finding.line if finding else last, bool(finding))
+    focus += [cell for cell in incident.match.state.columns[AT].values() if cell]
+    view = stage.crop(program, focus)
+    if view["kind"] != TABLE:  # closer than usual, as it stands beside the text
+        view = around(stage.board_view(program), focus, 1, (9, 5), (stage.MAX_ACROSS,) * 2)
+    # One cell wider, so that a region gets no edge where the crop cuts it.
+    (left, bottom), (right, top) = view["low"], view["high"]
+    cropped = [area.copy() for area in ground]
+    for area in cropped:
+        area["cells"] = [
+            c
+            for c in area["cells"]
+            if left - 1 <= c[0] <= right + 1 and bottom - 1 <= c[1] <= top + 1
+        ]
+    return stage.scene(incident.match, view, paths=paths, highlights=named, ground=cropped)
+
+
+def _steps(log: Log, replayed: Replayed) -> tuple[Step, ...]:
+    finding, entries = replayed.finding, {entry.line: entry for entry in log.entries}
+    steps = []
+    for line, text, told, *_ in narration.story(replayed.play.match, log, entries):
+        if finding and line >= finding.line:
+            first = line == finding.line
+            steps.append(
+                Step(text, "illegal", finding.reason) if first else Step(text, "unreached")
+            )
+        else:
+            kind = "claim" if isinstance(entries[line], Claim) else "played"
+            steps.append(Step(text, kind, " ".join(told)))
+    return tuple(steps)
+
+
+def _paler(colour: str) -> str:
+    """Shades that are close on the screen are drawn further apart, or paper would lose them."""
+    parts = [int(colour[at : at + 2], 16) for at in (1, 3, 5)]
+    return "#" + "".join(f"{min(255, 140 + part * 5 // 8):02x}" for part in parts)
+
+
+def _for_paper(shape: Shape) -> Shape:
+    if isinstance(shape, Label):
+        x, y = shape.at
+        return shape._replace(colour=INK, size=12, at=(x, y + 12 * ("," in shape.text)))
+    if isinstance(shape, Polygon) and shape.colour in (layout.BACKGROUND, layout.BARE_GRID):
+        return shape._replace(colour=WHITE)
+    return shape

@@ -1,0 +1,115 @@
+"""Builds a whole site, as the content of each of its files."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cadsl.files import data_folder
+from cadsl.language.loader import Loader
+from cadsl.publishing.editions import Family, Wanted
+from cadsl.publishing.material import Gatherer
+from cadsl.publishing.shelf import Shelf
+from cadsl.publishing.templating import asset
+from cadsl.publishing.translation import Translation
+from cadsl.workers import ordered_map
+
+ASSET_FOLDERS = ("assets", "reports", "rulebook")
+
+
+class Report(NamedTuple):
+    """A page that is made elsewhere. It cites the rulebooks in `cites`."""
+
+    path: str
+    title: str
+    summary: str
+    html: str
+    cites: tuple[Wanted, ...]
+
+
+class Site(NamedTuple):
+    files: dict[str, bytes]
+    rulebooks: int
+    notes: list[str]
+
+
+class _Press:
+    def __init__(self, shelves: dict[str, Shelf]) -> None:
+        self.shelves = shelves
+
+    def __call__(self, wanted: Wanted) -> dict[str, bytes]:
+        return self.shelves[wanted.game].files_of(wanted)
+
+
+def build_site(
+    loader: Loader,
+    games: Sequence[str],
+    reports: Sequence[Report] = (),
+    *,
+    language: str = "en",
+    title: str | None = None,
+    jobs: int | None = None,
+) -> Site:
+    cited = sorted({wanted for report in reports for wanted in report.cites})
+    families = {
+        game: Family(loader, game) for game in dict.fromkeys([*games, *(w.game for w in cited)])
+    }
+    translations = {game: Translation.load(loader.library, game, language) for game in families}
+    listed = [wanted for family in families.values() for wanted in family.editions()]
+    wanted = _with_forebears([*listed, *cited], families)
+    label = "Playing the examples"
+    materials = list(
+        ordered_map(Gatherer(loader), wanted, jobs=jobs, label=label, total=len(wanted))
+    )
+    # The templates' own words need translating only once, in any game's file.
+    words = {a: b for each in translations.values() for a, b in each.site_words().items() if a != b}
+    shelves = {}
+    for game, family in families.items():
+        own = [material for material in materials if material.rulebook.game == game]
+        shelves[game] = Shelf(loader.library, family, own, translations[game], words)
+    files = _assets()
+    for pages in ordered_map(
+        _Press(shelves), wanted, jobs=jobs, label="Writing", total=len(wanted)
+    ):
+        files |= pages
+    for material in materials:
+        files |= material.pictures
+    files |= {report.path: report.html.encode() for report in reports}
+    for game, shelf in shelves.items():
+        files[f"{game}/index.html"] = shelf.render("game", f"{game}/index.html")
+    first = next(iter(shelves.values()))
+    files["index.html"] = first.render(
+        "home", "index.html", shelves=[*shelves.values()], reports=reports, title=title
+    )
+    return Site(files, len(wanted), [note for shelf in shelves.values() for note in _notes(shelf)])
+
+
+def _with_forebears(wanted: Iterable[Wanted], families: dict[str, Family]) -> list[Wanted]:
+    """A rulebook's changes are told against the one before it, so that is needed too."""
+    found: dict[Wanted, None] = {}
+    for each in wanted:
+        step: Wanted | None = each
+        while step and step not in found:
+            found[step] = None
+            step = families[step.game].before(step)
+    return list(found)
+
+
+def _assets() -> dict[str, bytes]:
+    top = data_folder("site")
+    paths = [path for folder in ASSET_FOLDERS for path in sorted((top / folder).glob("*"))]
+    names = [path.relative_to(top).as_posix() for path in paths if path.suffix in (".css", ".js")]
+    return {name: asset(name).encode() for name in names}
+
+
+def _notes(shelf: Shelf) -> list[str]:
+    notes = [
+        f'{aid.place}: "{aid.name}" does not fit {book.english.label}, and was left out of it.'
+        for book in shelf.books.values()
+        for aid in book.material.left_out
+    ]
+    books = shelf.books.values()
+    stale = sorted(
+        {rule for book in books for rule, state in book.states.items() if state == "stale"}
+    )
+    if stale:
+        notes.append(f"{shelf.title}: the English changed after translation in {', '.join(stale)}.")
+    return notes

@@ -1,0 +1,165 @@
+"""A game's prose in another language, from gettext files. What they lack stays in English."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from babel import Locale, UnknownLocaleError
+from babel.lists import format_list
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import PoFileError, read_po
+
+from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.files import read_text
+from cadsl.language import prose
+from cadsl.language.library import Library
+from cadsl.language.rulebook import Block, Rule, Rulebook
+from cadsl_engine.values import listed
+
+ENGLISH = "en"
+FOLDER = "translations"
+# Contexts for words that belong to no one rule: the templates' own, and short titles and reasons.
+SITE, LABEL = "site", "label"
+
+State = Literal["translated", "missing", "stale"]
+
+
+class Entry(NamedTuple):
+    text: str
+    fuzzy: bool
+
+
+class Translation:
+    """Entries are found by their context, so one whose English has changed is known to be stale."""
+
+    def __init__(self, language: str = ENGLISH) -> None:
+        self.language = language
+        self.translators: list[str] = []
+        self.entries: dict[str, dict[str, Entry]] = {}
+
+    @classmethod
+    def load(cls, library: Library, game: str, language: str) -> "Translation":
+        """A league's own file, if it has one, is read after the shipped one and overrides it."""
+        made = cls(language_code(language))
+        for path in catalog_files(library, game, made.language):
+            made._add(read_catalog(path), path)
+        return made
+
+    def _add(self, catalog: Catalog, path: Path) -> None:
+        faults = []
+        for message in catalog:
+            english, text = message.id, message.string
+            if not english or not isinstance(english, str) or not isinstance(text, str):
+                continue
+            wrong = prose.references(english) ^ prose.references(text)
+            if text and wrong and not message.fuzzy:
+                cause = f"This translation and its English differ in {', '.join(sorted(wrong))}."
+                hint = "Keep every {parameter} and every link's (target) as it is."
+                faults.append(Fault(Place(str(path), message.lineno or 1), cause, hint))
+            known = self.entries.setdefault(message.context or "", {})
+            if text or english not in known:
+                known[english] = Entry(text, message.fuzzy)
+        if faults:
+            raise InputError(faults)
+        name = re.sub(r"\s*<.*", "", catalog.last_translator or "")
+        if name not in ("", "FULL NAME", *self.translators):
+            self.translators.append(name)
+
+    def state(self, context: str, english: str) -> State:
+        known = self.entries.get(context, {})
+        if english in known:
+            text, fuzzy = known[english]
+            return "missing" if not text else "stale" if fuzzy else "translated"
+        reworded = context not in (SITE, LABEL) and any(each.text for each in known.values())
+        return "stale" if reworded else "missing"
+
+    def text(self, context: str, english: str) -> str:
+        """A stale entry gives the English: it may tell of a rule that no longer holds."""
+        translated = self.state(context, english) == "translated"
+        return self.entries[context][english].text if translated else english
+
+    def label(self, english: str) -> str:
+        return self.text(LABEL, english)
+
+    def site_words(self) -> dict[str, str]:
+        return {english: self.text(SITE, english) for english in self.entries.get(SITE, {})}
+
+    def block(self, block: Block, rulebook: Rulebook) -> str:
+        text = self.text(context_of(block), block.text)
+        return prose.fill(
+            text, block.rule, rulebook.params, self._join if text != block.text else listed
+        )
+
+    def _join(self, items: list[str], word: str) -> str:
+        return format_list(items, "or" if word == "or" else "standard", self.language)
+
+    def rulebook(self, english: Rulebook) -> tuple[Rulebook, dict[str, State]]:
+        """The same logic in other words, and how far each rule is translated."""
+        if self.language == ENGLISH:
+            return english, dict.fromkeys(english.rules, "translated")
+        blocks: dict[str, list[Block]] = {rule: [] for rule in english.rules}
+        for block in prose_blocks(english):
+            blocks[block.rule].append(block)
+        rules = {
+            name: self._rule(rule, blocks[name], english) for name, rule in english.rules.items()
+        }
+        states: dict[str, State] = {}
+        for name, own in blocks.items():
+            found = {self.state(context_of(block), block.text) for block in own}
+            states[name] = (
+                "stale" if "stale" in found else "missing" if "missing" in found else "translated"
+            )
+        return english._replace(rules=rules), states
+
+    def _rule(self, rule: Rule, blocks: list[Block], rulebook: Rulebook) -> Rule:
+        told = [block for kind in ("text", "also") for block in blocks if block.kind == kind]
+        return rule._replace(
+            title=self.text(f"{rule.id} title", rule.title),
+            text="\n\n".join(self.block(block, rulebook) for block in told),
+            readings={b.name: self.block(b, rulebook) for b in blocks if b.kind == "reading"},
+        )
+
+
+def prose_blocks(rulebook: Rulebook) -> Iterator[Block]:
+    kinds = ("text", "also", "reading")
+    return (block for block in rulebook.blocks if block.kind in kinds)
+
+
+def context_of(block: Block) -> str:
+    """Such as `dice text season-6`: each version that rewrites a text has an entry of its own."""
+    return " ".join(filter(None, (block.rule, block.kind, block.name, block.version)))
+
+
+def language_code(given: str) -> str:
+    try:
+        return str(Locale.parse(given.replace("-", "_")))
+    except (ValueError, UnknownLocaleError):
+        cause = f"'{given}' is not the code of a language."
+        raise error(Place("--lang"), cause, "Use one such as fr or pt_BR.") from None
+
+
+def catalog_files(library: Library, game: str, language: str) -> list[Path]:
+    paths = [folder / FOLDER / f"{language}.po" for folder in library.folders[game]]
+    return [path for path in paths if path.is_file()]
+
+
+def require_language(library: Library, language: str) -> None:
+    code = language_code(language)
+    folders = [folder / FOLDER for game in library.games() for folder in library.folders[game]]
+    known = sorted({ENGLISH, *(path.stem for folder in folders for path in folder.glob("*.po"))})
+    if code not in known:
+        hint = f"{suggest(code, known)} Or start one with: cadsl translate {code}"
+        raise error(Place("--lang"), f"No game has a translation into '{code}'.", hint)
+
+
+def read_catalog(path: Path) -> Catalog:
+    # The file is decoded as any of ours is, whatever its header says.
+    text = re.sub(r"charset=[\w-]+", "charset=utf-8", read_text(path), count=1)
+    try:
+        return read_po(io.BytesIO(text.encode()), abort_invalid=True)
+    except (PoFileError, ValueError, LookupError) as problem:
+        line = problem.lineno + 1 if isinstance(problem, PoFileError) else 1
+        cause = f"This is not valid gettext: {problem}."
+        raise error(Place(str(path), line), cause, "Mend it, or open it in a PO editor.") from None
