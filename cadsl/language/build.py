@@ -25,13 +25,17 @@ def bounded(number: ast.expr) -> ast.expr:
 def _may_double(number: ast.expr) -> bool:
     if isinstance(number, ast.IfExp):
         return _may_double(number.body) or _may_double(number.orelse)
+    if isinstance(number, ast.UnaryOp):
+        return _may_double(number.operand)
     if isinstance(number, ast.BinOp):
         by_a_step = isinstance(number.right, ast.Constant) and number.right.value in range(100)
         return not by_a_step or _may_double(number.left)
     if isinstance(number, ast.Call):
         # A routine has checked what it gives back.
-        checked = ("routine", "bounded_int", "count")
-        return not (isinstance(number.func, ast.Name) and number.func.id.startswith(checked))
+        called = number.func.id if isinstance(number.func, ast.Name) else ""
+        if called in ("abs", "min", "max"):
+            return any(map(_may_double, number.args))
+        return not called.startswith(("routine", "bounded_int", "count"))
     return not isinstance(number, ast.Constant | ast.Name | ast.Subscript)
 
 

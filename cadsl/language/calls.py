@@ -43,6 +43,7 @@ _BUILT_IN: dict[str, tuple[str, ...]] = {
     "random": ("Int", "Int"),
 }
 _LAZY = ("any", "all", "first", "lowest", "highest", "sum")
+_AT_A_GLANCE = ("count", "first", "last")  # as quick on a long list as on a short one
 _READ_STATE = ("cell-of", "occupant", "pieces", "all-pieces", "carries", "route", "routes")
 _ABILITIES = {"next-up": "play", "recruit": "change state"}
 
@@ -116,7 +117,8 @@ def _call_built_in(expressions: "Expressions", name: Node, given: Sequence[Node]
             codes.append(expressions.wanting(node, read(written)))
             continue
         lazy = node.kind == "each" and name.text in _LAZY
-        item, code = expressions.generator(node) if lazy else expressions.listing(node)
+        walked = name.text not in _AT_A_GLANCE
+        item, code = expressions.generator(node) if lazy else expressions.listing(node, walked)
         expect(item, symbols.actor if name.text == "next-up" else read(written[1:-1]), node.place)
         if name.text == "either" and item.kind not in types.SHOWN:
             expect(item, types.TEXT, node.place)

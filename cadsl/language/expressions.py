@@ -40,13 +40,13 @@ class Expressions:
         expect(found, wanted, node.place)
         return code
 
-    def listing(self, node: Node) -> Typed:
-        """A list that is about to be gone through: its items' type, and code that pays for it."""
+    def listing(self, node: Node, walked: bool = True) -> Typed:
+        """A list: its items' type, and code that pays for going through it if it is `walked`."""
         found, code = self.value(node)
         if found.item is None and found != types.UNKNOWN:
             hint = "Write cells(...) around it." if found == types.REGION else "Give a list."
             raise error(node.place, f"This is of type {found}, which is no list.", hint)
-        return Typed(found.item or found, build.call("spend", code))
+        return Typed(found.item or found, build.call("spend", code) if walked else code)
 
     def common(self, one: Type, other: Type, place: Place) -> Type:
         symbols = self.symbols

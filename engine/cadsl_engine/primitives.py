@@ -83,7 +83,7 @@ _PURE: dict[str, Any] = {
     "holds": holds,
     "in_order": in_order,
     "item": item,
-    "last": lambda items: items[-1] if items else None,
+    "last": lambda items: items[-1] if len(items) else None,
     "lowest": lambda numbers: min(numbers, default=None),
     "max": max,
     "min": min,
