@@ -71,7 +71,7 @@ class TeamSheet:
         return "\n\n".join("\n".join(block) for block in [top, *self.blocks] if block) + "\n"
 
 
-def places(fixtures: Sequence[Example], program: Program, side: str) -> list[Entrant]:
+def places(fixtures: Sequence[Example], program: Program, side: str | None) -> list[Entrant]:
     """A side's pieces in the usual fixture."""
     if not fixtures:
         return []

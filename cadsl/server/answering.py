@@ -1,0 +1,166 @@
+"""Builds an answer one value at a time: what may come next, and the lines that say it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cadsl.faults import Place, error, suggest
+from cadsl.logs.arguments import ArgumentReader
+from cadsl.logs.lines import Misread
+from cadsl.server.live import LiveMatch
+from cadsl.server.questions import is_able, is_free, leads_on
+from cadsl.server.survey import Survey
+from cadsl_engine.answers import accepts, candidates, write
+from cadsl_engine.boards.grid import Grid
+from cadsl_engine.errors import Unstated
+from cadsl_engine.match import Match
+from cadsl_engine.play import run
+from cadsl_engine.program import Slot, Verb
+from cadsl_engine.questions import Choice, Option, Roll, Waiting
+from cadsl_engine.state import AT
+from cadsl_engine.values import Cell, Value, show
+
+MAX_ROUTE = 40  # steps searched beyond those that are chosen
+
+
+class Step(NamedTuple):
+    """Each of the `choices` is the items to add: one, or a route's cells up to its new end.
+
+    With `free`, other values may be legal too. `lines` is None until every slot has a value.
+    """
+
+    choices: list[list[str]]
+    free: bool
+    lines: list[str] | None
+    gap: Unstated | None = None
+
+
+def step(
+    live: LiveMatch, name: str, who: str | None, spelled: Sequence[Sequence[str]], slot: int | None
+) -> Step:
+    """List the values for `slot`: the next one, or the last if that is a list to be added to.
+
+    A verb that is not on offer gets no choices, but it is spelled, so that it can be judged.
+    """
+    verb = _verb(live, name, who, len(spelled), slot)
+    values = _values(live, verb, spelled)
+    actor = (who,) if verb.actor else ()
+    whole = len(values) == len(verb.slots)
+    found = Step([], True, [write(verb, (*actor, *values))] if whole else None)
+
+    def visit(survey: Survey, question: Choice | Roll) -> None:
+        nonlocal found
+        options = question.options if isinstance(question, Choice) else ()
+        for index, option in enumerate(options):
+            if option[0].name == name and who in option[1] and is_able(survey.match, option, who):
+                if slot is not None:
+                    found = _with_choices(found, survey.match, option, actor, values, slot)
+                scribe = survey.scribe()
+                if whole and scribe.answer(options[:index], verb, (*actor, *values), gap=False):
+                    found = found._replace(lines=scribe.lines)
+                raise Waiting
+
+    if not live.illegal:
+        with live.trying() as play:
+            run(Survey(play, visit))
+    return found
+
+
+def _verb(live: LiveMatch, name: str, who: str | None, given: int, slot: int | None) -> Verb:
+    verbs, place = live.program.verbs, Place(live.stored.id)
+    if name not in verbs:
+        raise error(place, f"There is no verb {name!r}.", suggest(name, verbs))
+    verb = verbs[name]
+    if (verb.actor is None) != (who is None):
+        raise error(place, f"'{name}' is written {'by someone' if verb.actor else 'by nobody'}.")
+    growing = slot == given - 1 and 0 < given <= len(verb.slots) and verb.slots[given - 1].many
+    if given > len(verb.slots) or not (slot is None or growing or slot == given < len(verb.slots)):
+        raise error(place, f"These values do not fit '{name}', which has {len(verb.slots)}.")
+    return verb
+
+
+def _values(live: LiveMatch, verb: Verb, spelled: Sequence[Sequence[str]]) -> tuple[Value, ...]:
+    reader, (low, high) = ArgumentReader(live.program), live.program.board[2:]
+    reader.pieces = dict.fromkeys(live.play.match.state.columns[AT])
+    values = []
+    for slot, tokens in zip(verb.slots, spelled, strict=False):
+        try:
+            items = tuple(reader.value(slot, token, 0) for token in tokens)
+        except Misread as misread:
+            raise error(Place(live.stored.id), misread.cause, misread.suggestion) from None
+        on_board = all(
+            isinstance(item, tuple) and all(low[n] <= item[n] <= high[n] for n in (0, 1))
+            for item in items
+        )
+        if not items or (items[1:] and not slot.many) or (slot.kind == "cell" and not on_board):
+            raise error(Place(live.stored.id), f"This is no value for the {slot.name}.")
+        values.append(items if slot.many else items[0])
+    return tuple(values)
+
+
+def _with_choices(
+    found: Step,
+    match: Match,
+    option: Option,
+    actor: tuple[Value, ...],
+    values: tuple[Value, ...],
+    index: int,
+) -> Step:
+    slot, chosen = option[0].slots[index], (*actor, *values[:index])
+    try:
+        choices = _choices(match, option, chosen, slot, values[index] if values[index:] else ())
+    except Unstated as gap:
+        return found._replace(gap=gap)
+    free = is_free(match.program, slot) or slot.kind == "int"
+    return found._replace(choices=[list(map(show, items)) for items in choices], free=free)
+
+
+def _choices(
+    match: Match, option: Option, chosen: tuple[Value, ...], slot: Slot, begun: tuple[Value, ...]
+) -> list[tuple[Value, ...]]:
+    if not accepts(match, option, chosen):
+        return []
+    at = match.state.columns[AT]
+    values = [] if is_free(match.program, slot) else list(candidates(match, option, chosen))
+    if not slot.many:
+        values += [piece for piece, cell in at.items() if cell] if slot.kind == "place" else []
+        return [(v,) for v in dict.fromkeys(values) if leads_on(match, option, (*chosen, v))]
+    ways: dict[Value, tuple[Value, ...]] = {}
+    if slot.kind == "cell" and isinstance(match.board, Grid) and chosen and at.get(chosen[0]):
+        start = begun[-1] if begun else at[chosen[0]]
+        ways = _routes(match, match.board, option, chosen, begun, start)
+        values = [each for each in values if each != (start,)]
+    for (item,) in values:
+        if item not in ways and accepts(match, option, (*chosen, (*begun, item))):
+            ways[item] = (item,)
+    if ways or slot.kind == "cell" or (begun and accepts(match, option, (*chosen, begun))):
+        return list(ways.values())
+    return [each for each in values if each[0] not in begun]  # it may be legal once it is longer
+
+
+def _routes(
+    match: Match,
+    board: Grid,
+    option: Option,
+    chosen: tuple[Value, ...],
+    begun: tuple[Cell, ...],
+    start: Cell,
+) -> dict[Value, tuple[Value, ...]]:
+    """A shortest legal way to each cell, step by step, and of those the straightest."""
+    ways: dict[Cell, tuple[Cell, ...]] = {start: ()}
+    edge = [start]
+    for _ in range(MAX_ROUTE):
+        steps = [(a, b) for a in edge for b in board.neighbours(a) if b not in ways]
+        steps.sort(key=lambda pair: _astray(board, start, *pair))
+        edge = []
+        for here, cell in steps:
+            way = (*ways[here], cell)
+            if cell not in ways and accepts(match, option, (*chosen, begun + way)):
+                ways[cell] = way
+                edge.append(cell)
+    return {cell: way for cell, way in ways.items() if way}
+
+
+def _astray(board: Grid, start: Cell, cell: Cell, end: Cell) -> int:
+    """Grows with a cell's distance from the line between two others."""
+    squared = board.along(start, cell, cell) * board.along(start, end, end)
+    return squared - board.along(start, end, cell) ** 2

@@ -1,0 +1,166 @@
+"""What a game declares, for a page that knows no game: its pieces, headers, verbs and cards."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cadsl.cards import lineup
+from cadsl.cards.reader import CardSet, card_files, read_cards
+from cadsl.drawing.scene import TABLE
+from cadsl.faults import InputError, Place, error, suggest
+from cadsl.language.library import Library
+from cadsl.language.loader import Loader
+from cadsl.language.rulebook import Rulebook
+from cadsl.publishing.markup import plain_text
+from cadsl.server import pictures
+from cadsl.server.questions import Json
+from cadsl.tools.replay import judge, open_log
+from cadsl_engine.answers import usage
+from cadsl_engine.program import Slot, Verb, Word
+from cadsl_engine.rulings import is_hook
+
+DRAFT = "the position"
+
+
+def summary(rulebook: Rulebook) -> Json:
+    editions = rulebook.editions.values()
+    listed = [{"name": e.name, "title": e.title, "kind": e.kind} for e in editions]
+    return {
+        "game": rulebook.game,
+        "title": rulebook.title,
+        "credits": plain_text(rulebook.text),
+        "version": rulebook.version,
+        "versions": [each for each in listed if each["kind"] in ("version", "draft")],
+        "overlays": [each for each in listed if each["kind"] in ("overlay", "proposal")],
+    }
+
+
+def declarations(rulebook: Rulebook) -> Json:
+    program, roster = rulebook.program, rulebook.program.roster
+    return summary(rulebook) | {
+        "sides": roster.sides,
+        "officials": roster.officials,
+        "kinds": roster.kinds,
+        "attributes": roster.attributes,
+        "states": [
+            _slot(f.slot) for f in program.fields.values() if f.given and f.owner == "piece"
+        ],
+        "headers": _headers(rulebook),
+        "verbs": {name: _verb(each) for name, each in program.verbs.items() if not is_hook(each)},
+        "timers": program.timers,
+        "fixtures": [each.title for each in rulebook.fixtures],
+        "tray": _tray(rulebook),
+        "board": pictures.board(program),
+    }
+
+
+def card_sets(library: Library, rulebook: Rulebook) -> dict[str, CardSet]:
+    """A set that cannot be read is for `cadsl cards` to report."""
+    sets = {}
+    for name, path in card_files(library, rulebook.game).items():
+        with suppress(InputError):
+            sets[name] = read_cards(path, rulebook.program)
+    return sets
+
+
+def cards(library: Library, rulebook: Rulebook) -> Json:
+    keys = ("number", "name", "kind", "attributes")
+    return {
+        name: [{key: getattr(card, key) for key in keys} for card in found.cards]
+        for name, found in card_sets(library, rulebook).items()
+    }
+
+
+def fixture(loader: Loader, rulebook: Rulebook, index: int, teams: Sequence[str]) -> str:
+    """The start of a log: a fixture of the rules, with a set of cards for each side if given."""
+    place, sides = Place(rulebook.game), list(rulebook.program.roster.sides)
+    if not 0 <= index < len(rulebook.fixtures):
+        raise error(
+            place, f"There is no such fixture: {rulebook.title} has {len(rulebook.fixtures)}."
+        )
+    if teams and len(teams) != len(sides):
+        raise error(
+            place, f"A match takes {len(sides)} teams.", "Choose one for each side, or none."
+        )
+    sheet = lineup.TeamSheet(rulebook._replace(fixtures=rulebook.fixtures[index:]))
+    if teams:
+        sheet.clear()
+        sets, plain = (
+            card_sets(loader.library, rulebook),
+            loader.load(rulebook.game, rulebook.version),
+        )
+        for side, team in zip(sides, teams, strict=True):
+            if team not in sets:
+                raise error(
+                    place, f"There is no set of cards called {team!r}.", suggest(team, sets)
+                )
+            pattern = lineup.places(plain.fixtures, plain.program, side)
+            squad = lineup.arranged(sheet.pieces(sets[team]), pattern, plain.program)
+            sheet.add_team(side, sets[team].name, squad, None)
+    return sheet.text()
+
+
+def draft(loader: Loader, text: str) -> tuple[Json | None, InputError | None]:
+    """A position's picture, if it can be read, and whatever keeps play from beginning in it."""
+    picture = None
+    try:
+        log, rulebook, _ = open_log(text, DRAFT, loader)
+        picture = pictures.standing(pictures.laid_out(rulebook.program, log.position))
+        judge(log, rulebook)
+    except InputError as problem:
+        return picture, problem
+    return picture, None
+
+
+def _tray(rulebook: Rulebook) -> list[Json]:
+    """What can be put on the board. The usual fixture shows how kinds are numbered and used."""
+    program, roster = rulebook.program, rulebook.program.roster
+    measured, tray = program.board.kind == TABLE, list[Json]()
+    for side, mark in (*roster.sides.items(), (None, roster.neutral or "")):
+        usual = lineup.places(rulebook.fixtures, program, side)
+        for kind in roster.kinds:
+            numbers = [int(each.id.removeprefix(mark)) for each in usual if each.kind == kind]
+            # On a table, a piece with no side is scenery.
+            if side or (measured and numbers):
+                first = 1 if measured else min(numbers, default=1)
+                tray.append({"kind": kind, "side": side, "mark": mark, "first": first, "svg": None})
+    scenery = {each["kind"] for each in tray if not each["side"]}
+    tray = [each for each in tray if not (each["side"] and each["kind"] in scenery)]
+    drawn = pictures.specimens(program, [(each["side"], each["kind"]) for each in tray])
+    for piece in drawn["pieces"]:
+        each = tray[int(piece["id"])]
+        each.update(svg=pictures.token(piece, each["mark"]), colour=piece["colour"])
+    placed = [each for each in drawn["markers"] if each["name"] in program.headers]
+    return tray + [{"marker": each["name"], "svg": pictures.marker(each)} for each in placed]
+
+
+def _headers(rulebook: Rulebook) -> list[Json]:
+    """Those that the rules' own examples use most come first."""
+    logs = "\n".join(each.log for rule in rulebook.rules.values() for each in rule.examples)
+    uses = Counter(re.findall(r"^([\w-]+):", logs, re.MULTILINE))
+    headers = sorted(rulebook.program.headers.values(), key=lambda each: -uses[each.name])
+    return [
+        {"name": each.name, "written": _written(each.written)}
+        | {"about": plain_text(rulebook.rules[each.rule].text)}
+        for each in headers
+    ]
+
+
+def _verb(verb: Verb) -> Json:
+    return {
+        "word": verb.word,
+        "usage": usage(verb),
+        "shape": verb.shape,
+        "rule": verb.rule,
+        "actor": verb.actor and _slot(verb.actor),
+        "slots": list(map(_slot, verb.slots)),
+    }
+
+
+def _written(words: tuple[Word, ...]) -> list[list[str | Json]]:
+    return [[part if isinstance(part, str) else _slot(part) for part in word] for word in words]
+
+
+def _slot(slot: Slot) -> Json:
+    return slot._asdict()

@@ -1,0 +1,47 @@
+"""The store, the rules and the matches in play. One request at a time may use them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+
+from cadsl.faults import InputError
+from cadsl.language.loader import Loader
+from cadsl.server.live import LiveMatch
+from cadsl.store.errors import StoreError
+from cadsl.store.matches import Store, stale
+from cadsl.tools.playthrough import reporting
+
+MAX_LIVE = 16  # matches kept in memory; any other is replayed when it is next asked for
+
+
+class NoSuchMatch(InputError):
+    """No stored match has the id."""
+
+
+class Club:
+    def __init__(self, store: Store, loader: Loader) -> None:
+        self.store = store
+        self.loader = loader
+        self.lock = Lock()
+        self._live: dict[str, LiveMatch] = {}
+
+    @contextmanager
+    def match(self, id: str, head: str | None = None) -> Iterator[LiveMatch]:
+        """The match as the store has it now, which must be at `head` if that is given."""
+        with self.lock:
+            try:
+                stored = self.store.find(id)
+            except StoreError:
+                raise
+            except InputError as problem:
+                raise NoSuchMatch(problem.faults) from None
+            if head is not None and head != stored.head:
+                raise stale(stored)
+            live = self._live.pop(stored.id, None)
+            if live is None or live.stored.head != stored.head:
+                live = LiveMatch(self.store, stored, self.loader)
+            self._live[stored.id] = live
+            if len(self._live) > MAX_LIVE:
+                del self._live[next(iter(self._live))]
+            with reporting(live.log, live.rulebook):
+                yield live

@@ -1,0 +1,91 @@
+"""What some lines would bring before anything is stored: their path, who rolls, and the odds."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from cadsl.drawing.stage import declared_paths
+from cadsl.server import pictures
+from cadsl.server.live import LiveMatch
+from cadsl.server.questions import Json, describe_gap, describe_roll
+from cadsl.server.view import describe_finding, told
+from cadsl.tools.odds import chances
+from cadsl_engine.errors import Refused, Unstated
+from cadsl_engine.log_source import LogSource
+from cadsl_engine.odds import TooManyOutcomes
+from cadsl_engine.play import Play, run
+from cadsl_engine.program import Fact, Slot
+from cadsl_engine.questions import FAILED, Roll, Waiting
+
+MAX_OUTCOMES = 1_500  # more would keep a pointer waiting; `cadsl odds` goes further
+MAX_ROLLS = 10
+MAX_VALUES = 6  # a fact with more is left out
+
+
+def preview(live: LiveMatch, lines: Sequence[str]) -> Json:
+    """With no lines, it is of the rolls that are due now."""
+    match = live.play.match
+    inputs = (live.read(lines) if lines else None) or []
+    paths = [path for entry in inputs[-1:] for path in declared_paths(match, entry)]
+    found: Json = {"svg": pictures.paths(live.program, paths), "refusal": None, "needs": None}
+    found |= {"told": [], "rolls": [], "odds": {}}
+    outcome = live.test(inputs) if inputs else None
+    if refusal := live.illegal or (outcome and outcome.refusal):
+        return found | {"refusal": describe_finding(live, refusal)}
+    if outcome and outcome.gap:
+        return found | {"needs": describe_gap(live.program, outcome.gap)}
+    with live.trying(inputs) as trial:
+        if inputs:
+            found["told"] = [each for said in told(match, inputs[0].line).values() for each in said]
+        found["rolls"] = _Gauntlet(trial).rolls()
+        try:
+            found["odds"] = _odds(trial) if found["rolls"] else {}
+        except Unstated as gap:
+            found["needs"] = describe_gap(live.program, gap)
+        except (TooManyOutcomes, Refused):
+            found["odds"] = None
+    return found
+
+
+def _odds(play: Play) -> dict[str, dict[str, str]]:
+    """Of each fact of the match that the rolls can change, other than where something lies."""
+    facts = play.match.program.facts.values()
+    names = [fact.name for fact in facts if not fact.per_piece and not _is_a_cell(fact)]
+    joint = chances(play, lambda match: tuple(map(match.fact, names)), MAX_OUTCOMES, merge=True)
+    odds = {}
+    for index, name in enumerate(names):
+        each: dict[str, Fraction] = {}
+        for values, chance in joint.items():
+            each[values[index]] = each.get(values[index], 0) + chance
+        if 1 < len(each) <= MAX_VALUES:
+            odds[name] = {value: str(each[value]) for value in sorted(each, key=lambda v: -each[v])}
+    return odds
+
+
+def _is_a_cell(fact: Fact) -> bool:
+    first = fact.written[0][0]
+    return isinstance(first, Slot) and first.kind == "cell"
+
+
+class _Gauntlet(LogSource):
+    """Meets the rolls to come in turn, while each fails. A failure needs no attribute."""
+
+    def __init__(self, play: Play) -> None:
+        super().__init__(play.match, play.inputs, play.bookmark)
+        self._met: list[Json] = []
+        self._contest: str | None = None  # the rule of rolls that have no target, once one is met
+
+    def rolls(self) -> list[Json]:
+        with suppress(Unstated, Refused):
+            run(self)
+        return self._met
+
+    def unrolled(self, roll: Roll) -> str:
+        again = any((met["who"], met["purpose"]) == (roll.who, roll.purpose) for met in self._met)
+        # What follows a contest turns on its numbers.
+        over = self._contest and (roll.succeeds or roll.rule != self._contest or again)
+        if over or len(self._met) == MAX_ROLLS:
+            raise Waiting
+        self._contest = None if roll.succeeds else roll.rule
+        self._met.append(describe_roll(self.match.program, roll))
+        return FAILED

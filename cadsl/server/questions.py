@@ -1,0 +1,142 @@
+"""What the rules offer where a match stands, as the page shows it."""
+
+from fractions import Fraction
+from typing import Any
+
+from cadsl.drawing.scene import TABLE
+from cadsl.logs.given import GIVEN, headers_for_gaps
+from cadsl.server.live import LiveMatch
+from cadsl.server.survey import Survey
+from cadsl_engine.answers import accepts, candidates
+from cadsl_engine.errors import Unstated
+from cadsl_engine.match import Match
+from cadsl_engine.play import run
+from cadsl_engine.primitives import total
+from cadsl_engine.program import Program, Slot
+from cadsl_engine.questions import FORCED, OPTIONAL, Choice, Option, Roll
+from cadsl_engine.values import Value
+
+Json = dict[str, Any]
+
+
+def questions(live: LiveMatch) -> list[Json]:
+    """In the order asked: those that silence declines, and then any that is required."""
+    if live.illegal:
+        return []
+    listing = _Listing(live)
+    with live.trying() as play:
+        run(Survey(play, listing.visit))
+        for other in listing.others.copy():
+            listing.rolls_only = True
+            run(Survey(play, listing.visit, other))
+    return listing.found
+
+
+class _Listing:
+    """A line goes to the first question that can take it, so only that one offers it."""
+
+    def __init__(self, live: LiveMatch) -> None:
+        self.rules = live.rulebook.rules
+        self.found: list[Json] = []
+        self.others: list[str] = []  # who may roll before the one that is asked
+        self.rolls_only = False
+        self._offered: set[tuple[str | None, str]] = set()
+
+    def visit(self, survey: Survey, question: Choice | Roll) -> None:
+        if isinstance(question, Roll):
+            details = self._roll(survey, question)
+        else:
+            details = None if self.rolls_only else self._choice(survey, question)
+        if details:
+            title = self.rules[question.rule].title
+            self.found.append({"rule": question.rule, "title": title, **details})
+
+    def _choice(self, survey: Survey, choice: Choice) -> Json | None:
+        offers = []
+        for option in choice.options:
+            verb, actors, _ = option
+            if verb.anytime:
+                continue
+            able = [
+                actor
+                for actor in dict.fromkeys(actors)
+                if (actor, verb.shape) not in self._offered and is_able(survey.match, option, actor)
+            ]
+            self._offered.update((actor, verb.shape) for actor in able)
+            if able:
+                offers.append({"verb": verb.name, "who": able})
+        if not offers:
+            return None
+        who = None if choice.required else survey.scribe().decliner(choice)
+        decline = _declining(survey, who) if who else None
+        return {"required": choice.required, "offers": offers, "decline": decline}
+
+    def _roll(self, survey: Survey, roll: Roll) -> Json | None:
+        if (roll.who, "") in self._offered:
+            return None
+        self._offered.add((roll.who, ""))
+        self.others += survey.together[1:]
+        decline = None if roll.due == FORCED else _declining(survey, roll.who)
+        described = describe_roll(survey.match.program, roll)
+        return {"required": roll.due != OPTIONAL, "roll": described, "decline": decline}
+
+
+def _declining(survey: Survey, who: str) -> list[str]:
+    scribe = survey.scribe()
+    scribe.decline(who)
+    return scribe.lines
+
+
+def describe_roll(program: Program, roll: Roll) -> Json:
+    terms, needed, gap = None, None, None
+    try:
+        terms = roll.terms() if roll.terms else ()
+        needed = roll.needed(total(terms))
+    except Unstated as unstated:
+        gap = describe_gap(program, unstated)
+    weights = roll.die.weights
+    chance = needed is not None and Fraction(
+        sum(map(weights.__getitem__, needed)), sum(weights.values())
+    )
+    return {
+        "who": roll.who,
+        "purpose": roll.purpose,
+        "faces": weights,
+        "terms": terms,
+        "needed": needed,
+        "chance": None if needed is None else str(chance),
+        "needs": gap,
+    }
+
+
+def describe_gap(program: Program, gap: Unstated) -> Json:
+    """`line` is how the line that fills it begins, or None if no such line can."""
+    low, high = program.roster.attributes.get(gap.name, (None, None))
+    fillable = gap.piece is not None or gap.name in headers_for_gaps(program)
+    line = " ".join(filter(None, (GIVEN, gap.piece, gap.name))) if fillable else None
+    return {"piece": gap.piece, "name": gap.name, "low": low, "high": high, "line": line}
+
+
+def is_free(program: Program, slot: Slot) -> bool:
+    """Whether a slot's legal values are past listing."""
+    return slot.kind == "text" or (program.board.kind == TABLE and slot.kind in ("cell", "place"))
+
+
+def is_able(match: Match, option: Option, actor: str | None) -> bool:
+    """What turns on something that the position left out may well be open."""
+    try:
+        return leads_on(match, option, (actor,) if actor else ())
+    except Unstated:
+        return True
+
+
+def leads_on(match: Match, option: Option, chosen: tuple[Value, ...]) -> bool:
+    """Whether some legal answer begins like this, as far as a short search can tell."""
+    if not accepts(match, option, chosen):
+        return False
+    verb = option[0]
+    rest = verb.slots[len(chosen) - bool(verb.actor) :]
+    # A list may have to be longer than one before it is legal.
+    if not rest or is_free(match.program, rest[0]) or (rest[0].many and rest[0].kind != "cell"):
+        return True
+    return any(leads_on(match, option, (*chosen, v)) for v in candidates(match, option, chosen))

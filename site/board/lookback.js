@@ -1,0 +1,66 @@
+// The dialogs that look back: a rule's text, and one moment with its verdict under any version.
+
+import { API } from "./api.js";
+import { button, dialog, faultList, field, fill, fromServer, h, select, spaced } from "./dom.js";
+import { ruleLink } from "./notices.js";
+
+const TONES = { legal: "good", "true-claim": "good", undecided: "warn" };
+
+async function load(into, make) {
+  fill(into, h("p.muted", { role: "status" }, "Judging…"));
+  fill(into, await make().catch(faultList));
+}
+
+export async function showRule(session, id) {
+  const rule = await session.get(`/rules/${id}`).catch((problem) => ({ title: "No such rule", problem }));
+  document.querySelector("dialog.rule")?.remove();
+  const prose = (html) => fromServer(h("div.prose"), html);
+  const box = dialog(rule.title, rule.problem ? faultList(rule.problem) : [
+    h("p.eyebrow", `${rule.chapter} · ${session.view.version} · ${rule.rule}`),
+    prose(rule.html),
+    rule.readings.map((html) => h("div.callout.note", h("p.eyebrow", "Our reading"), prose(html))),
+  ]);
+  box.classList.add("rule");
+  box.addEventListener("close", () => location.hash.includes("/rule/") && location.replace(`#/match/${session.id}`));
+}
+
+export function showMoment(ui, line) {
+  const { session } = ui;
+  document.querySelector("dialog.moment")?.remove();
+  const body = h("div");
+  const box = dialog(`Line ${line}`, body);
+  box.classList.add("moment");
+  load(body, async () => {
+    const moment = await session.get(`/moments/${line}`);
+    const rewind = () => (box.close(), session.act(() => ui.undo(line - 1)));
+    const played = moment.story.length > 0 && session.view.undo !== null && !/^\s*(given|claim)\b/.test(moment.text);
+    return h("div.columns",
+      fromServer(h("figure"), moment.svg),
+      h("div",
+        h("p", h(`span.badge.${TONES[moment.verdict] ?? "bad"}`, spaced(moment.verdict)), " ", h("code", moment.text)),
+        moment.reason && h("p", h("b", moment.reason)),
+        h("p", moment.story.flatMap((passage) => passage.sentences).join(" ")),
+        moment.rules.length > 0 && h("p", "Rules: ", moment.rules.map((rule, at) => [at > 0 && ", ", ruleLink(session, rule.id, rule.title)])),
+        otherRules(ui, line),
+        h("div.row", h("a.button", { href: `${API}/matches/${session.id}/picture?line=${line}`, download: true }, "Download the picture"), played && button("", "Go back to before it", rewind))));
+  });
+}
+
+function otherRules(ui, line) {
+  const { game, view } = ui.session;
+  const others = game.versions.filter(({ name }) => name !== view.version);
+  const result = h("div");
+  const judge = (version) => (version ? load(result, async () => differences(ui, await ui.session.get(`/differences?rules=${version}`), line, version)) : fill(result));
+  return others.length > 0 && [h("div.fields", field("Judge it again under", select([["", "–"], ...others.map(({ name, title }) => [name, title])], "", judge))), result];
+}
+
+function differences(ui, { incidents, notes }, line, version) {
+  const isHere = ({ lines }) => lines[0] <= line && line <= lines[1];
+  const [here, elsewhere] = [incidents.filter(isHere), incidents.filter((each) => !isHere(each))];
+  return [
+    here.map(({ headline, details }) => h("div.callout.warn", h("p", h("b", headline)), details.map((detail) => h("p", detail)))),
+    !here.length && h("p.callout.good", `No difference was found here under ${version}.`),
+    notes.map((note) => h("p.muted", note)),
+    elsewhere.length > 0 && h("div.row.tight", h("span.muted", "It differs at"), elsewhere.slice(0, 40).map((each) => button(".small", `line ${each.line}`, () => showMoment(ui, each.line)))),
+  ];
+}

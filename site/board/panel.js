@@ -1,0 +1,134 @@
+// Shows whose decision it is, and everything that the rules offer.
+
+import { button, capital, h, spaced } from "./dom.js";
+import { needing, gapName, oddsTable } from "./forecast.js";
+import { entry, gapPad, noticeCard, ruleLink } from "./notices.js";
+
+export function panel(ui) {
+  const { session, composer } = ui;
+  const { questions, over } = session.view;
+  if (session.notice?.refusal) return noticeCard(ui);
+  const [rolls, choices] = [questions.filter((each) => each.roll), questions.filter((each) => !each.roll)];
+  const due = rolls.filter((each) => each.required);
+  return [
+    noticeCard(ui),
+    over && h("p.callout.good", "The match is over."),
+    composer.active ? answerCard(ui) : headline(ui),
+    ui.bots.handOver(),
+    !composer.active && due.map((each, at) => rollCard(ui, each, at === due.length - 1)),
+    [...choices, ...rolls.filter((each) => !each.required)].map((each) => (each.roll ? rollCard(ui, each) : choiceCard(ui, each))),
+  ];
+}
+
+function headline({ session }) {
+  const first = session.pressing()[0];
+  const actor = first && session.actorsIn(first)[0];
+  if (!actor) return null;
+  const due = session.view.questions.find((each) => each.required && each.roll);
+  const name = (who) => capital(session.nameOf(session.sideOf(who)));
+  return h("h2.turn", { role: "status" }, due ? `${name(due.roll.who)} to roll` : `${name(actor)} to ${first.roll ? "roll" : "play"}`);
+}
+
+function rollCard(ui, { roll, decline, rule }, withOdds) {
+  const { session } = ui;
+  const { who, faces, needed, needs } = roll;
+  const die = (face) => button(needed?.includes(face) ? ".die.makes" : ".die", face === "*" ? "★" : face, ui.pressed(() => session.send([`${who} rolls ${face}`])), { "aria-label": `${who} rolls ${face}` });
+  const many = Object.keys(faces).length > 8;
+  return h("section.question.roll", { "aria-label": `The roll of ${who}` },
+    h("p", chip(ui, who), " rolls for the ", ruleLink(session, rule, roll.purpose), ". ", !needs && h("span.muted", needing(roll))),
+    needs && !session.notice?.needs && h("div.callout.note", h("h2", `What is ${gapName(needs)}?`), gapPad(ui, needs)),
+    h(many ? "div.dice.many" : "div.dice", Object.keys(faces).map(die)),
+    h("div.row",
+      button("", "Roll it for me", ui.pressed(() => session.write("roll", { who }))),
+      decline && button(".quiet", `${who} declines`, ui.pressed(() => session.send(decline)))),
+    withOdds && ui.odds !== undefined && oddsTable(ui.odds));
+}
+
+// Offers to the same actors share a row.
+function choiceCard(ui, question) {
+  const { session } = ui;
+  const rows = new Map();
+  for (const { verb, who } of session.offersIn(question)) rows.set(String(who), { who, verbs: [...(rows.get(String(who))?.verbs ?? []), verb] });
+  if (!rows.size) return null;
+  const row = ({ who, verbs }) => {
+    if (who.length === 1) return h("div.row", who[0] && chip(ui, who[0]), verbs.map((verb) => verbButton(ui, verb, who[0])));
+    const words = new Set(verbs.map((verb) => label(ui, verb)));
+    return h("div.row.tight", h("span.may", [...words].join(", ")), who.map((each) => chip(ui, each)));
+  };
+  const first = question === session.pressing()[0];
+  const skip = first && question.decline && button(".quiet", "Skip", ui.pressed(() => session.send(question.decline)), { title: question.decline.join("; ") });
+  return h("section.question", h("div.heading", h("h3.eyebrow", ruleLink(session, question.rule, question.title), !question.required && " · optional"), skip), [...rows.values()].map(row));
+}
+
+function chip(ui, who) {
+  const { session, composer } = ui;
+  const name = session.nameOf(who);
+  const element = button(".chip", who, ui.pressed(() => composer.select(who)), { title: name !== who && name });
+  element.style.setProperty("--side", session.colourOf(who));
+  return element;
+}
+
+// A verb's fixed words, which tell `header pass` from `header shot`.
+function label({ session }, name) {
+  const { word, usage } = session.game.verbs[name];
+  return spaced([word, ...usage.split(" ").filter((each) => /^[a-z-]+$/.test(each))].join(" "));
+}
+
+function verbButton(ui, name, who, selector = "") {
+  const { composer, session } = ui;
+  const press = ui.pressed((event) => composer.begin(name, who, ["touch", "pen"].includes(event.pointerType)));
+  const hover = (over) => (event) => event.pointerType === "mouse" && !session.game.verbs[name].slots.length && composer.consider(over && name, who);
+  const chosen = composer.name === name && composer.who === who;
+  return button(`.verb${selector}`, label(ui, name), press, {
+    "aria-label": [who, label(ui, name)].filter(Boolean).join(" "),
+    "aria-pressed": chosen && "true",
+    onpointerenter: hover(true),
+    onpointerleave: hover(false),
+  });
+}
+
+function answerCard(ui) {
+  const { session, composer } = ui;
+  const { who, wanted } = composer;
+  const [open, piece, name] = [session.verbsOf(who), session.view.pieces[who], session.nameOf(who)];
+  const known = Object.entries(piece?.attributes ?? {}).filter(([, value]) => value !== null);
+  const others = otherVerbs(session, who, open);
+  return h("section.answer", { "aria-label": "The answer in hand" },
+    h("div.heading", h("h2.turn", piece && name !== who ? `${who} ${name}` : capital(name ?? "")), button(".quiet", "Cancel", ui.pressed(() => composer.reset()))),
+    known.length > 0 && h("p.muted.attributes", known.map(([key, value]) => `${spaced(key)} ${value}`).join(" · ")),
+    open.length ? h("div.row", open.map((verb) => verbButton(ui, verb, who))) : h("p", `The rules offer ${who} no choice now.`),
+    prompt(ui),
+    wanted && h("div.callout.note", h("p", `For the odds: what is ${gapName(wanted)}?`), gapPad(ui, wanted, () => (composer.wanted = null))),
+    others.length > 0 && h("details", { open: others.includes(composer.name) }, h("summary", "Something else was played"), h("div.row.tight", others.map((verb) => verbButton(ui, verb, who, ".small")))));
+}
+
+// What this actor could write at some other time. Trying one gets its verdict.
+function otherVerbs({ game, view }, who, open) {
+  const shapes = new Set(open.map((name) => game.verbs[name].shape));
+  const suits = (actor) => actor && (who in view.pieces ? actor.kind === "piece" : actor.words.includes(who));
+  const fresh = ({ shape }) => !shapes.has(shape) && shapes.add(shape);
+  return Object.keys(game.verbs).filter((name) => suits(game.verbs[name].actor) && fresh(game.verbs[name])).sort((a, b) => game.verbs[a].word.localeCompare(game.verbs[b].word));
+}
+
+function prompt(ui) {
+  const { composer, session } = ui;
+  const { slot, choices, free, values } = composer;
+  if (!composer.name) return null;
+  const play = composer.confirmable && button(".primary", composer.slot && !composer.isWhole(composer.withToken("")) ? "Next" : "Play it", ui.pressed(() => composer.confirm()));
+  const back = values.length > 0 && button("", "Back", ui.pressed(() => composer.back()));
+  const sofar = values.length > 0 && h("p", h("code", [composer.who, composer.verb.word, ...values.flat()].join(" ")));
+  if (!slot) return h("div.row", play);
+  const pick = ui.pressed((token) => composer.pick(token));
+  const onBoard = ["cell", "place"].includes(slot.kind);
+  const unlisted = slot.kind === "piece" ? Object.keys(session.view.pieces) : slot.kind === "bool" ? ["yes", "no"] : slot.words;
+  const tokens = onBoard ? [] : free && !choices.size ? unlisted : [...choices.keys()];
+  const named = (token) => (session.view.pieces[token] && session.nameOf(token) !== token ? `${token} ${session.nameOf(token)}` : token);
+  const typed = ["int", "text"].includes(slot.kind) && entry(slot.name, { type: slot.kind === "int" ? "number" : "text", required: true }, "Give", (text) => pick(text.replaceAll('"', "'")));
+  let hint = `${onBoard ? "Click" : "Choose"} the ${spaced(slot.name)}${onBoard ? " on the board" : ""}.`;
+  if (composer.routing) hint = "Click the way, or just its end. Click the end again to play it.";
+  if (composer.armed) hint = "Tap it again to play it.";
+  return h("div.prompt", h("p.hint", hint), sofar,
+    h("div.row.tight", tokens.slice(0, typed ? 12 : Infinity).map((token) => button(".small", named(token), () => pick(token)))),
+    typed,
+    h("div.row", play, back));
+}
