@@ -52,7 +52,7 @@ class Forecaster:
             columns, attributes = match.state.columns, match.program.roster.attributes
             for (who, purpose), terms in reckoner.rollers.items():
                 for name in (name for name, _ in terms if name in attributes):
-                    rating = columns[name].get(who, dict(terms)[name])
+                    rating = columns[name].get(who, 0)
                     roller = Roller(purpose, name, rating, columns[SIDE].get(who))
                     rollers.setdefault((who, purpose, name), roller)
         return expected[0], expected[1], list(rollers.values())

@@ -9,6 +9,8 @@ Spread = list[tuple[str, Fraction]]
 
 CERTAIN = Fraction(1)
 
+_CARRIED: dict[tuple[object, ...], Spread | None] = {}
+
 
 def fresh(die: Die) -> Spread:
     faces = sum(die.weights.values())
@@ -23,6 +25,17 @@ def carried(face: str, rolled: Die, wanted: Die) -> Spread | None:
     """
     if rolled.values == wanted.values and rolled.weights == wanted.weights:
         return [(face, CERTAIN)]
+    key = face, _sides(rolled), _sides(wanted)
+    if key not in _CARRIED:
+        _CARRIED[key] = _carried(face, rolled, wanted)
+    return _CARRIED[key]
+
+
+def _sides(die: Die) -> tuple[object, ...]:
+    return *die.values.items(), *die.weights.values()
+
+
+def _carried(face: str, rolled: Die, wanted: Die) -> Spread | None:
     if chances_by_value(rolled) != chances_by_value(wanted):
         return None
     value = rolled.values[face]

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from cadsl.comparison.outline import CALL, Key, Outline
 from cadsl_engine.dice import Die
-from cadsl_engine.questions import Roll
 
 _IN_PLAY = (CALL, "phase", "verb")
 _FIXED = ("param", "choice", "record", "region")  # built into whatever mentions them
@@ -34,9 +33,9 @@ class Footprint(NamedTuple):
     homes: frozenset[str]  # the rules in which changed routines stand
     at_start: tuple[str, ...]  # changed rules that act on the opening position
 
-    def concerns(self, roll: Roll, roller: str) -> bool:
+    def concerns(self, rule: str, die: Die, roller: str) -> bool:
         """Whether to reckon chances from before this roll. A miss only fixes one more die."""
-        return roller in self.rollers or roll.rule in self.homes or roll.die.name in self.dice
+        return roller in self.rollers or rule in self.homes or die.name in self.dice
 
     def joined(self, other: "Footprint") -> "Footprint":
         return Footprint(
@@ -58,9 +57,8 @@ def footprint(own: Outline, other: Outline) -> Footprint:
     for outline in (own, other):
         for key, rule in _knock_on(outline, edited, {key: both[key].rule for key in edited}):
             blame.setdefault(key, []).append(rule)
-        for key, declaration in outline.declarations.items():
-            if marked and any(word.endswith(".face") for word in declaration.words):
-                blame.setdefault(key, []).extend(marked)
+        for key in _face_readers(outline) if marked else ():
+            blame.setdefault(key, []).extend(marked)
     for key, declaration in own.declarations.items():
         # The same words can name another rule's parameter once a routine has moved.
         moved = key in other.mentions and own.mentions[key] != other.mentions[key]
@@ -127,11 +125,6 @@ def _dice(own: Outline, other: Outline) -> tuple[dict[str, tuple[str, ...]], lis
     Other marks for the same values matter only to a routine that looks at a roll's face.
     """
     mine, theirs = own.rulebook.program.dice, other.rulebook.program.dice
-    kept = any(
-        each.kind in ("state", "phase", "record") and "Roll" in each.words
-        for outline in (own, other)
-        for each in outline.declarations.values()
-    )
     unlike: dict[str, tuple[str, ...]] = {}
     marked: list[str] = []
     usual = next(iter(theirs.values()), None)
@@ -139,11 +132,28 @@ def _dice(own: Outline, other: Outline) -> tuple[dict[str, tuple[str, ...]], lis
         for twin in (theirs.get(name, usual), *[usual] * (number == 0)):
             if twin is None or (twin.values, twin.weights) == (die.values, die.weights):
                 continue
-            if kept or chances_by_value(twin) != chances_by_value(die):
+            if chances_by_value(twin) != chances_by_value(die):
                 unlike[name] = tuple(dict.fromkeys([twin.rule, die.rule]))
             else:
                 marked.append(twin.rule)
     return unlike, marked
+
+
+def _face_readers(outline: Outline) -> list[Key]:
+    """What looks at a roll's face, or puts a roll by for a later incident to look at."""
+    declared = outline.declarations
+    holders = {key for key, each in declared.items() if key[0] == "record" and "Roll" in each.words}
+    types = {"Roll", *(name for _, name in holders | outline.users(holders, ("record",)))}
+    stores = {
+        name
+        for (kind, name), each in declared.items()
+        if kind in ("state", "phase") and types.intersection(each.words)
+    }
+    return [
+        key
+        for key, each in declared.items()
+        if any(word.endswith(".face") or word.rpartition(".")[2] in stores for word in each.words)
+    ]
 
 
 def _reordered(own: Outline, other: Outline) -> list[str]:

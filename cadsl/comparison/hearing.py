@@ -18,6 +18,7 @@ from cadsl.logs.reader import Log
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import RULED, SET, WAIVED, RawEvent
 from cadsl_engine.odds import TooManyOutcomes
+from cadsl_engine.rulings import SETS
 from cadsl_engine.state import MATCH, PHASE, SIDE, State
 
 _OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
@@ -46,7 +47,9 @@ class Hearing:
             if scene.cursor == following.cursor:
                 break
             examined += 1
-            if scene.touched or thorough or self.shadows[0].drift or self.shadows[1].drift:
+            every = thorough or self.shadows[0].drift or self.shadows[1].drift
+            if scene.touched or every:
+                scene = scene if every else scene.brief()
                 self._advance(scene.events)
                 inputs = recording.inputs[scene.cursor : following.cursor]
                 self.lines = inputs[0].line, inputs[-1].line
@@ -88,6 +91,8 @@ class Hearing:
         anytime = self.shadows[0].rehearsal.anytime_words
         chosen = (cue.entry.line for cue in script.cues if cue.entry.word not in anytime)
         line, events = next(chosen, self.lines[0]), self.recording.events[self.applied : end]
+        if not (script.cues or script.throws or script.pending):
+            return  # a ruling, and nothing else
         starts = self._stand()
         note = self._obstacle(events)
         self._advance(end)
@@ -110,7 +115,7 @@ class Hearing:
             shadow.realign()
 
     def _obstacle(self, events: list[RawEvent]) -> str:
-        if any(event[0] in (RULED, WAIVED) for event in events):
+        if any(kind == WAIVED or (kind, *data[:1]) == (RULED, SETS) for kind, _, _, data in events):
             return "A ruling set the rules aside here."
         phase = self.recorded.columns[MATCH][PHASE]
         for shadow in self.shadows if phase else ():

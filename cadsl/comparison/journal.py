@@ -1,72 +1,76 @@
 """A match that can take its last steps back, for trying many branches from one position."""
 
-from typing import Any, NoReturn
+from typing import Any
 
-from cadsl.comparison.script import Over
-from cadsl.comparison.unknowns import Unknown, decided
+from cadsl.comparison.unknowns import Opaque, Unknown, decided
 from cadsl_engine.errors import Overrun
+from cadsl_engine.limits import bounded_int
 from cadsl_engine.match import Match
 from cadsl_engine.program import Program
-from cadsl_engine.state import AT, MATCH, PHASE, SIDE
+from cadsl_engine.state import AT, PHASE, SIDE
 from cadsl_engine.values import Value
 
-# A change of state as (column, key, value), or a counted event as (None, kind, side).
-Step = tuple[str | None, str, Value]
+Step = tuple[str, str, Value]  # a column, a key, and its new value
+
+# Each counted event so far: its kind, and the side that it counts for.
+Counted = tuple[tuple[str, str | None], ...]
 
 _UNSET = object()
+_INDEXED = frozenset([AT, SIDE])
 
 
 class Journalled(Match):
-    """Keeps no events: only changes of state, and the kinds of event that are `counted`."""
+    """Keeps no events: only changes of state, and those events whose `kinds` are counted."""
 
-    def __init__(self, program: Program, counted: frozenset[str]) -> None:
+    def __init__(self, program: Program, kinds: frozenset[str]) -> None:
         self.steps: list[Step] = []
-        self.counted = counted
-        self._undo: list[tuple[int, dict[Any, Any], Any, Any]] = []
+        self.counted: Counted = ()
+        self._kinds = kinds
+        self._undo: list[tuple[dict[str, Value], str, Value, Any]] = []
         super().__init__(program)
+        self.routines["bounded_int"] = _bounded
 
     def put(self, rule: str, column: str, key: str | None, value: Value) -> None:
         if key is None:
             raise Overrun(f"it set the {column} of none")
-        if type(value) in (tuple, Unknown):
+        try:
+            hash(value)  # as `undecided` does, without the cost of a call
+        except Opaque:
             value = decided(value)
         table = self.state.columns[column]
         before = table.get(key, _UNSET)
-        if before == value:
-            return
-        at = len(self.steps)
-        self.steps.append((column, key, value))
-        self._undo.append((at, table, key, before))
-        if column not in (AT, SIDE):
-            table[key] = value
-            return
-        index: dict[Any, Any] = self.state.occupants if column == AT else self.state.squads
-        self._undo += [(at, index, each, index.get(each, _UNSET)) for each in (before, value)]
-        self.state.apply(column, key, value)
+        if before != value:
+            # No rule can read the phase, so positions that differ only there are alike.
+            self.steps.append((column, key, None if key == PHASE else value))
+            if column not in _INDEXED:
+                self._undo.append((table, key, before, None))
+                table[key] = value
+                return
+            index: dict[Any, Any] = self.state.occupants if column == AT else self.state.squads
+            self._undo.append((table, key, before, (index, index.copy())))
+            self.state.apply(column, key, value)
 
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
-        if kind in self.counted:
-            self.steps.append((None, kind, self.state.columns[SIDE].get(data[0], data[0])))
-
-    def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
-        """Plays on from here, so that whoever is trying this branch sees it to its end."""
-        self.put(rule, MATCH, PHASE, phase)
-        self.run(self.source)
-        raise Over
-
-    def redo(self, steps: tuple[Step, ...]) -> None:
-        for step in steps:
-            if step[0] is None:
-                self.steps.append(step)
-            else:
-                self.put("", step[0], step[1], step[2])
+        if kind in self._kinds:
+            self.counted += ((kind, self.state.columns[SIDE].get(data[0], data[0])),)
 
     def back_to(self, length: int) -> None:
-        undo = self._undo
-        while undo and undo[-1][0] >= length:
-            _, table, key, before = undo.pop()
+        for table, key, before, indexed in reversed(self._undo[length:]):
             if before is _UNSET:
-                table.pop(key, None)
+                del table[key]
             else:
                 table[key] = before
-        del self.steps[length:]
+            if indexed:
+                indexed[0].clear()
+                indexed[0].update(indexed[1])
+        del self.steps[length:], self._undo[length:]
+
+
+def _bounded(number: Value) -> Value:
+    if type(number) is not Unknown:
+        return bounded_int(number)
+    return number.combined(_within_bounds, None)
+
+
+def _within_bounds(number: int, _: None) -> int | None:
+    return bounded_int(number)

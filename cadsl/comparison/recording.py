@@ -7,7 +7,7 @@ next such phase: so an action, with every roll and answer that it set off.
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ class Throw(NamedTuple):
     who: str
     purpose: str
     die: Die
+    due: str
     face: str | None
     line: int
     cursor: int
@@ -46,6 +47,16 @@ class Scene:
     pending: tuple[str, str] | None = None
     throws: list[Throw] = field(default_factory=list)
     passed: list[tuple[int, Choice]] = field(default_factory=list)  # options left, by cursor
+    lead_in: tuple[int, int, int] | None = None  # the events, throws and options before its phase
+
+    def brief(self) -> "Scene":
+        """Without the phases that only lead up to it, where no change could touch those."""
+        if self.lead_in is None:
+            return self
+        events, throws, passed = self.lead_in
+        return replace(
+            self, events=events, throws=self.throws[throws:], passed=self.passed[passed:]
+        )
 
 
 class Recording(NamedTuple):
@@ -120,8 +131,12 @@ class _Recorder(LogSource):
 
     def choose(self, choice: Choice) -> Answer | None:
         if self.opening is not None:
-            if self._played_since(self.scenes[-1].cursor, self.opening[0]):
-                self.scenes.append(Scene(*self.opening))
+            scene, (cursor, events) = self.scenes[-1], self.opening
+            if cursor == scene.cursor:
+                if not scene.touched:
+                    scene.lead_in = events, len(scene.throws), len(scene.passed)
+            elif any(entry.word != DECLINES for entry in self.inputs[scene.cursor : cursor]):
+                self.scenes.append(Scene(cursor, events))
             self._settle_opening()
         answer = super().choose(choice)
         if answer is None:
@@ -131,16 +146,15 @@ class _Recorder(LogSource):
     def roll(self, roll: Roll) -> str | None:
         self._settle_opening()
         face = super().roll(roll)
-        throw = Throw(roll.who, roll.purpose, roll.die, face, self.match.line, self.cursor)
+        throw = Throw(
+            roll.who, roll.purpose, roll.die, roll.due, face, self.match.line, self.cursor
+        )
         self.scenes[-1].throws.append(throw)
         return face
 
     def unrolled(self, roll: Roll) -> str:
         self.scenes[-1].pending = roll.who, roll.purpose
         return super().unrolled(roll)
-
-    def _played_since(self, first: int, last: int) -> bool:
-        return last > first and any(entry.word != DECLINES for entry in self.inputs[first:last])
 
     def _settle_opening(self) -> None:
         """Only now is it known to which incident the opening of a phase belongs."""
@@ -161,6 +175,7 @@ class _Recorder(LogSource):
         return watching
 
     def _roll(self, *question: Any) -> Any:
-        if self.watched.concerns(Roll(*question), sys._getframe(1).f_code.co_name):
+        roll = Roll(*question)
+        if self.watched.concerns(roll.rule, roll.die, sys._getframe(1).f_code.co_name):
             self._touch()
         return self.match.roll(*question)

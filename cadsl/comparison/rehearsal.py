@@ -110,7 +110,7 @@ class Rehearsal(Prompter):
 
     def roll(self, roll: Roll) -> str | None:
         concerned, before = self.concerned, self.place
-        index = self.throw_for(roll)
+        index = self.throw_for(roll.who, roll.purpose)
         throw = None if index is None else self.script.throws[index]
         if throw is None and roll.due == OPTIONAL:
             return None
@@ -233,5 +233,6 @@ class Rehearsal(Prompter):
         return watching
 
     def _roll(self, *question: Any) -> Any:
-        self.concerned = self.watched.concerns(Roll(*question), sys._getframe(1).f_code.co_name)
+        roll, roller = Roll(*question), sys._getframe(1).f_code.co_name
+        self.concerned = self.watched.concerns(roll.rule, roll.die, roller)
         return self.match.roll(*question)

@@ -4,14 +4,15 @@ Choices are taken in their order. Dice are matched by who rolled and what for.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from cadsl.comparison.recording import Scene, Throw
 from cadsl_engine.errors import Refused
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
 from cadsl_engine.log_source import Bookmark, LogSource
 from cadsl_engine.match import Match
-from cadsl_engine.questions import Answer, Choice, Roll
+from cadsl_engine.questions import Answer, Choice
+from cadsl_engine.rulings import RULING
 
 
 class Cue(NamedTuple):
@@ -49,7 +50,7 @@ def script_of(scene: Scene, inputs: Sequence[Input], end: int) -> Script:
     cues, since = [], scene.cursor
     for at in range(scene.cursor, end):
         entry = inputs[at]
-        if entry.word in (ROLLS, DECLINES):
+        if entry.word in (ROLLS, DECLINES, RULING):
             continue
         waited = sum(since <= cursor <= at and _fits(entry, left) for cursor, left in scene.passed)
         dice = sum(throw.cursor <= at for throw in scene.throws)
@@ -76,17 +77,21 @@ class Prompter(LogSource):
         self._barred = None
 
     def between_phases(self) -> None:
-        if self.place.begun:
-            left = self.script.cues[self.place.cue :]
-            if all(cue.entry.word in self.anytime_words for cue in left):
-                self._take_anytime(regardless=True)
-                self.place = self.place._replace(resting=True)
+        if not self.place.begun:
+            return
+        if left := self.script.cues[self.place.cue :]:
+            if any(cue.entry.word not in self.anytime_words for cue in left):
+                return
+            self._take_anytime(regardless=True)
+        self.place = Place(self.place.cue, self.place.used, 0, True, True)
 
     def choose(self, choice: Choice) -> Answer | None:
         if self.place.resting:
             raise Over
-        self._take_anytime(regardless=choice.required)
-        place, cues = self.place, self.script.cues
+        cues = self.script.cues
+        if self.place.cue < len(cues):
+            self._take_anytime(regardless=choice.required)
+        place = self.place
         if place.cue == len(cues):
             return self.unanswered(choice) if choice.required else None
         cue = cues[place.cue]
@@ -104,18 +109,19 @@ class Prompter(LogSource):
         """These rules require a choice that nobody had to make."""
         raise NotImplementedError
 
-    def throw_for(self, roll: Roll) -> int | None:
+    def throw_for(self, who: str, purpose: str) -> int | None:
         """Use up the first throw that was made by this roller for this purpose."""
         if self.place.cue < len(self.script.cues):
             self._take_anytime(regardless=False)
-        cue, used, waited, begun, _ = self.place
+        cue, used, waited, begun, resting = self.place
         for index, throw in enumerate(self.script.throws):
-            if not used >> index & 1 and throw.who == roll.who and throw.purpose == roll.purpose:
+            if not used >> index & 1 and throw.who == who and throw.purpose == purpose:
                 self.place = Place(cue, used | 1 << index, waited, begun or bool(throw.face))
                 if throw.face is not None:
                     self.match.begin(throw.line)
                 return index
-        self.place = Place(cue, used, waited, begun)
+        if resting:
+            self.place = Place(cue, used, waited, begun)
         return None
 
     def next_up(self, actors: tuple[str, ...]) -> str:
@@ -136,6 +142,12 @@ class Prompter(LogSource):
         for cue in self.script.cues[self.place.cue :]:
             rule = self.match.events[-1][1] if self.match.events else self.match.program.roster.rule
             raise Refused(rule, "The game is over: nothing more can be played.", cue.entry.line)
+
+    def _out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
+        """Unlike a verdict, this need not list what could have been played: that is slow."""
+        whom = f" to {entry.who}" if entry.who else ""
+        rule, reason = self._barred or (choice.rule, f"'{entry.word}' is not open{whom} now.")
+        raise Refused(rule, reason, entry.line)
 
     def _dice_first(self, cue: Cue) -> bool:
         earlier = (1 << cue.dice) - 1

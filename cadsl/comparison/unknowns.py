@@ -1,66 +1,118 @@
 """Dice left undecided until the rules look at them.
 
 An `Unknown` stands in for a roll's number or face. Sums of them stay undecided; a comparison splits
-the ways in which the dice can fall in two. So a duel is played once for each thing that can come of
-it, and not once for each pair of faces.
+the ways in which the dice can fall in two. So a contest is played once for each thing that can come
+of it, and not once for each pair of faces.
 
-Each way is one bit of an integer, and all ways are equally likely.
+Each way is one bit of an integer, so a set of ways is an integer too. An unknown never changes, and
+remembers each sum and comparison, since the same ones come up at every contest.
 """
 
 import operator
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
+from cadsl_engine.dice import Die
 from cadsl_engine.values import Value
+
+# Each value that an unknown can have, with the ways that give it.
+Parts = tuple[tuple[Value, int], ...]
 
 
 class Opaque(Exception):
     """The rules used an unknown in a way that needs a plain value."""
 
 
-class Ways(Protocol):
-    """`size` ways in all, of which `alive` are those that agree with all decided so far."""
+class Table:
+    """Where unknowns lie. `decide` takes one of some parts; `held` is their size in bits."""
 
-    size: int
-    alive: int
+    decide: Callable[["Space", Parts], Value]
 
-    def decide(self, parts: dict[Value, int]) -> Value:
-        """Take one of these values, and keep only the ways that give it."""
+    def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        self.held = 0
+        self.empty = Space(self, 1, 1, {1: 1})
 
 
-def repeated(ways: int, size: int, times: int) -> int:
-    """The same ways, once a new die has multiplied them."""
-    return ways * (((1 << size * times) - 1) // ((1 << size) - 1))
+class Space:
+    """The ways in which some dice can fall. `weights` gives those that have each weight."""
+
+    __slots__ = ("_next", "size", "table", "total", "weights")
+
+    def __init__(self, table: Table, size: int, total: int, weights: dict[int, int]) -> None:
+        self.table, self.size, self.total = table, size, total
+        self.weights = tuple(weights.items())
+        self._next: dict[str, tuple[Space, Unknown, Unknown]] = {}
+
+    def weight(self, ways: int) -> int:
+        total = 0
+        for weight, some in self.weights:
+            total += weight * (ways & some).bit_count()
+        return total
+
+    def with_die(self, die: Die) -> tuple["Space", "Unknown", "Unknown"]:
+        """The ways with one more die, and that one's face and number."""
+        if die.name not in self._next:
+            size, faces = self.size, []
+            numbers: dict[int, int] = {}
+            weights: dict[int, int] = {}
+            for at, (face, weight) in enumerate(die.weights.items()):
+                faces.append((face, (1 << size) - 1 << size * at))
+                numbers[die.values[face]] = numbers.get(die.values[face], 0) | faces[-1][1]
+                for before, ways in self.weights:
+                    weights[before * weight] = weights.get(before * weight, 0) | ways << size * at
+            total = self.total * sum(die.weights.values())
+            space = Space(self.table, size * len(faces), total, weights)
+            unknowns = Unknown(space, tuple(faces)), Unknown(space, tuple(numbers.items()))
+            self._next[die.name] = space, *unknowns
+        return self._next[die.name]
+
+
+def repeated(ways: int, size: int, whole: int) -> int:
+    """The same ways, once more dice have raised their number from `size` to `whole`."""
+    while size < whole:
+        ways |= ways << size
+        size *= 2
+    return ways & (1 << whole) - 1
 
 
 class Unknown:
-    __slots__ = ("_parts", "_size", "_ways")
+    __slots__ = ("known", "parts", "space")
 
-    def __init__(self, ways: Ways, parts: dict[Value, int]) -> None:
-        self._ways, self._size, self._parts = ways, ways.size, parts
-
-    def parts(self) -> dict[Value, int]:
-        """For each value, the ways that give it."""
-        size = self._ways.size
-        if self._size != size:
-            stretch = repeated(1, self._size, size // self._size)
-            self._parts = {value: ways * stretch for value, ways in self._parts.items()}
-            self._size = size
-        return self._parts
+    def __init__(self, space: Space, parts: Parts) -> None:
+        self.space, self.parts = space, parts
+        self.known: dict[tuple[Any, ...], tuple[Unknown, Value]] = {}
+        space.table.held += (space.size + 1_000) * len(parts)
 
     def value(self) -> Value:
-        return self._ways.decide(self.parts())
+        return self.space.table.decide(self.space, self.parts)
 
-    def _combined(self, other: Value, how: Callable[[Any, Any], Any]) -> dict[Value, int]:
-        alive, results = self._ways.alive, dict[Value, int]()
-        theirs = other.parts().items() if isinstance(other, Unknown) else ((other, alive),)
-        for mine, some in self.parts().items():
-            if some := some & alive:
-                for value, ways in theirs:
-                    if ways := ways & some:
-                        result = how(mine, value)
-                        results[result] = results.get(result, 0) | ways
-        return results
+    def combined(self, how: Callable[[Any, Any], Any], other: Value) -> "Unknown":
+        key = (how, None, id(other)) if type(other) is Unknown else (how, other)
+        if (found := self.known.get(key)) is None:
+            found = self.known[key] = (
+                self._combine(how, other),
+                other,
+            )  # kept, so that its id is too
+        return found[0]
+
+    def _combine(self, how: Callable[[Any, Any], Any], other: Value) -> "Unknown":
+        if type(other) is not Unknown:
+            other = Unknown(self.space.table.empty, ((other, 1),))
+        space = max(self.space, other.space, key=lambda each: each.size)
+        mine, theirs = (
+            [(value, repeated(ways, each.space.size, space.size)) for value, ways in each.parts]
+            for each in (self, other)
+        )
+        results: dict[Value, int] = {}
+        for left, some in mine:
+            for right, ways in theirs:
+                if ways := ways & some:
+                    result = how(left, right)
+                    results[result] = results.get(result, 0) | ways
+        return Unknown(space, tuple(results.items()))
 
     def __index__(self) -> int:
         return operator.index(self.value())
@@ -72,21 +124,29 @@ class Unknown:
         return str(self.value())
 
     def __neg__(self) -> "Unknown":
-        return Unknown(self._ways, self._combined(-1, operator.mul))
+        return self.combined(operator.mul, -1)
 
     def __abs__(self) -> "Unknown":
-        return Unknown(self._ways, self._combined(None, lambda mine, _: abs(mine)))
+        return self.combined(_size, None)
 
     def __hash__(self) -> int:
-        raise Opaque  # as a key, it would outlive the run that it belongs to
+        raise Opaque  # as a key, it would outlive the run that gives it a meaning
+
+
+def _size(mine: int, _: None) -> int:
+    return abs(mine)
 
 
 def _arithmetic(how: Callable[[Any, Any], Any]) -> Callable[[Unknown, Value], Unknown]:
-    return lambda self, other: Unknown(self._ways, self._combined(other, how))
+    return lambda self, other: self.combined(how, other)
 
 
 def _comparison(how: Callable[[Any, Any], Any]) -> Callable[[Unknown, Value], Any]:
-    return lambda self, other: self._ways.decide(self._combined(other, how))
+    def compare(self: Unknown, other: Value) -> Value:
+        result = self.combined(how, other)
+        return result.space.table.decide(result.space, result.parts)
+
+    return compare
 
 
 def _flipped(how: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -101,8 +161,12 @@ for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
 
 
 def undecided(value: Value) -> bool:
-    kind = type(value)
-    return kind is Unknown or (kind is tuple and any(map(undecided, value)))
+    """Whether it holds an unknown at any depth. Hashing is the quickest way to look."""
+    try:
+        hash(value)
+    except Opaque:
+        return True
+    return False
 
 
 def decided(value: Value) -> Value:
