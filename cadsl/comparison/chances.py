@@ -14,12 +14,13 @@ from cadsl.comparison import faces
 from cadsl.comparison.footprint import Footprint
 from cadsl.comparison.formulas import formulas, tabulated
 from cadsl.comparison.journal import Counted, Journalled, Step
-from cadsl.comparison.outline import CALL, Key, Outline
+from cadsl.comparison.outline import Key, Outline
 from cadsl.comparison.recording import Throw
 from cadsl.comparison.rehearsal import Opportunity
 from cadsl.comparison.script import Over, Place, Prompter, Script
 from cadsl.comparison.trial import Sums, Trial, Weighed
-from cadsl.comparison.unknowns import Opaque, Table, undecided
+from cadsl.comparison.unknowns import Opaque, Table, decided, undecided
+from cadsl_engine.dice import Die
 from cadsl_engine.errors import Overrun, Refused, RuleFault
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL, Answer, Choice, Option
@@ -74,8 +75,12 @@ class Reckoner(Prompter):
                 changed.add(identifier)
         for identifier in changed:
             routines[identifier] = self._watching(routines[identifier])
-        for key, identifier in _worth_summing(outline).items():
-            routines[identifier] = self._summing(routines[identifier], key)
+        self._rolling = _rolling(outline)
+        for key, each in outline.declarations.items():
+            # A caller that learns at most a yes or no has few branches of its own to follow.
+            brief = each.kind == "procedure" and each.gives in ("nothing", "bool")
+            if brief and each.identifier and key in self._rolling:
+                routines[each.identifier] = self._summing(routines[each.identifier], key)
         routines.update(roll=self._roll, go=self._go, ask=self._ask)
         self._play_afresh = self._summing(lambda _: self._play(), (PHASE, ""))
         self._facts = [routines[program.facts[name].run] for name in facts]
@@ -126,8 +131,8 @@ class Reckoner(Prompter):
     def _go(self, rule: str, phase: Value) -> NoReturn:
         """Play on from here, so that whoever is trying this branch sees it to its end."""
         self.match.put(rule, MATCH, PHASE, phase)
-        if not self.place.begun:
-            self._play_afresh(phase)  # so that the way here is not gone over for every branch
+        if not self.place.begun or (phase and ("phase", phase[0]) in self._rolling):
+            self._play_afresh(decided(phase))  # once, and not for every branch before or after it
         self._play()
 
     def _summarise(self, routine: Callable[..., Any], arguments: tuple[Value, ...]) -> Summary:
@@ -215,14 +220,23 @@ class Reckoner(Prompter):
                 self.place = Place(place.cue, place.used | self.freed, place.waited, True)
             if added and self.watched.concerns(rule, die, sys._getframe(1).f_code.co_name):
                 self.rollers.setdefault((who, purpose), added)
+        bonus = sum([amount for _, amount in added]) if added else 0
+        if check and spread is None and succeeds is not None:
+            return trial.weigh(_two_ways(die, bonus, succeeds))
         if spread is None and self.lazy and trial.space.size < MAX_WAYS:
             face, number = trial.cast(die)
         else:
             face = trial.weigh([(f, *c.as_integer_ratio()) for f, c in spread or faces.fresh(die)])
             number = die.values[face]
-        total = number + sum([amount for _, amount in added]) if added else number
+        total = number + bonus if added else number
         success = succeeds is not None and succeeds(number, total)
         return success if check else (who, face, number, total, success)
+
+
+def _two_ways(die: Die, bonus: int, succeeds: Callable[[int, int], bool]) -> list[Weighed[bool]]:
+    whole = sum(die.weights.values())
+    made = sum([die.weights[face] for face, n in die.values.items() if succeeds(n, n + bonus)])
+    return [(result, part, whole) for result, part in ((True, made), (False, whole - made)) if part]
 
 
 def _up_to(script: Script, opportunity: Opportunity) -> tuple[Script, int]:
@@ -246,14 +260,7 @@ def _up_to(script: Script, opportunity: Opportunity) -> tuple[Script, int]:
     return Script(tuple(cues), tuple(kept), None), fixed
 
 
-def _worth_summing(outline: Outline) -> dict[Key, str]:
-    """Procedures that may force a roll, and whose callers learn at most a yes or no from them."""
-    declared = outline.declarations
-    rolling = {key for key, each in declared.items() if key[0] == CALL and each.forces_a_roll()}
-    return {
-        key: each.identifier
-        for key in rolling | outline.users(rolling, ("procedure",))
-        if (each := declared[key]).kind == "procedure"
-        and each.identifier
-        and each.gives in ("nothing", "bool")
-    }
+def _rolling(outline: Outline) -> set[Key]:
+    """The routines that may force a roll, other than through a choice."""
+    direct = {key for key, each in outline.declarations.items() if each.forces_a_roll()}
+    return direct | outline.users(direct, ("procedure",))

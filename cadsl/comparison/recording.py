@@ -136,6 +136,8 @@ class _Recorder(LogSource):
                 if not scene.touched:
                     scene.lead_in = events, len(scene.throws), len(scene.passed)
             elif any(entry.word != DECLINES for entry in self.inputs[scene.cursor : cursor]):
+                # Other rules might not get as far as this question, and so end that one otherwise.
+                scene.touched |= self.touched_in_opening
                 self.scenes.append(Scene(cursor, events))
             self._settle_opening()
         answer = super().choose(choice)

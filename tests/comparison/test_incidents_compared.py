@@ -50,7 +50,7 @@ def test_the_same_logic_gives_no_incident_even_if_all_are_judged_again(other):
     ("first", "second"),
     [
         ("season-7", "season-3"),
-        ("season-4", "season-5"),
+        ("season-7", "attack-v-defence"),
         ("season-7", "carrier-keeps-ties+persistent-fouling+steal-on-nine"),
     ],
 )
@@ -61,17 +61,21 @@ def test_skipping_untouched_incidents_misses_nothing(first, second):
 
 
 @pytest.mark.parametrize("game", ["d20-football", "counterstrike"])
-def test_the_other_games_are_compared_too(game):
-    editions = shipped().load(game).editions.values()
-    later = next(each for each in editions if each.kind == "version" and each.after)
-    text = bot_log(1, later.name, game)
-    same = compare(later.name, later.name, text, thorough=True, game=game)
+def test_the_other_games_are_cut_into_incidents_too(game):
+    version = shipped().load(game).version
+    same = compare(version, version, bot_log(1, game=game), thorough=True, game=game)
     assert same.examined > 20
     assert not same.incidents
-    quick, full = (
-        compare(later.after, later.name, text, thorough=each, game=game) for each in (False, True)
+
+
+def test_a_proposal_for_another_game():
+    text = (
+        "game: d20-football\nhero H2 at 3,3 passing 12 technique 8\nhero H3 at 5,3\nball: H2\n"
+        "H2 pass H3\nH2 rolls 12 8\n"
     )
-    assert quick.incidents == full.incidents
+    compared = compare("original", "roll-under", text, odds=True, game="d20-football")
+    assert [each.rule for each in compared.incidents] == ["checks"]
+    assert compared.ledger.moved == 1
 
 
 def test_a_star_is_a_six_on_a_plain_die():
