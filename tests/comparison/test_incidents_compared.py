@@ -57,7 +57,11 @@ def test_the_same_logic_gives_no_incident_even_if_all_are_judged_again(other):
 def test_skipping_untouched_incidents_misses_nothing(first, second):
     quick, full = (compare(first, second, bot_log(1), thorough=each) for each in (False, True))
     assert quick.incidents
-    assert quick.incidents == full.incidents
+    # The two start on either side of the phases that only lead up to an incident.
+    for one, other in zip(quick.incidents, full.incidents, strict=True):
+        assert one._replace(position=one.position["at"]) == other._replace(
+            position=other.position["at"]
+        )
 
 
 @pytest.mark.parametrize("game", ["d20-football", "counterstrike"])
@@ -70,12 +74,13 @@ def test_the_other_games_are_cut_into_incidents_too(game):
 
 def test_a_proposal_for_another_game():
     text = (
-        "game: d20-football\nhero H2 at 3,3 passing 12 technique 8\nhero H3 at 5,3\nball: H2\n"
+        "game: d20-football\nhero H2 at 3,3 passing 12 technique 14\nhero H3 at 5,3\nball: H2\n"
         "H2 pass H3\nH2 rolls 12 8\n"
     )
     compared = compare("original", "roll-under", text, odds=True, game="d20-football")
     assert [each.rule for each in compared.incidents] == ["checks"]
-    assert compared.ledger.moved == 1
+    over, under = Fraction(8 * 6, 400), Fraction(12 * 14, 400)
+    assert compared.ledger.total.shifts["Passes completed", ""] == (over, under)
 
 
 def test_a_star_is_a_six_on_a_plain_die():
