@@ -12,8 +12,20 @@ from jinja2.ext import extract_from_ast
 from cadsl.faults import Place, error
 from cadsl.files import rewrite
 from cadsl.language.rulebook import AIDS, Rulebook
+from cadsl.language.versions import Game
+from cadsl.publishing.sentences import patterns
 from cadsl.publishing.templating import environment
-from cadsl.publishing.translation import LABEL, SITE, State, context_of, prose_blocks, read_catalog
+from cadsl.publishing.translation import (
+    LABEL,
+    SENTENCE,
+    SHARED,
+    SITE,
+    State,
+    context_of,
+    prose_blocks,
+    read_catalog,
+    unwrapped,
+)
 
 Key = tuple[str, str]  # a context and the English
 
@@ -22,10 +34,14 @@ _HEADER = """\
 # Keep each {{parameter}}, and the (target) of each [link](target), as it is."""
 
 
-def update_catalog(path: Path, language: str, rulebooks: Sequence[Rulebook]) -> Counter[State]:
+def update_catalog(
+    path: Path, language: str, rulebooks: Sequence[Rulebook], game: Game
+) -> Counter[State]:
     """No translation is lost: one whose English changed is marked fuzzy, or else obsolete."""
     old = read_catalog(path) if path.exists() else None
-    wanted = dict.fromkeys([*(key for book in rulebooks for key in _keys(book)), *_site_keys()])
+    keys = [key for book in rulebooks for key in _keys(book)]
+    keys += [(SENTENCE, pattern) for pattern in patterns(game)]
+    wanted = dict.fromkeys([*keys, *_site_keys()])
     earlier = [*old, *old.obsolete.values()] if old is not None else []
     had = {(m.context or "", str(m.id)): m for m in reversed(earlier) if m.id and m.string}
     spare = {key: message for key, message in had.items() if key not in wanted}
@@ -49,7 +65,7 @@ def update_catalog(path: Path, language: str, rulebooks: Sequence[Rulebook]) -> 
 
 
 def _empty_catalog(language: str, rulebook: Rulebook, old: Catalog | None) -> Catalog:
-    catalog = Catalog(language, project=rulebook.game, version=rulebook.version, fuzzy=False)
+    catalog = Catalog(language, project=rulebook.game, version="rules", fuzzy=False)
     catalog.header_comment = _HEADER.format(title=rulebook.title)
     if old is not None:
         for field in (
@@ -64,7 +80,7 @@ def _empty_catalog(language: str, rulebook: Rulebook, old: Catalog | None) -> Ca
 
 
 def _reworded(context: str, english: str, spare: dict[Key, Message]) -> Message:
-    was = next((key for key in spare if key[0] == context and context not in (SITE, LABEL)), None)
+    was = next((key for key in spare if key[0] == context and context not in SHARED), None)
     if was is None:
         return Message(english, "", context=context)
     old = spare.pop(was)
@@ -102,7 +118,7 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
             keys.append((context_of(aid), aid.text))
         elif aid.kind == "sequence":
             keys += [(LABEL, row.rpartition(":")[0].strip()) for row in aid.text.split("\n")]
-    return (key for key in keys if key[1])
+    return ((context, unwrapped(english)) for context, english in keys if english)
 
 
 def _site_keys() -> Iterator[Key]:

@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
     text: str
     kind: str
-    told: str = ""
+    told: tuple[str, ...] = ()
 
 
 class Figure(NamedTuple):
@@ -136,11 +136,11 @@ def _steps(log: Log, replayed: Replayed) -> tuple[Step, ...]:
         if finding and line >= finding.line:
             first = line == finding.line
             steps.append(
-                Step(text, "illegal", finding.reason) if first else Step(text, "unreached")
+                Step(text, "illegal", (finding.reason,)) if first else Step(text, "unreached")
             )
         else:
             kind = "claim" if isinstance(entries[line], Claim) else "played"
-            steps.append(Step(text, kind, " ".join(told)))
+            steps.append(Step(text, kind, told))
     return tuple(steps)
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,12 +17,16 @@ from cadsl.files import read_text
 from cadsl.language import prose
 from cadsl.language.library import Library
 from cadsl.language.rulebook import Block, Rule, Rulebook
+from cadsl.publishing.sentences import Sentences
 from cadsl_engine.values import listed
 
 ENGLISH = "en"
 FOLDER = "translations"
-# Contexts for words that belong to no one rule: the templates' own, and short titles and reasons.
-SITE, LABEL = "site", "label"
+# Contexts for words that belong to no one rule: the templates' own, short titles and reasons, and
+# the sentences of play. Their entries are known by their English alone.
+SITE, LABEL, SENTENCE = SHARED = "site", "label", "sentence"
+
+_SOFT_BREAK = re.compile(r"(?<=[^\n|])\n(?![\n|]| *(?:[-*]|\d+\.) ) *")
 
 State = Literal["translated", "missing", "stale"]
 
@@ -68,20 +73,28 @@ class Translation:
             self.translators.append(name)
 
     def state(self, context: str, english: str) -> State:
-        known = self.entries.get(context, {})
+        known, english = self.entries.get(context, {}), unwrapped(english)
         if english in known:
             text, fuzzy = known[english]
             return "missing" if not text else "stale" if fuzzy else "translated"
-        reworded = context not in (SITE, LABEL) and any(each.text for each in known.values())
+        reworded = context not in SHARED and any(each.text for each in known.values())
         return "stale" if reworded else "missing"
 
     def text(self, context: str, english: str) -> str:
         """A stale entry gives the English: it may tell of a rule that no longer holds."""
         translated = self.state(context, english) == "translated"
-        return self.entries[context][english].text if translated else english
+        return self.entries[context][unwrapped(english)].text if translated else english
 
     def label(self, english: str) -> str:
         return self.text(LABEL, english)
+
+    def sentence(self, english: str) -> str:
+        return self._sentences.translate(english) if SENTENCE in self.entries else english
+
+    @cached_property
+    def _sentences(self) -> Sentences:
+        entries = self.entries[SENTENCE].items()
+        return Sentences({english: "" if fuzzy else text for english, (text, fuzzy) in entries})
 
     def site_words(self) -> dict[str, str]:
         return {english: self.text(SITE, english) for english in self.entries.get(SITE, {})}
@@ -127,6 +140,11 @@ def prose_blocks(rulebook: Rulebook) -> Iterator[Block]:
     return (block for block in rulebook.blocks if block.kind in kinds)
 
 
+def unwrapped(text: str) -> str:
+    """Each paragraph on one line, so that filling it afresh makes no translation stale."""
+    return _SOFT_BREAK.sub(" ", text)
+
+
 def context_of(block: Block) -> str:
     """Such as `dice text season-6`: each version that rewrites a text has an entry of its own."""
     return " ".join(filter(None, (block.rule, block.kind, block.name, block.version)))
@@ -141,7 +159,7 @@ def language_code(given: str) -> str:
 
 
 def catalog_files(library: Library, game: str, language: str) -> list[Path]:
-    paths = [folder / FOLDER / f"{language}.po" for folder in library.folders[game]]
+    paths = [folder / FOLDER / f"{language}.po" for folder in library.folders.get(game, ())]
     return [path for path in paths if path.is_file()]
 
 

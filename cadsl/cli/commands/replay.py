@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import options
+from cadsl.cli.language_option import Language, translator_for
 from cadsl.cli.output import complain, say
 from cadsl.cli.sources import Db, expand
 from cadsl.cli.verdict_view import show_verdict
@@ -26,6 +27,7 @@ def command(
         bool, typer.Option("--keep-going", help="Go past illegal lines, and list every one.")
     ] = False,
     as_json: options.AsJson = False,
+    language: Language = None,
 ) -> None:
     """Judge .match files: the verdict, the rule behind it, and what is pending.
 
@@ -34,10 +36,12 @@ def command(
     Example: cadsl replay dispute.match --rules season-5
     """
     loader, status = options.loader_for(folders), 0
+    translator = translator_for(loader.library, language)
     for number, source in enumerate(expand(files, db=db)):
         try:
-            opened = source.open(loader, *options.choices(rules, overlays))
-            verdict = judge(*opened, keep_going=keep_going)
+            log, rulebook, notes = source.open(loader, *options.choices(rules, overlays))
+            verdict = judge(log, rulebook, notes, keep_going=keep_going)
+            verdict = translator.verdict(verdict, rulebook) if translator else verdict
         except InputError as problem:
             complain(problem)
             status = 2

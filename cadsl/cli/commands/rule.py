@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import options
-from cadsl.cli.language_option import Language, Translator
+from cadsl.cli.language_option import Language, translator_for
 from cadsl.cli.output import say, say_prose, wrapped
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rule, Rulebook
@@ -30,14 +30,14 @@ def command(
     """
     loader = options.loader_for(folders)
     rulebook = loader.load(game or loader.library.default_game(), *options.choices(rules, overlays))
-    translator = Translator(loader.library, language)
-    rulebook = translator.rulebook(rulebook)
+    translator = translator_for(loader.library, language)
+    english, rulebook = rulebook, translator.rulebook(rulebook) if translator else rulebook
     if not words:
         _contents(rulebook)
         return
     best, *others = rulebook.search(" ".join(words))
     _show(rulebook, best, logic)
-    for note in translator.notes(best.id):
+    for note in translator.notes(english, best.id) if translator else ():
         say()
         say(wrapped(note))
     if others:

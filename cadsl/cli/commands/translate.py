@@ -39,9 +39,9 @@ def command(
             Place(name), "This game is part of cadsl, so its translation needs a home.", hint
         )
     path = folder / FOLDER / f"{code}.po"
-    counts = update_catalog(
-        path, code, [loader.load(*each) for each in Family(loader, name).editions()]
-    )
+    family = Family(loader, name)
+    rulebooks = [loader.load(*each) for each in family.editions()]
+    counts = update_catalog(path, code, rulebooks, family.parsed)
     say(
         f"{path}: {counts['translated']} translated, {counts['stale']} stale (marked fuzzy),"
         f" {counts['missing']} to do"

@@ -1,0 +1,52 @@
+"""Puts a verdict, or a rule for the terminal, into another language. It judges nothing."""
+
+from dataclasses import replace
+
+from cadsl.language.library import Library
+from cadsl.language.prose import plain
+from cadsl.language.rulebook import Rulebook
+from cadsl.publishing.translation import State, Translation, require_language
+from cadsl.tools.verdict import Verdict
+
+_REMARKS: dict[State, str] = {
+    "stale": "The English of '{}' has changed since it was translated, so the English is shown.",
+    "missing": "What is not yet translated of '{}' is shown in English.",
+}
+
+
+class Translator:
+    def __init__(self, library: Library, language: str) -> None:
+        require_language(library, language)
+        self.library, self.language = library, language
+        self._loaded: dict[str, Translation] = {}
+
+    def _translation(self, game: str) -> Translation:
+        if game not in self._loaded:
+            self._loaded[game] = Translation.load(self.library, game, self.language)
+        return self._loaded[game]
+
+    def rulebook(self, english: Rulebook) -> Rulebook:
+        return self._translation(english.game).rulebook(english)[0]
+
+    def notes(self, english: Rulebook, rule: str | None) -> list[str]:
+        """Who translated, and what a reader should know of this rule's wording."""
+        translation = self._translation(english.game)
+        notes = [f"Translation: {who}." for who in translation.translators]
+        if rule and (remark := _REMARKS.get(translation.rulebook(english)[1][rule])):
+            notes.append(remark.format(rule))
+        return notes
+
+    def verdict(self, verdict: Verdict, english: Rulebook) -> Verdict:
+        rules, say = self.rulebook(english).rules, self._translation(english.game).sentence
+        return replace(
+            verdict,
+            reason=verdict.reason and say(verdict.reason),
+            citation=verdict.citation and rules[verdict.citation.id],
+            story=tuple(p._replace(sentences=tuple(map(say, p.sentences))) for p in verdict.story),
+            breaches=tuple(each._replace(reason=say(each.reason)) for each in verdict.breaches),
+            readings=tuple(
+                each._replace(text=" ".join(plain(rules[each.rule].readings[each.name]).split()))
+                for each in verdict.readings
+            ),
+            notes=(*map(say, verdict.notes), *self.notes(english, verdict.rule)),
+        )
