@@ -6,16 +6,27 @@ from typing import Annotated
 
 import typer
 
+from cadsl.cli import completion
 from cadsl.language.library import PATH_VARIABLE, Library
 from cadsl.language.loader import Choice, Loader, choice
 
 Version = Annotated[
     str | None,
-    typer.Option("--rules", metavar="VERSION", help="A version's name, or its .cadsl file."),
+    typer.Option(
+        "--rules",
+        metavar="VERSION",
+        help="A version's name, or its .cadsl file.",
+        autocompletion=completion.versions,
+    ),
 ]
 Overlays = Annotated[
     list[str] | None,
-    typer.Option("--with", metavar="OVERLAY", help="An overlay's name or file; may be repeated."),
+    typer.Option(
+        "--with",
+        metavar="OVERLAY",
+        help="An overlay's name or file; may be repeated.",
+        autocompletion=completion.overlays,
+    ),
 ]
 Folders = Annotated[
     list[Path] | None,
@@ -25,7 +36,15 @@ Folders = Annotated[
         help=f"A folder of your own rule files; may be repeated, or set in {PATH_VARIABLE}.",
     ),
 ]
-GameName = Annotated[str | None, typer.Option("--game", metavar="GAME", help="Which game.")]
+GameName = Annotated[
+    str | None,
+    typer.Option(
+        "--game",
+        metavar="GAME",
+        help="Which game; by default, the first that ships.",
+        autocompletion=completion.games,
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -29,7 +29,7 @@ def command(
 
     It deletes nothing, and replaces only files that it wrote itself.
 
-    Example: cadsl site --out public replays/league
+    Example: cadsl site --out public
     """
     from cadsl.publishing.output import write_site
     from cadsl.publishing.site import build_site
