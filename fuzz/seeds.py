@@ -1,0 +1,101 @@
+"""The inputs that fuzzing starts from, all made from the project's samples, docs and tests."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import dedent, indent
+
+from cadsl.language.parser import parse_file
+from tiny_game import BASE
+
+ROOT = Path(__file__).parent.parent
+
+_MORE = 'chapter "More"\nrule extra "Extra":\n    text: More.\n'
+_EXAMPLE = """
+    example "Played":
+        runner R1 at 0,0 speed 4
+        runner B1 at 5,5
+        R1 {line}
+        R1 rolls 3
+        B1 run 5,6
+        claim tally 1
+"""
+
+# What the samples have little of.
+EXTRA_LINES = {
+    "logs": (
+        'ruling stands "Agreed."',
+        'ruling stands "Nobody saw it."',
+        'ruling rewind 12 "Again."',
+        'ruling rewind line 18 "Again."',
+        'ruling set H8.at 2,0 "Knocked."',
+        'ruling set ball 3,0 "Knocked."',
+        'ruling set score 1-0 "Forgotten."',
+        'ruling set holder A4 "Agreed."',
+        "given A4 tackling 3",
+        "given leniency 4",
+        "A4 declines",
+        "12. [19:04] h8 passes to (3, 0) -> 4,0",
+        "9/3/24, 19:04 - Ada: Novak rolled a star",
+        "claim score is 1 - 0",
+        "```",
+    ),
+}
+
+
+def _texts(*patterns: str) -> list[str]:
+    paths = sorted(path for pattern in patterns for path in ROOT.glob(pattern))
+    return [path.read_text(encoding="utf-8") for path in paths]
+
+
+def _logs() -> list[str]:
+    """Whole matches are cut short, to keep runs quick."""
+    texts = _texts("replays/**/*.match", "tests/cases/**/*.match")
+    return ["\n".join(text.split("\n")[:90]) for text in texts]
+
+
+def _rules() -> list[str]:
+    """Each item of the shipped games, under its file's heading."""
+    files = [re.split(r"\n(?=rule |amend |repeal )", text) for text in _texts("rules/**/*.cadsl")]
+    return [f"{head}\n{item}" for head, *items in files for item in items or [""]]
+
+
+def _small_games() -> Iterator[str]:
+    yield BASE + _EXAMPLE.format(line="run 1,1")
+    blocks = re.findall(r"```cadsl\n(.*?)```", *_texts("docs/tutorial.md"), re.DOTALL)
+    yield "\n".join(block for block in blocks if not block.startswith(("game", "version")))
+    # A string in the language's tests may be a verb's body, a rule's members, or a whole file.
+    for source in _texts("tests/language/*.py", "tests/engine/*.py", "tests/tools/*.py"):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield from _settings(dedent(node.value).strip("\n"))
+
+
+def _settings(code: str) -> Iterator[str]:
+    if " " not in code:
+        return
+    verb = "    verb test(runner: Runner) in moves:\n"
+    played = _EXAMPLE.format(line="test")
+    for text in (
+        _MORE + verb + indent(code, " " * 8) + played,
+        _MORE + verb + f"        tally = count([{code}])" + played,
+        _MORE + indent(code, " " * 4) + played,
+        code,
+        f'proposal idea "Idea"\n{code}',
+    ):
+        if not parse_file(text, "seed.cadsl").faults:
+            yield text
+            return
+
+
+def _cards() -> list[str]:
+    """Each sheet's first and last rows, with each separator."""
+    sheets = [text.splitlines() for text in _texts("rules/*/cards/*.csv")]
+    short = ["\n".join(dict.fromkeys([*rows[:4], *rows[-2:]])) for rows in sheets]
+    return [text.replace(",", separator) for text in short for separator in ",;\t"]
+
+
+def seeds(target: str) -> list[str]:
+    made = {"logs": _logs, "rules": _rules, "checker": _small_games, "cards": _cards}[target]()
+    return list(dict.fromkeys(made))

@@ -1,0 +1,101 @@
+"""What is fuzzed. Each target may raise `InputError`; anything else is a finding."""
+
+import json
+import re
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from cadsl.cards.lineup import TeamSheet
+from cadsl.cards.reader import read_cards
+from cadsl.faults import InputError
+from cadsl.files import decode
+from cadsl.language import parser
+from cadsl.language.formatter import format_rules
+from cadsl.language.library import Library
+from cadsl.language.loader import Loader, compile_sources, parse_game
+from cadsl.language.versions import VERSIONS
+from cadsl.logs.lines import read_lines
+from cadsl.logs.reader import read_log
+from cadsl.tools.check import examples_of, run_example, run_fixture
+from cadsl.tools.formatting import format_log
+from cadsl.tools.replay import judge, open_log
+from tiny_game import BASE
+
+_HEADING = re.compile(r"(?m)^(?=(?:chapter|tactics|version|draft|overlay|proposal) )")
+_FRAME = {
+    "game.cadsl": 'game race "Race":\n    text: A race.\n    default first\n',
+    "first.cadsl": 'version first "First"\n',
+}
+
+
+@cache
+def _shipped() -> Loader:
+    return Loader(Library())
+
+
+def logs(content: bytes) -> None:
+    """A log, through to the verdict; its clean form must get the same one."""
+    text = decode(content, "fuzz.match")
+    verdict = judge(*open_log(text, "fuzz.match", _shipped()), keep_going=True)
+    json.dumps(verdict.as_json())
+    try:
+        clean = format_log(text, "fuzz.match", _shipped())
+        again = judge(*open_log(clean, "fuzz.match", _shipped()), keep_going=True)
+    except InputError as problem:
+        raise AssertionError(f"A log that can be judged cannot be formatted: {problem}") from None
+    assert (again.verdict, again.line, again.facts) == (
+        verdict.verdict,
+        verdict.line,
+        verdict.facts,
+    )
+
+
+def rules(content: bytes) -> None:
+    """A rule file, through the parser; one that parses must format, and then stay as it is."""
+    parser.parse_file.cache_clear()
+    text = decode(content, "fuzz.cadsl")
+    if not parser.parse_file(text, "fuzz.cadsl").faults:
+        try:
+            clean = format_rules(text, "fuzz.cadsl")
+            assert format_rules(clean, "fuzz.cadsl") == clean, "Formatting twice changes a file."
+        except InputError as problem:
+            raise AssertionError(f"A file that parses cannot be formatted: {problem}") from None
+
+
+def checker(content: bytes) -> None:
+    """A small game's files, cut at their headings. Each edition is compiled and its examples run.
+
+    They add to the tiny game of the tests, unless they declare a board of their own.
+    """
+    if parser.parse_file.cache_info().currsize > 200:
+        parser.parse_file.cache_clear()
+    text = decode(content, "fuzz.cadsl")
+    files = _FRAME | ({} if "\n    board " in text else {"base.cadsl": BASE})
+    files |= {f"{n}.cadsl": part for n, part in enumerate(_HEADING.split(text)) if part.strip()}
+    sources = {name: part.encode() for name, part in files.items()}
+    for name, (heading, _) in list(parse_game("race", sources).editions.items())[:4]:
+        version, overlays = (name, []) if heading.kind in VERSIONS else (None, [name])
+        rulebook = compile_sources("race", sources, version, overlays, {})
+        for rule, example in examples_of(rulebook)[:4]:
+            run_example(rulebook, rule, example)
+        for fixture in rulebook.fixtures[:2]:
+            run_fixture(rulebook, fixture)
+
+
+def cards(content: bytes) -> None:
+    """A sheet of cards; the team that is written from it must be a log that can be read."""
+    rulebook = _shipped().load(_shipped().library.default_game())
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        Path(file.name).write_bytes(content)
+        found = read_cards(Path(file.name), rulebook.program)
+    sheet = TeamSheet(rulebook)
+    sheet.clear()
+    sheet.add_team(next(iter(rulebook.program.roster.sides)), "Team", sheet.pieces(found), None)
+    try:
+        read_log(read_lines(sheet.text()), "fuzz.match", rulebook.program)
+    except InputError as problem:
+        raise AssertionError(f"The cards make a log that cannot be read: {problem}") from None
+
+
+TARGETS = {target.__name__: target for target in (logs, rules, checker, cards)}
