@@ -2,12 +2,13 @@
 
 import re
 
-from cadsl.faults import error
+from cadsl.faults import error, suggest
 from cadsl.language import forms, types
 from cadsl.language.nodes import Node
 from cadsl.language.symbols import Routine, Symbols, look_up
 from cadsl.language.types import Type
 from cadsl_engine.program import Drawn
+from cadsl_engine.rulings import HOOK
 from cadsl_engine.state import MATCH
 
 _OF_REGIONS = ("fill", "tint", "hatch", "outline")
@@ -48,9 +49,15 @@ def _drawn(symbols: Symbols, node: Node) -> Drawn:
     if (how == "path") != bool(words):
         cause = "A path is drawn for some verbs, and nothing else is."
         raise error(name.place, cause, 'Write it as: as path "#ffffff" for WORD, WORD = ...')
-    known = dict.fromkeys(map(forms.word_of, symbols.routines["verb"].values()))
+    known = [
+        forms.word_of(verb)
+        for verb in symbols.routines["verb"].values()
+        if not verb.name.startswith(HOOK)
+    ]
     for word in words.parts if words else ():
-        look_up(known, word, "verb written")
+        if word.text not in known:
+            cause = f"No verb is written with the word '{word.text}'."
+            raise error(word.place, cause, suggest(word.text, known) or "Declare it in a rule.")
     verbs = tuple(word.text for word in words.parts) if words else ()
     if size and (how != "discs" or len(size.text) > 9):
         raise error(size.place, "Only discs have a radius, of up to nine digits.", "Remove it.")

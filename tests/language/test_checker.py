@@ -71,3 +71,13 @@ def test_an_amendment_of_a_rule_that_does_not_exist(tmp_path):
     fault = only_fault(write_game(tmp_path, far=text))
     assert (fault.place.line, fault.place.column) == (2, 7)
     assert fault.suggestion == "Did you mean 'track'?"
+
+
+def test_a_path_drawn_for_an_unknown_verb_is_offered_those_that_are_played(tmp_path):
+    members = """
+        verb set-tally(count: Int): tally = count
+        draw trail(runner: Runner, target: Square) as path "#ffffff" for fly = [target]
+    """
+    fault = only_fault(with_rule(tmp_path, members))
+    assert fault.cause == "No verb is written with the word 'fly'."
+    assert fault.suggestion == "Use one of: run."
