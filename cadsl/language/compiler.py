@@ -7,6 +7,7 @@ import warnings
 from cadsl.faults import Fault, InputError, error
 from cadsl.language import build, call_graph, drawings, metering, prose
 from cadsl.language.nodes import Node
+from cadsl.language.reported import reported
 from cadsl.language.routines import Routines
 from cadsl.language.rulebook import AIDS, Block, Edition, Example, Rule, Rulebook
 from cadsl.language.symbols import Symbols
@@ -127,6 +128,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         faults.append(Fault(symbols.resolution.game.heading.place, cause, "Add one to a rule."))
     statistics, drawing = _statistics(symbols), drawings.drawings(symbols)
     clocks = timers(symbols, routines.verbs)
+    for_reports = reported(symbols, routines.facts)
     if faults:
         raise InputError(faults)
     # Regions come last: a counted routine has to be wrapped before a region takes hold of it.
@@ -153,6 +155,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         statistics=statistics,
         drawing=drawing,
         timers=clocks,
+        reported=for_reports,
     )
 
 

@@ -41,10 +41,14 @@ def drawings(symbols: Symbols) -> tuple[Drawn, ...]:
     return tuple(found)
 
 
-def _drawn(symbols: Symbols, node: Node) -> Drawn:
-    name, params, style, size, colour, words, formula = node.parts
+def check_colour(colour: Node) -> None:
     if not re.fullmatch("#[0-9a-fA-F]{6}", colour.text):
         raise error(colour.place, "This is no colour.", 'Write one as "#2e7d32".')
+
+
+def _drawn(symbols: Symbols, node: Node) -> Drawn:
+    name, params, style, size, colour, words, formula = node.parts
+    check_colour(colour)
     how = style.text if style else "fill"
     if (how == "path") != bool(words):
         cause = "A path is drawn for some verbs, and nothing else is."

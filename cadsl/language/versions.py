@@ -11,8 +11,8 @@ from cadsl.language.rulebook import AIDS, Change
 VERSIONS = ("version", "draft")
 OVERLAYS = ("overlay", "proposal")
 PROSE = ("text", "also", "reading", "example", "fixture", *AIDS)
-PRESENTATION = ("statistic", "draw", "timer", "tactic")
-_ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "timer", "tactic")
+PRESENTATION = ("statistic", "draw", "timer", "report", "tactic")
+_ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "timer", "report", "tactic")
 
 
 @dataclass

@@ -91,6 +91,15 @@ class Drawn(NamedTuple):
     words: tuple[str, ...] = ()  # of the verbs for which a path is drawn
 
 
+class Reported(NamedTuple):
+    """A `report` line: the part that some facts or events play in a match report."""
+
+    title: str
+    role: str
+    colour: str | None
+    names: tuple[str, ...]
+
+
 class Origin(NamedTuple):
     """Where a statement of the code was written."""
 
@@ -139,3 +148,4 @@ class Program(NamedTuple):
     statistics: dict[str, tuple[str, ...]]
     drawing: tuple[Drawn, ...]
     timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
+    reported: tuple[Reported, ...]
