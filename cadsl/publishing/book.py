@@ -1,10 +1,10 @@
 """One rulebook as its templates see it. Its paths are from its own folder."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 from unicodedata import normalize
-from urllib.parse import unquote
 
 import networkx
 from markupsafe import Markup
@@ -43,7 +43,7 @@ class Book:
     """`changes` are from the book `before` it, and in English."""
 
     def __init__(
-        self, material: Material, translation: Translation, league: Mapping[str, LeaguePage]
+        self, material: Material, translation: Translation, league: Sequence[LeaguePage]
     ) -> None:
         self.material, self.translation, self.league = material, translation, league
         self.english = material.rulebook
@@ -72,11 +72,16 @@ class Book:
 
     @property
     def cover(self) -> Image:
-        """The example that has most going on, of those whose picture is wide."""
+        """Of the examples whose picture is wide, the one with most going on for its size."""
         figures = [figure for each in self.material.figures.values() for figure in each]
-        wide = [each for each in figures if 1 < each.image.width / each.image.height < 2]
-        busiest = max(wide, key=lambda figure: figure.liveliness, default=None)
+        wide = [each for each in figures if 1.2 < each.image.width / each.image.height < 2]
+        busiest = max(wide, key=lambda each: each.liveliness / each.image.height, default=None)
         return busiest.image if busiest else self.material.board
+
+    @property
+    def blurb(self) -> str:
+        """The first sentence of what the game says of itself."""
+        return re.split(r"(?<=\w\w\.) ", plain_text(self.credits))[0]
 
     def _chapters(self) -> list[Chapter]:
         words, taken = self.translation, set[str]()
@@ -128,18 +133,21 @@ class Book:
         for repeal in self.english.repealed:
             if repeal.rule not in self.rules:
                 yield Page(rule_page(repeal.rule), "repealed", {"repeal": repeal})
-        for page in self.league.values():
+        for page in self.league:
             yield Page(page.path, "league", {"own": page})
 
-    def prose(self, text: str, up: str, top: int = 3) -> Markup:
+    def prose(self, text: str, up: str) -> Markup:
         """`up` leads from the page to the book's folder. A link to what it lacks is plain words."""
+        return markdown(text, lambda target: self._address(target, up), 3)
 
+    def league_prose(self, page: LeaguePage) -> Markup:
         def resolve(target: str) -> str | None:
-            own = self.league.get(unquote(target))
-            path = own.path if own else rule_page(target)
-            return up + path if path in self.pages else None
+            return page.links.get(target) or self._address(target, "../")
 
-        return markdown(text, resolve, top)
+        return markdown(page.text, resolve, anchored=True)
+
+    def _address(self, rule: str, up: str) -> str | None:
+        return up + rule_page(rule) if rule_page(rule) in self.pages else None
 
     @cached_property
     def _graph(self) -> "networkx.DiGraph[str]":
@@ -158,6 +166,9 @@ class Book:
     def used_by(self, rule: Rule) -> list[Rule]:
         return [self.rules[name] for name in self._graph.predecessors(rule.id)]
 
+    def changed_titles(self) -> list[str]:
+        return [self.rules.get(name, change).title for name, change in self.changes.items()]
+
     def index(self) -> list[Rule]:
         return sorted(self.rules.values(), key=lambda rule: sort_key(rule.title))
 
@@ -172,7 +183,7 @@ class Book:
             entries.append(
                 (f"glossary.html#{aid.anchor}", aid.title, "", "", plain_text(aid.content))
             )
-        entries += [(p.path, p.title, "", "", plain_text(p.text)) for p in self.league.values()]
+        entries += [(p.path, p.title, "", "", plain_text(p.text)) for p in self.league]
         return entries
 
 

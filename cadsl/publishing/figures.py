@@ -4,9 +4,10 @@ import hashlib
 from typing import NamedTuple
 
 from cadsl.drawing import layout, stage
+from cadsl.drawing.geometry import Frame
 from cadsl.drawing.incident import Incident
-from cadsl.drawing.scene import TABLE, Area, Scene, around
-from cadsl.drawing.shapes import Label, Picture, Polygon, Shape
+from cadsl.drawing.scene import TABLE, Area, Scene, Spot, View, around
+from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke
 from cadsl.drawing.svg import to_svg
 from cadsl.drawing.symbols import INK, WHITE
 from cadsl.faults import InputError
@@ -75,7 +76,7 @@ class Studio:
         return Figure(example.title, position, steps, refused_by, self._images[key], shown)
 
     def board(self, empty: Scene) -> Image:
-        """Pale, to spare the ink, with each cell's name in its middle."""
+        """Pale, to spare the ink, with a line round each region and a name in each cell."""
         scene = empty.copy()
         scene["ground"] = [area.copy() for area in empty["ground"]]
         for area in scene["ground"]:
@@ -84,6 +85,7 @@ class Studio:
         groups = [
             group._replace(shapes=[*map(_for_paper, group.shapes)]) for group in picture.groups
         ]
+        groups.insert(1, Group("regions", _outlines(scene)))
         return self._keep(picture._replace(background=WHITE, groups=groups))
 
     def _keep(self, picture: Picture) -> Image:
@@ -114,9 +116,7 @@ def _scene(log: Log, replayed: Replayed, ground: list[Area]) -> Scene:
     last = (sent or choices or entries)[-1].line if entries else max(log.lines)
     focus, paths, named = incident.action(entries, finding.line if finding else last, bool(finding))
     focus += [cell for cell in incident.match.state.columns[AT].values() if cell]
-    view = stage.crop(program, focus)
-    if view["kind"] != TABLE:  # closer than usual, as it stands beside the text
-        view = around(stage.board_view(program), focus, 1, (9, 5), (stage.MAX_ACROSS,) * 2)
+    view = _close_up(stage.board_view(program), focus)
     # One cell wider, so that a region gets no edge where the crop cuts it.
     (left, bottom), (right, top) = view["low"], view["high"]
     cropped = [area.copy() for area in ground]
@@ -127,6 +127,14 @@ def _scene(log: Log, replayed: Replayed, ground: list[Area]) -> Scene:
             if left - 1 <= c[0] <= right + 1 and bottom - 1 <= c[1] <= top + 1
         ]
     return stage.scene(incident.match, view, paths=paths, highlights=named, ground=cropped)
+
+
+def _close_up(whole: View, focus: list[Spot]) -> View:
+    """Closer than a verdict's picture, as it stands among the text."""
+    if whole["kind"] != TABLE:
+        return around(whole, focus, 1, (9, 5), (stage.MAX_ACROSS,) * 2)
+    width, height = (whole["high"][axis] - whole["low"][axis] + 1 for axis in (0, 1))
+    return around(whole, focus, width // 25, (width // 4 + 1, height // 8 + 1), (width, height))
 
 
 def _steps(log: Log, replayed: Replayed) -> tuple[Step, ...]:
@@ -145,9 +153,19 @@ def _steps(log: Log, replayed: Replayed) -> tuple[Step, ...]:
 
 
 def _paler(colour: str) -> str:
-    """Shades that are close on the screen are drawn further apart, or paper would lose them."""
     parts = [int(colour[at : at + 2], 16) for at in (1, 3, 5)]
-    return "#" + "".join(f"{min(255, 140 + part * 5 // 8):02x}" for part in parts)
+    return "#" + "".join(f"{170 + part // 3:02x}" for part in parts)
+
+
+def _outlines(scene: Scene) -> list[Shape]:
+    """Paper loses shades that are close, so what shows of each filled region gets an edge."""
+    fills = [area for area in scene["ground"] if area["style"] == "fill"]
+    on_top = {(x, y): area["colour"] for area in fills for x, y in area["cells"]}
+    frame = Frame(scene["view"])
+    return [
+        Stroke(frame.cover(c for c in on_top if on_top[c] == colour), INK, 2, 45, closed=True)
+        for colour in dict.fromkeys(on_top.values())
+    ]
 
 
 def _for_paper(shape: Shape) -> Shape:

@@ -10,8 +10,11 @@ MANIFEST = ".cadsl-site"  # each file that was written, with its hash
 MAX_LISTED = 10
 
 
-def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
-    """`files` are keyed by their paths in the site. If any is in the way, none is written."""
+def write_site(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+    """`files` are keyed by their paths in the site. If any is in the way, none is written.
+
+    Gives the files of earlier builds that are still there, though this one has no such file.
+    """
     try:
         known = _read_manifest(folder / MANIFEST)
         wanted = {name: _digest(content) for name, content in files.items()}
@@ -28,6 +31,7 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
         finally:
             listed = "".join(f"{known[name]} {name}\n" for name in sorted(known))
             (folder / MANIFEST).write_bytes(listed.encode())
+        return [name for name in sorted(known) if name not in files and (folder / name).exists()]
     except OSError as problem:
         place = Place(str(problem.filename or folder))
         cause = f"Cannot write the site here: {problem.strerror}."

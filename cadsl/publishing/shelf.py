@@ -11,7 +11,7 @@ from cadsl.language.library import Library
 from cadsl.publishing.book import Book
 from cadsl.publishing.editions import Family, Wanted
 from cadsl.publishing.highlight import highlight
-from cadsl.publishing.league_pages import read_pages
+from cadsl.publishing.league_pages import read_league
 from cadsl.publishing.markup import plain_text, script_json
 from cadsl.publishing.material import Material
 from cadsl.publishing.templating import render, wording
@@ -34,7 +34,8 @@ class Shelf:
         self.game, self.translation = family.name, translation
         self._site_words = {**site_words}
         ids = {rule for material in materials for rule in material.rulebook.rules}
-        league = read_pages(library, self.game, ids)
+        league, files = read_league(library, self.game, ids)
+        self.attached = {f"{self.game}/{path}": content for path, content in files.items()}
         self.books = {Wanted.of(m.rulebook): Book(m, translation, league) for m in materials}
         for wanted, book in self.books.items():
             if earlier := family.before(wanted):

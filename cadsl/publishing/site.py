@@ -74,6 +74,7 @@ def build_site(
         files |= material.pictures
     files |= {report.path: report.html.encode() for report in reports}
     for game, shelf in shelves.items():
+        files |= shelf.attached
         files[f"{game}/index.html"] = shelf.render("game", f"{game}/index.html")
     first = next(iter(shelves.values()))
     files["index.html"] = first.render(

@@ -32,7 +32,8 @@ class Translator:
         """Who translated, and what a reader should know of this rule's wording."""
         translation = self._translation(english.game)
         notes = [f"Translation: {who}." for who in translation.translators]
-        if rule and (remark := _REMARKS.get(translation.rulebook(english)[1][rule])):
+        state = translation.rulebook(english)[1].get(rule or "", "translated")
+        if remark := _REMARKS.get(state):
             notes.append(remark.format(rule))
         return notes
 

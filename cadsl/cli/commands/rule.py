@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cadsl.cli import options
+from cadsl.cli import completion, options
 from cadsl.cli.language_option import Language, translator_for
 from cadsl.cli.output import say, say_prose, wrapped
 from cadsl.language.prose import plain
@@ -15,7 +15,12 @@ from cadsl.language.rulebook import Rule, Rulebook
 
 def command(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]", help="A rule's id, or words to find.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID]",
+            help="A rule's id, or words to find.",
+            autocompletion=completion.rule_ids,
+        ),
     ] = None,
     game: options.GameName = None,
     rules: options.Version = None,

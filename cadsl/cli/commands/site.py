@@ -46,7 +46,10 @@ def command(
         title=title,
         jobs=jobs,
     )
-    write_site(out, site.files)
+    left = [name for name in write_site(out, site.files) if name.endswith((".html", ".pdf"))]
     for note in site.notes:
         say(note, err=True)
+    if left:
+        others = f" and {len(left) - 1:,} more" * (len(left) > 1)
+        say(f"Still there from an earlier build: {out / left[0]}{others}.", err=True)
     say(f"Wrote {len(site.files):,} files. Open {out / 'index.html'}")

@@ -1,0 +1,180 @@
+"""What a site holds, read as text. test_site_in_browser.py uses it as a reader would."""
+
+import os
+import re
+
+import pytest
+from markupsafe import Markup, escape
+
+from cadsl.faults import InputError
+from cadsl.publishing.word_diff import word_diff
+from site_support import MARKUP, link_faults, site_of, write_league
+from support import run_cadsl
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return site_of(write_league(tmp_path_factory.mktemp("league"))).files
+
+
+def main_of(files, path):
+    return re.search(r"<main.*</main>", files[f"race/{path}"].decode(), re.S)[0]
+
+
+def words_of(files, path):
+    return Markup(main_of(files, path)).striptags()
+
+
+def read_tree(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_every_link_leads_somewhere(files):
+    assert link_faults(files) == []
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="b.html">',
+        '<a href="#b">',
+        '<a href="a.html#b">',
+        '<a href="/a.html">',
+        '<img src="https://example.org/a.png">',
+        '<p id="b"><p id="b">',
+    ],
+)
+def test_the_check_of_links_can_fail(html):
+    assert len(link_faults({"a.html": html.encode()})) == 1
+
+
+def test_markup_stays_text_in_pages_pictures_and_scripts(files):
+    texts = {name: files[name].decode() for name in files if not name.endswith(".png")}
+    assert [name for name, text in texts.items() if "<img src=x" in text] == []
+    assert escape(MARKUP) in texts["index.html"]
+    assert "\\u003cimg src=x" in texts["race/second/search.js"]
+    assert any("&lt;img src=x" in texts[name] for name in texts if name.endswith(".svg"))
+
+
+def test_each_version_shows_its_own_numbers(files):
+    for version, stride in {"first": 3, "second": 4, "third": 4, "second_sprint": 9}.items():
+        assert f"Runners go up to {stride} squares." in words_of(
+            files, f"{version}/rules/track.html"
+        )
+        assert f"Up to {stride} squares" in words_of(files, f"{version}/glossary.html")
+        assert f"up to {stride} squares" in words_of(files, f"{version}/quick-guide.html")
+
+
+def test_what_changed_gives_words_and_reasons(files):
+    page = main_of(files, "second/changes.html")
+    assert "<del>3</del> <ins>4</ins> squares." in page
+    assert "Races were slow." in page
+    assert "Nobody jumped." in page
+    assert re.findall(r'id="rule-(.*?)"', page) == ["track", "hurdle"]
+
+
+def test_only_a_changed_rule_has_a_badge(files):
+    assert "Changed in Second" in words_of(files, "second/rules/track.html")
+    assert "New in Third" in words_of(files, "third/rules/rest.long.html")
+    assert "Changed in" not in words_of(files, "second/rules/rest.html")
+    assert "Changed in" not in words_of(files, "third/rules/track.html")
+
+
+def test_a_history_also_looks_forward(files):
+    history = words_of(files, "first/rules/track.html").partition("History")[2]
+    assert re.search("Second.*May 2024.*Races were slow.*Sprint.*Why not", history)
+
+
+def test_a_repealed_rule_keeps_its_address(files):
+    for version in ("second", "third"):
+        assert "repealed this rule" in words_of(files, f"{version}/rules/hurdle.html")
+
+
+def test_every_page_of_a_draft_or_a_proposal_says_so(files):
+    for name in files:
+        if re.fullmatch(r"race/\w+/.*\.html", name):
+            marks = re.findall(r"<b>(Draft|Proposal)\.</b>", files[name].decode())
+            version = name.split("/")[1]
+            assert marks == {"third": ["Draft"], "second_sprint": ["Proposal"]}.get(version, [])
+
+
+def test_used_by_is_each_versions_own(files):
+    assert re.search("Used by.*Long rests", words_of(files, "third/rules/rest.html"))
+    assert "Long rests" not in words_of(files, "second/rules/rest.html")
+
+
+def test_an_example_is_played_and_a_reading_is_listed(files):
+    assert re.search(
+        r"R1 rest ?R1 rests\..*R1 rest illegal ?R1 cannot rest now\.",
+        words_of(files, "second/rules/rest.html"),
+    )
+    assert "He rests on his feet." in words_of(files, "second/readings.html")
+
+
+def test_a_leagues_page_links_to_rules_pages_and_pictures(files):
+    page = main_of(files, "second/pages/fixtures.html")
+    assert '<a href="../rules/track.html">the stride</a>' in page
+    assert '<a href="fees.html#paying-late">fees</a>' in page
+    assert ", long rests and " in page  # this version has no such rule
+    assert re.search(
+        r'<p><img src="../../files/cup-\w+\.png" alt="The “cup”"> <a href="https', page
+    )
+
+
+@pytest.mark.parametrize(
+    ("link", "fault"),
+    [
+        ("trak", "'trak', which is no rule.*'track'"),
+        ("fees.md#paying-lat", "no heading.*'paying-late'"),
+        ("#nowhere", "no heading"),
+        ("../game.cadsl", "no rule, page or picture"),
+        ("notes.html", "no rule, page or picture"),
+    ],
+)
+def test_a_broken_link_in_a_leagues_page_is_a_fault(tmp_path, link, fault):
+    game = write_league(tmp_path)
+    (game / "pages" / "notes.html").write_text("<p>")
+    (game / "pages" / "news.md").write_text(f"# News\n\nSee [this]({link}).\n")
+    with pytest.raises(InputError, match=f"(?s)news.md:3.*{fault}"):
+        site_of(game)
+
+
+def test_an_example_that_does_not_hold_is_never_published(tmp_path):
+    game = write_league(tmp_path)
+    more = game / "more.cadsl"
+    more.write_text(more.read_text().replace("tally = 1", "tally = 0"))
+    with pytest.raises(InputError, match=r"more\.cadsl"):
+        site_of(game)
+
+
+def test_two_builds_are_the_same_and_a_rebuild_deletes_nothing(tmp_path):
+    def build(place, jobs, **variables):
+        options = {"cwd": tmp_path / place, "env": os.environ | variables}
+        arguments = ("--game", "race", "--rules-folder", "race", "--jobs", jobs)
+        result = run_cadsl("site", "--out", "out", *arguments, **options)
+        assert result.returncode == 0, result.stderr
+        return read_tree(tmp_path / place / "out"), result.stderr
+
+    for place in ("here", "there"):
+        (tmp_path / place).mkdir()
+        write_league(tmp_path / place)
+    first, _ = build("here", 1, PYTHONHASHSEED="1", TZ="UTC")
+    assert build("there", 2, PYTHONHASHSEED="2", TZ="Asia/Tokyo", LC_ALL="C") == (first, "")
+    (tmp_path / "here/race/sprint.cadsl").unlink()
+    (tmp_path / "here/out/CNAME").write_text("mine")
+    again, remarks = build("here", 1)
+    assert {str(name) for name in again.keys() ^ first.keys()} == {"CNAME"}
+    assert "Still there from an earlier build: out/race/second_sprint/board.html and" in remarks
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "shown"),
+    [
+        ("a b c", "a b c", "a b c"),
+        ("", "a <b>", "<ins>a &lt;b&gt;</ins>"),
+        ("He rolls a 6.", "He rolls a 5 or 6.", "He rolls a <ins>5 or</ins> 6."),
+        ("one of two", "three of four", "<del>one of two</del><ins>three of four</ins>"),
+    ],
+)
+def test_differences_are_by_the_word(before, after, shown):
+    assert word_diff(before, after) == shown

@@ -1,0 +1,122 @@
+import pytest
+from babel.messages.pofile import write_po
+from markupsafe import Markup
+
+from cadsl.faults import InputError
+from cadsl.language.library import Library
+from cadsl.language.loader import Loader
+from cadsl.publishing.catalogs import update_catalog
+from cadsl.publishing.editions import Family
+from cadsl.publishing.sentences import Sentences
+from cadsl.publishing.translation import read_catalog, require_language
+from site_support import MARKUP, link_faults, site_of, write_league
+from support import run_cadsl
+
+GERMAN = {
+    "Runners go up to {stride} squares.": f"Läufer ziehen bis zu {{stride}} Felder. {MARKUP}",
+    "The track": "Die Bahn",
+    "Too far.": "Zu weit.",
+    "Glossary": f"Glossar {MARKUP}",
+}
+
+
+def update(game):
+    loader = Loader(Library([game]))
+    family = Family(loader, "race")
+    rulebooks = [loader.load(*each) for each in family.editions()]
+    return update_catalog(game / "translations/de.po", "de", rulebooks, family.parsed)
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def words_of(site, path):
+    return Markup(site.files[f"race/{path}"].decode()).striptags()
+
+
+@pytest.fixture
+def game(tmp_path):
+    game = write_league(tmp_path)
+    update(game)
+    catalog = read_catalog(game / "translations/de.po")
+    for message in catalog:
+        message.string = GERMAN.get(message.id, "")
+    with (game / "translations/de.po").open("wb") as file:
+        write_po(file, catalog, width=0)
+    return game
+
+
+def test_one_translation_serves_each_versions_numbers_and_the_rest_is_english(game):
+    site = site_of(game, language="de")
+    assert "bis zu 3 Felder" in words_of(site, "first/rules/track.html")
+    assert "bis zu 4 Felder" in words_of(site, "second/rules/track.html")
+    assert "Mai 2024" in words_of(site, "second/index.html")
+    assert "Not fully translated" not in words_of(site, "second/rules/track.html")
+    rest = site.files["race/second/rules/rest.html"].decode()
+    assert 'lang="en"><p>A runner on' in rest
+    assert "Not fully translated" in rest
+    assert not any(b"<img src=x" in content for content in site.files.values())
+    assert (link_faults(site.files), site.notes) == ([], [])
+
+
+def test_when_the_english_changes_it_is_shown_and_the_translation_is_kept(game):
+    edit(game / "base.cadsl", "Runners go up to", "Runners go exactly")
+    for _ in ("before the file is updated", "and after"):
+        site = site_of(game, language="de")
+        page = words_of(site, "second/rules/track.html")
+        assert "Translation out of date" in page
+        assert "go exactly 4 squares" in page
+        assert "Felder" not in page
+        assert "the English changed after translation in track" in site.notes[0]
+        assert update(game)["stale"] == 1
+    catalog = read_catalog(game / "translations/de.po")
+    assert [m.string[:6] for m in catalog if m.id and m.fuzzy] == ["Läufer"]
+
+
+def test_filling_a_paragraph_afresh_makes_nothing_stale(game):
+    edit(game / "base.cadsl", "text: Runners go up", "text:\n        Runners go\n        up")
+    counts = update(game)
+    assert (counts["translated"], counts["stale"]) == (len(GERMAN), 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("bis zu {stride}", "bis zu 3", r"de\.po:\d+.*differ in \{stride\}"),
+        ("bis zu {stride}", "bis zu {stride.__class__}", r"de\.po:\d+.*differ in"),
+        ('msgstr "Die Bahn"', "Die Bahn", r"de\.po:\d+.*not valid gettext"),
+    ],
+)
+def test_a_faulty_translation_is_refused(game, old, new, fault):
+    edit(game / "translations/de.po", old, new)
+    with pytest.raises(InputError, match=fault):
+        site_of(game, language="de")
+
+
+@pytest.mark.parametrize(("code", "fault"), [("xx", "not the code"), ("it", "cadsl translate it")])
+def test_an_unknown_language_is_refused(code, fault):
+    with pytest.raises(InputError, match=fault):
+        require_language(Library(), code)
+
+
+def test_a_verdict_is_the_same_in_other_words(game):
+    (game / "far.match").write_text("game: race\nrunner R1 at 0,0\nR1 run 0,9\n")
+    result = run_cadsl("replay", game / "far.match", "--rules-folder", game, "--lang", "de")
+    assert result.returncode == 1
+    assert "Zu weit." in result.stdout
+    assert "Rule track: Die Bahn\n  Läufer ziehen bis zu 4 Felder." in result.stdout
+
+
+def test_the_french_chapter_says_that_a_model_translated_it():
+    result = run_cadsl("rule", "tackle", "--lang", "fr")
+    assert "tackle: Le tacle" in result.stdout
+    assert "model-translated" in result.stdout
+
+
+def test_a_sentence_takes_its_closest_pattern():
+    sentences = Sentences({"{a} hits {b}.": "{b} est touché par {a}.", "{a} hits the post.": ""})
+    assert sentences.translate("H8 hits {a}.") == "{a} est touché par H8."
+    assert sentences.translate("H8 hits the post.") == "H8 hits the post."
+    assert sentences.translate("H8 waits.") == "H8 waits."
