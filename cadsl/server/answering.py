@@ -1,5 +1,6 @@
 """Builds an answer one value at a time: what may come next, and the lines that say it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -72,6 +73,8 @@ def _verb(live: LiveMatch, name: str, who: str | None, given: int, slot: int | N
     verb = verbs[name]
     if (verb.actor is None) != (who is None):
         raise error(place, f"'{name}' is written {'by someone' if verb.actor else 'by nobody'}.")
+    if who is not None and not re.fullmatch(r"[\w-]+", who):
+        raise error(place, f"{who!r} is nobody's id.")
     growing = slot == given - 1 and 0 < given <= len(verb.slots) and verb.slots[given - 1].many
     if given > len(verb.slots) or not (slot is None or growing or slot == given < len(verb.slots)):
         raise error(place, f"These values do not fit '{name}', which has {len(verb.slots)}.")

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from cadsl.cards import lineup
 from cadsl.cards.reader import CardSet, card_files, read_cards
 from cadsl.drawing.scene import TABLE
 from cadsl.faults import InputError, Place, error, suggest
+from cadsl.files import data_folder, read_text
 from cadsl.language.library import Library
 from cadsl.language.loader import Loader
 from cadsl.language.rulebook import Rulebook
@@ -136,15 +137,23 @@ def _tray(rulebook: Rulebook) -> list[Json]:
 
 
 def _headers(rulebook: Rulebook) -> list[Json]:
-    """Those that the rules' own examples use most come first."""
-    logs = "\n".join(each.log for rule in rulebook.rules.values() for each in rule.examples)
-    uses = Counter(re.findall(r"^([\w-]+):", logs, re.MULTILINE))
-    headers = sorted(rulebook.program.headers.values(), key=lambda each: -uses[each.name])
+    """Those that the sample incidents use most come first, and then those of the rules' examples."""
+    samples = map(read_text, data_folder("replays").rglob("*.match"))
+    named = re.compile(rf"^game: {re.escape(rulebook.game)}$", re.MULTILINE)
+    incidents = _uses(log for log in samples if named.search(log) and "played-by:" not in log)
+    examples = _uses(each.log for rule in rulebook.rules.values() for each in rule.examples)
+    headers = sorted(
+        rulebook.program.headers.values(), key=lambda h: (-incidents[h.name], -examples[h.name])
+    )
     return [
         {"name": each.name, "written": _written(each.written)}
         | {"about": plain_text(rulebook.rules[each.rule].text)}
         for each in headers
     ]
+
+
+def _uses(logs: Iterable[str]) -> Counter[str]:
+    return Counter(re.findall(r"^([\w-]+):", "\n".join(logs), re.MULTILINE))
 
 
 def _verb(verb: Verb) -> Json:

@@ -1,5 +1,6 @@
 """A stored match in play. It keeps its `Play`, so a line costs the same at any time."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -10,17 +11,20 @@ from cadsl.language.loader import Loader
 from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
-from cadsl.logs.reader import Log, read_log
+from cadsl.logs.reader import MAX_INPUTS, MAX_RULINGS, Log, read_log
 from cadsl.store.kept_rules import keep
 from cadsl.store.matches import Store, measure
 from cadsl.store.records import Judgement, StoredMatch
 from cadsl.tools.playthrough import Finding, Playthrough, reporting
 from cadsl.tools.replay import judge, open_log
-from cadsl_engine.errors import Refused, Unstated
-from cadsl_engine.events import RawEvent
+from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.inputs import Input
+from cadsl_engine.log_source import Bookmark
 from cadsl_engine.play import Play
-from cadsl_engine.rulings import RULING
+from cadsl_engine.rulings import RULING, rewind
+
+UNDO = "undo"  # the reason that a rewind is given
+MARKS = 64  # bookmarks kept, so that going a short way back replays little
 
 
 class Outcome(NamedTuple):
@@ -53,15 +57,47 @@ class LiveMatch:
         """Judge the lines and store them, all or none."""
         measure(self.stored.id, lines, len(self.lines))
         inputs = None if self.illegal or keep_illegal else self.read(lines)
-        if not inputs:
+        if not inputs or len(self.play.inputs + self.play.withdrawn + inputs) > self._room:
             return self._append_slowly(lines, keep_illegal)
         outcome = self.test(inputs)
         if outcome.refusal or outcome.gap:
             return outcome
         checkpoint = self.play.bookmark.checkpoint
         self.play.extend(inputs)
+        self._mark()
         self._write(lines, checkpoint.events)
         return Outcome(max(checkpoint.line, 1))
+
+    def undo(self, target: int) -> tuple[list[str], Outcome]:
+        """Record a rewind to just after a line. Gives the ruling, and what became of it."""
+        lines, play = [f'{RULING} rewind line {target} "{UNDO}"'], self.play
+        measure(self.stored.id, lines, len(self.lines))
+        record, before, events = play.inputs + play.withdrawn, play.inputs, play.match.events.copy()
+        within_limits = len(record) < self._room and (
+            sum(entry.word == RULING for entry in record) < MAX_RULINGS
+        )
+        in_play = self.log.position.line <= target <= len(self.lines)
+        if self.illegal or not (within_limits and in_play):
+            return lines, self._append_slowly(lines, keep_illegal=False)
+        while self._marks and before[self._marks[-1].cursor].line > target:
+            self._marks.pop()
+        play.bookmark = self._marks[-1] if self._marks else play.start
+        try:
+            sound = play.extend([rewind(len(self.lines) + 1, target, UNDO)]) is None
+        except (Unstated, RuleFault):
+            sound = False
+        if not sound:
+            self._adopt(*self._replay(self.lines))
+            return lines, self._append_slowly(lines, keep_illegal=False)
+        # A rewind can bring back what an earlier one withdrew, and so change lines above its own.
+        same, standing = _shared(before, play.inputs), _shared(events, play.match.events)
+        while self._marks and (self._marks[-1].cursor + 1 >= same or play.match.waivers):
+            self._marks.pop()
+        changed = [each[same].line for each in (before, play.inputs) if each[same:]]
+        changed += [each[standing][2] for each in (events, play.match.events) if each[standing:]]
+        self._mark()
+        self._write(lines, standing)
+        return lines, Outcome(max(min(changed), 1))
 
     def read(self, lines: Sequence[str]) -> list[Input] | None:
         """Read lines as the next ones, unless they are more than choices and dice."""
@@ -139,6 +175,16 @@ class LiveMatch:
             for number, line in log.lines.items()
             if number <= log.position.line or (line.tokens[:1] or [""])[0].lower() == GIVEN
         ]
+        self._room = MAX_INPUTS - sum(not isinstance(entry, Input) for entry in log.entries)
+        self._marks: deque[Bookmark] = deque(maxlen=MARKS)
+        self._mark()
+
+    def _mark(self) -> None:
+        mark = self.play.bookmark
+        while self._marks and self._marks[-1].cursor >= mark.cursor:
+            self._marks.pop()
+        if mark.cursor:
+            self._marks.append(mark)
 
     def _write(self, lines: Sequence[str], standing: int) -> None:
         """If this fails, play is ahead of the store. It then has no head, and is loaded again."""
@@ -151,6 +197,6 @@ class LiveMatch:
         self._in_store = len(events)
 
 
-def _shared(old: Sequence[RawEvent], new: Sequence[RawEvent]) -> int:
+def _shared(old: Sequence[object], new: Sequence[object]) -> int:
     pairs = enumerate(zip(old, new, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from cadsl.bots import next_lines
-from cadsl.faults import Place, error
+from cadsl.faults import Place, error, suggest
 from cadsl.files import decode
 from cadsl.server import answering, catalogue, view
 from cadsl.server.live import LiveMatch, Outcome
@@ -41,6 +41,10 @@ class Lines(AtHead):
     keep_illegal: bool = False
 
 
+class Undo(AtHead):
+    line: int = Field(ge=1)
+
+
 class Roller(AtHead):
     who: str
 
@@ -58,10 +62,10 @@ class Partial(AtHead):
 
 
 @router.get("")
-def list_matches(club: TheClub, most: Annotated[int, Query(ge=1, le=1000)] = 50) -> JSONResponse:
+def list_matches(club: TheClub, most: Annotated[int, Query(ge=1, le=10_000)] = 50) -> JSONResponse:
     with club.lock:
-        newest = list(club.store.rows())[::-1][:most]
-        return JSONResponse({"matches": [club.store.find(row.id).as_json() for row in newest]})
+        found = [match.as_json() for match in club.store.newest(most)]
+        return JSONResponse({"matches": found, "total": club.store.count()})
 
 
 @router.post("")
@@ -96,6 +100,12 @@ def add_lines(club: TheClub, id: str, body: Lines) -> JSONResponse:
         return _reply(live, body.lines, live.append(body.lines, keep_illegal=body.keep_illegal))
 
 
+@router.post("/{id}/undo")
+def undo(club: TheClub, id: str, body: Undo) -> JSONResponse:
+    with club.match(id, body.head) as live:
+        return _reply(live, *live.undo(body.line))
+
+
 @router.post("/{id}/roll")
 def roll(club: TheClub, id: str, body: Roller) -> JSONResponse:
     with club.match(id, body.head) as live:
@@ -115,6 +125,11 @@ def roll(club: TheClub, id: str, body: Roller) -> JSONResponse:
 @router.post("/{id}/bot")
 def play_bot(club: TheClub, id: str, body: Bot) -> JSONResponse:
     with club.match(id, body.head) as live:
+        roster = live.program.roster
+        known = [*roster.sides, *roster.officials]
+        for side in body.sides:
+            if side not in known:
+                raise error(Place(id), f"There is no side {side!r}.", suggest(side, known))
         try:
             lines = [] if live.illegal else next_lines(live.play, body.sides, secrets.randbits(32))
         except Unstated as gap:

@@ -58,7 +58,8 @@ def standing(match: Match) -> Json:
         | {"svg": marker(each), "marker": True}
         for each in now["markers"]
     ]
-    return {"areas": fragment(overlay(now), "areas"), "things": things}
+    placed = [each for each in things if each["point"]]
+    return {"areas": fragment(overlay(now), "areas"), "things": placed}
 
 
 def specimens(program: Program, kinds: Sequence[tuple[str | None, str]]) -> Scene:

@@ -44,6 +44,10 @@ def preview(live: LiveMatch, lines: Sequence[str]) -> Json:
             found["needs"] = describe_gap(live.program, gap)
         except (TooManyOutcomes, Refused):
             found["odds"] = None
+    if inputs and found["rolls"] and not found["odds"]:
+        with live.trying() as now:
+            if _Gauntlet(now).rolls() == found["rolls"]:  # they are due anyway
+                found |= {"rolls": [], "odds": {}}
     return found
 
 
@@ -74,18 +78,25 @@ class _Gauntlet(LogSource):
         super().__init__(play.match, play.inputs, play.bookmark)
         self._met: list[Json] = []
         self._contest: str | None = None  # the rule of rolls that have no target, once one is met
+        self._rivals: tuple[str, ...] = ()  # those who last might roll in any order
 
     def rolls(self) -> list[Json]:
         with suppress(Unstated, Refused):
             run(self)
         return self._met
 
+    def next_up(self, actors: tuple[str, ...]) -> str:
+        if not self._contest:
+            self._rivals = actors
+        return super().next_up(actors)
+
     def unrolled(self, roll: Roll) -> str:
         again = any((met["who"], met["purpose"]) == (roll.who, roll.purpose) for met in self._met)
         # What follows a contest turns on its numbers.
-        over = self._contest and (roll.succeeds or roll.rule != self._contest or again)
+        joins = roll.who in self._rivals or (roll.rule == self._contest and not roll.succeeds)
+        over = self._contest and (again or not joins)
         if over or len(self._met) == MAX_ROLLS:
             raise Waiting
-        self._contest = None if roll.succeeds else roll.rule
+        self._contest = self._contest or (None if roll.succeeds else roll.rule)
         self._met.append(describe_roll(self.match.program, roll))
         return FAILED

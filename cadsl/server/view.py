@@ -31,7 +31,7 @@ def describe(live: LiveMatch, since: int = 1) -> Json:
         "questions": questions(live),
         "undo": _undo(live),
         "clock": _clock(live),
-        "log": {"from": since, "lines": _log(live, since)},
+        "log": {"from": since, "position": live.log.position.line, "lines": _log(live, since)},
         "picture": pictures.standing(match),
     }
 

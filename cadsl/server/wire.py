@@ -8,11 +8,13 @@ from pydantic import BaseModel, ConfigDict
 from cadsl.faults import InputError
 from cadsl.language.library import SUFFIX
 from cadsl.server.club import Club
+from cadsl.server.guards import MAX_BODY
 from cadsl.server.questions import Json
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
+    # With a limit on strings, pydantic also refuses one that is not Unicode.
+    model_config = ConfigDict(extra="forbid", strict=True, str_max_length=MAX_BODY)
 
 
 async def _club(request: Request) -> Club:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
@@ -125,6 +126,15 @@ class Store:
     def matches(self) -> Iterator[StoredMatch]:
         """Oldest first, in flat memory."""
         return map(self._describe, self.rows())
+
+    def newest(self, most: int) -> list[StoredMatch]:
+        """Those last added, newest first. One that is damaged is left for `verify` to report."""
+        wanted, found = select(MatchRow).order_by(col(MatchRow.number).desc()).limit(most), []
+        with self.database.reading() as session:
+            for match in session.exec(wanted).all():
+                with suppress(InputError):
+                    found.append(_described(match, _latest(session, match)))
+        return found
 
     def rows(self) -> Iterator[MatchRow]:
         """A page at a time, so that a slow reader holds no transaction open."""

@@ -69,14 +69,17 @@ export function headerForm(draft, changed) {
       const set = (value) => (((headers[name] ??= [])[at] = value), changed());
       return at < 0 ? h("span", part) : control(part, headers[name]?.[at], set, slots.length > 1 ? `${name}: ${part.name}` : name);
     });
-    return h("div.field", { title: about }, h("span", spaced(name)), h("div.parts", parts));
+    const explain = () => (help.textContent = about);
+    return h("div.field", { onfocusin: explain, onpointerenter: explain }, h("span", spaced(name)), h("div.parts", parts));
   };
   const listed = game.headers.filter(({ name }) => !draft.markers.includes(name));
   const rare = listed.slice(COMMON);
+  const help = h("p.hint.help", listed[0]?.about);
   return [
     h("div.fields", listed.slice(0, COMMON).map(header)),
     h("details", { open: rare.some(({ name }) => headers[name]?.some(Boolean)) },
       h("summary", "Names, and more"),
       h("div.fields", Object.keys(game.sides).map(named), rare.map(header))),
+    help,
   ];
 }

@@ -1,10 +1,11 @@
 // The first screen: begin something new, open a file, or go back to a stored match.
 
 import { begin, call, remember } from "./api.js";
-import { button, capital, dialog, faultList, field, fill, h, masthead, select } from "./dom.js";
+import { button, capital, dialog, faultList, field, fill, h, masthead, select, spaced } from "./dom.js";
+import { toneOf } from "./notices.js";
 
-export async function openHome() {
-  const [{ games }, { matches }] = await Promise.all([call("/games"), call("/matches")]);
+export async function openHome(_, query) {
+  const [{ games }, { matches, total }] = await Promise.all([call("/games"), call(`/matches?${query}`)]);
   const titles = Object.fromEntries(games.map((game) => [game.game, game.title]));
   const trouble = h("div");
   const open = async (file) => {
@@ -29,7 +30,8 @@ export async function openHome() {
     h("div.games", games.map(gameCard)),
     h("div.heading", h("h2", "Stored matches"), button("", "Open a .match file", () => picker.click()), picker),
     trouble,
-    matches.length ? matchTable(matches, titles) : h("p.muted", "None yet. Whatever you play is stored as you go."));
+    matches.length ? matchTable(matches, titles) : h("p.muted", "None yet. Whatever you play is stored as you go."),
+    total > matches.length && h("p", h("a", { href: `#/?most=${Math.min(10000, 4 * matches.length)}` }, `Show more of the ${total}`)));
   return { parts: [masthead(), main, h("footer.colophon", h("p", "Unofficial. Each game belongs to its authors."))] };
 }
 
@@ -90,7 +92,7 @@ function matchTable(matches, titles) {
   const row = (match) => h("tr",
     h("td", h("a", { href: `#/match/${match.id}` }, match.sides.join(" v ") || match.name)),
     h("td", `${titles[match.game] ?? match.game}, ${match.version}`),
-    h("td", h(`span.badge.${{ legal: "good", undecided: "warn" }[match.verdict] ?? "bad"}`, match.verdict)),
+    h("td", h(`span.badge.${toneOf(match.verdict)}`, spaced(match.verdict))),
     h("td.number", match.lines),
     h("td.muted", new Date(match.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })));
   const head = h("tr", h("th", "Match"), h("th", "Rules"), h("th", "Verdict"), h("th.number", "Lines"), h("th", "Last played"));

@@ -1,10 +1,8 @@
-// The dialogs that look back: a rule's text, and one moment with its verdict under any version.
+// The dialogs that look back: a rule's text, one moment under any version, and the whole log.
 
-import { API } from "./api.js";
+import { API, call } from "./api.js";
 import { button, dialog, faultList, field, fill, fromServer, h, select, spaced } from "./dom.js";
-import { ruleLink } from "./notices.js";
-
-const TONES = { legal: "good", "true-claim": "good", undecided: "warn" };
+import { ruleLink, toneOf } from "./notices.js";
 
 async function load(into, make) {
   fill(into, h("p.muted", { role: "status" }, "Judging…"));
@@ -37,13 +35,28 @@ export function showMoment(ui, line) {
     return h("div.columns",
       fromServer(h("figure"), moment.svg),
       h("div",
-        h("p", h(`span.badge.${TONES[moment.verdict] ?? "bad"}`, spaced(moment.verdict)), " ", h("code", moment.text)),
+        h("p", h(`span.badge.${toneOf(moment.verdict)}`, spaced(moment.verdict)), " ", h("code", moment.text)),
         moment.reason && h("p", h("b", moment.reason)),
         h("p", moment.story.flatMap((passage) => passage.sentences).join(" ")),
         moment.rules.length > 0 && h("p", "Rules: ", moment.rules.map((rule, at) => [at > 0 && ", ", ruleLink(session, rule.id, rule.title)])),
         otherRules(ui, line),
         h("div.row", h("a.button", { href: `${API}/matches/${session.id}/picture?line=${line}`, download: true }, "Download the picture"), played && button("", "Go back to before it", rewind))));
   });
+}
+
+// A stored line never changes, so a slip in the position is mended in a new match.
+export function editCopy(session) {
+  const text = h("textarea.whole", { "aria-label": "The whole log", spellcheck: "false", wrap: "off" }, session.log.map((line) => `${line.text}\n`).join(""));
+  const trouble = h("div");
+  const save = async () => {
+    try {
+      location.hash = `#/match/${(await call("/matches", { text: text.value, name: session.view.name.slice(-200) })).id}`;
+      box.close();
+    } catch (problem) {
+      fill(trouble, faultList(problem));
+    }
+  };
+  const box = dialog("Edit a copy", h("p.hint", "Mend the position, or change the rules. This match stays as it is, and the copy is judged afresh."), text, trouble, button(".primary", "Open the copy", save));
 }
 
 function otherRules(ui, line) {

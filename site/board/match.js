@@ -62,7 +62,7 @@ class MatchScreen {
 
   undo(line = this.session.view.undo) {
     this.composer.reset();
-    return line !== null && this.session.send([`ruling rewind line ${line} "undo"`]);
+    return line !== null && this.session.write("undo", { line });
   }
 
   showRule(rule) {
@@ -96,6 +96,7 @@ class MatchScreen {
     const { view } = session;
     if (view !== this.drawn) this.renderMatch(view);
     if (session.notice?.stale) composer.reset();
+    else if (!session.notice && !session.waiting && !this.bots.ready && this.led !== view) this.lead(view);
     fill(this.panel, panel(this));
     if (session.notice) this.panel.scrollTop = 0;
     composer.mark();
@@ -104,6 +105,16 @@ class MatchScreen {
     if (rolling && this.odds === undefined && !composer.active && !this.bots.ready) {
       session.peek({}, ({ odds }) => ((this.odds = odds), fill(this.panel, panel(this))));
     }
+  }
+
+  // When only one verb is open, and to only one actor, its values are asked for at once.
+  lead(view) {
+    const { session, composer } = this;
+    this.led = view;
+    const [question, ...others] = session.pressing();
+    const [offer, ...more] = question?.required ? session.offersIn(question) : [];
+    const alone = offer && !others.length && !more.length && offer.who.length === 1 && !composer.active;
+    if (alone && session.game.verbs[offer.verb].slots.length) session.act(() => view === session.view && composer.begin(offer.verb, offer.who[0]));
   }
 
   renderMatch(view) {

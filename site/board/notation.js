@@ -1,6 +1,8 @@
 // The log as it grows, with what came of each line, and a field to type the next ones in.
 
-import { h } from "./dom.js";
+import { button, h, spaced } from "./dom.js";
+import { editCopy } from "./lookback.js";
+import { toneOf } from "./notices.js";
 
 export function notation(ui) {
   const { session } = ui;
@@ -23,23 +25,29 @@ export function notation(ui) {
   });
   const toEnd = () => (list.scrollTop = list.scrollHeight);
   new ResizeObserver(toEnd).observe(list);
+  const badge = h("span");
   const drawn = [];
   const update = () => {
     const { log, view } = session;
+    const { verdict } = view.verdict;
+    badge.className = `badge ${toneOf(verdict)}`;
+    badge.textContent = verdict === "legal" && !view.over ? "legal so far" : spaced(verdict);
     let from = drawn.length;
     while (from && drawn[from - 1] !== log[from - 1]) from -= 1;
     if (from === log.length) return;
     while (list.children.length > from) list.lastChild.remove();
     drawn.splice(from, Infinity, ...log.slice(from));
-    list.append(...log.slice(from).map((line, at) => row(line, from + at + 1, view.verdict)));
+    list.append(...log.slice(from).map((line, at) => row(line, from + at + 1, view)));
     toEnd();
   };
-  const element = h("section.notation", { "aria-label": "Notation" }, list, h("form.entry", { onsubmit: submit }, input, h("button", "Add")));
+  const heading = h("div.heading", h("h2.eyebrow", "Notation"), badge, button(".quiet", "Edit a copy", () => editCopy(session)));
+  const element = h("section.notation", { "aria-label": "Notation" }, heading, list, h("form.entry", { onsubmit: submit }, input, h("button", "Add")));
   return { element, update };
 }
 
-function row({ text, told, withdrawn }, number, verdict) {
+function row({ text, told, withdrawn }, number, { verdict, log }) {
   if (!text.trim()) return h("li.blank", { "aria-hidden": "true" });
+  if (number <= log.position) return h("li.position", { value: number, title: text }, h("div", h("span.place", number), h("code", text)));
   const state = withdrawn ? ".withdrawn" : number === verdict.line ? ".faulty" : "";
   const said = [h("span.place", number), h("code", text), told.length > 0 && h("span.told", told.join(" "))];
   const inert = withdrawn || text.trim().startsWith("#");

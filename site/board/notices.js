@@ -6,6 +6,8 @@ import { gapName } from "./forecast.js";
 
 const MOST_KEYS = 20;
 
+export const toneOf = (verdict) => ({ legal: "good", "true-claim": "good", undecided: "warn", stands: "warn" })[verdict] ?? "bad";
+
 export function ruleLink(session, rule, label) {
   return h("a", { href: `#/match/${session.id}/rule/${rule}` }, label);
 }
@@ -20,7 +22,7 @@ export function entry(label, more, action, use) {
 export function gapPad(ui, needs, retry) {
   const give = ui.pressed((value) => ui.session.give(needs, value, retry));
   const { low, high, line } = needs;
-  if (!line) return h("p", "Set the position up again, with that header.");
+  if (!line) return h("p", "Choose “Edit a copy”, and add it to the position.");
   if (low === null || high - low >= MOST_KEYS) return entry(gapName(needs), { type: "number", required: true, min: low, max: high }, "Give", give);
   const values = Array.from({ length: high - low + 1 }, (_, at) => low + at);
   return h("div.keys", values.map((value) => button("", String(value), () => give(value), { "aria-label": `${gapName(needs)} is ${value}` })));
@@ -54,7 +56,7 @@ function standingVerdict(ui) {
 }
 
 function verdictCard(ui, { verdict, rule, title, reason }, text, ...actions) {
-  return h(`section.callout.verdict.${verdict === "undecided" ? "warn" : "bad"}`, { role: "alert" },
+  return h(`section.callout.verdict.${toneOf(verdict)}`, { role: "alert" },
     h("h2", capital(spaced(verdict))),
     h("p", h("code", text)),
     h("p", reason, " Rule: ", ruleLink(ui.session, rule, title), "."),

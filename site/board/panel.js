@@ -49,6 +49,7 @@ function choiceCard(ui, question) {
   const { session } = ui;
   const rows = new Map();
   for (const { verb, who } of session.offersIn(question)) rows.set(String(who), { who, verbs: [...(rows.get(String(who))?.verbs ?? []), verb] });
+  if (ui.composer.active) rows.delete(String(ui.composer.who)); // they are in the answer's own card
   if (!rows.size) return null;
   const row = ({ who, verbs }) => {
     if (who.length === 1) return h("div.row", who[0] && chip(ui, who[0]), verbs.map((verb) => verbButton(ui, verb, who[0])));

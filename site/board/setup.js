@@ -27,7 +27,10 @@ class Setup {
     this.tray = tray(game.tray, {
       choose: (item) => ((this.tool = item), this.guide()),
       over: (event) => this.surface.mark(under(event).cell),
-      drop: (item, event) => this.put(item, under(event)),
+      drop: (item, event) => {
+        if (!item.marker) this.tool = item;
+        this.put(item, under(event));
+      },
     });
     [this.hint, this.status, this.form, this.headers, this.text] = [h("p.hint"), h("div", { role: "status" }), h("div"), h("div"), h("pre", { tabindex: 0 })];
     this.start = button(".primary.large", "Play from here", () => this.play());

@@ -32,7 +32,7 @@ export class Surface {
     if (picture.areas !== this.areas) fromServer(this.layers.areas, (this.areas = picture.areas));
     const before = this.things;
     this.things = new Map();
-    for (const thing of picture.things.filter((each) => each.point)) {
+    for (const thing of picture.things) {
       const old = before.get(thing.id);
       const node = old?.node ?? svg(`g.thing.${thing.marker ? "marker" : "piece"}`, { "data-id": thing.id });
       if (old?.svg !== thing.svg) fromServer(node, thing.svg).prepend(svg("circle.halo", { r: thing.marker ? 0 : 22 }));
