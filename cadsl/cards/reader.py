@@ -43,8 +43,8 @@ class CardSet(NamedTuple):
 def card_files(library: Library, game: str) -> dict[str, Path]:
     """The sets in the `cards` folders of a game, by name."""
     library.require(game, Place("--game"))
-    files = [path for each in library.folders[game] for path in sorted(each.glob("cards/*.csv"))]
-    return {path.stem.lower(): path for path in files}
+    files = [path for each in library.folders[game] for path in sorted(each.glob("cards/[!.]*"))]
+    return {path.stem.lower(): path for path in files if path.suffix.lower() == ".csv"}
 
 
 def find_cards(wanted: str, library: Library, game: str) -> Path:
@@ -126,7 +126,8 @@ class _Reader:
             raise error(Place(self.sheet.file, row.number, width + 1), cause, hint)
         name = self.sheet.cell(row, NAME).replace('"', "'")
         if not name or len(name) > MAX_NAME or not name.replace("\u200d", "").isprintable():
-            raise self.fault(row, NAME, "this is no name.", f"Write 1 to {MAX_NAME} letters.")
+            cause = f"{quote(name)} is no name." if name else "this cell is empty."
+            raise self.fault(row, NAME, cause, f"Write a name of 1 to {MAX_NAME} letters.")
         numbered = NUMBER in self.sheet.columns and any(
             self._cell(each, NUMBER) for each in self.sheet.rows
         )
@@ -167,7 +168,7 @@ class _Reader:
 
     def _number(self, row: Row, column: str, bounds: tuple[int, int] | None) -> int:
         self._need(column)
-        cell = self._cell(row, column)
+        cell = self.sheet.cell(row, column)
         number = whole_number(cell)
         if number is None or (bounds and not bounds[0] <= number <= bounds[1]):
             hint = "Write a whole number" + (

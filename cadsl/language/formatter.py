@@ -4,11 +4,9 @@ import re
 
 from cadsl.faults import InputError, Place, error
 from cadsl.files import split_lines
-from cadsl.language.layout import BLOCK_MARK, chunks
+from cadsl.language.layout import BLOCK_MARK, INDENT, chunks, plain_indent
 from cadsl.language.nodes import Member
 from cadsl.language.parser import parse_file
-
-INDENT = 4
 
 _STRING = re.compile('"[^"]*"')
 _PART = re.compile(r'"[^"]*"|\s*#.*|[^"#]+')
@@ -26,7 +24,7 @@ def format_rules(text: str, file: str) -> str:
     parsed = parse_file(text, file)
     if parsed.faults:
         raise InputError(parsed.faults)
-    lines = [_untabbed(line) for line in split_lines(text)]
+    lines = [plain_indent(line) for line in split_lines(text)]
     for chunk in chunks(text):
         _format_chunk(lines, chunk.first_line - 1, chunk.code.split("\n")[:-1])
     clean = "\n".join(lines).rstrip("\n") + "\n"
@@ -34,11 +32,6 @@ def format_rules(text: str, file: str) -> str:
         cause = "Formatting this file would change what it says."
         raise error(Place(file), cause, "It is unchanged; please report this.")
     return clean
-
-
-def _untabbed(line: str) -> str:
-    rest = line.lstrip(" \t")
-    return (line[: len(line) - len(rest)].expandtabs(INDENT) + rest).rstrip()
 
 
 def _format_chunk(lines: list[str], first: int, code: list[str]) -> None:

@@ -10,13 +10,14 @@ from lark.lark import PostLex
 
 from cadsl.files import split_lines
 
+INDENT = 4
 MAX_INDENTS = 14
 MAX_BRACKETS = 20
 BLOCK_MARK = "\x01"
 
 _OPENS_BLOCK = re.compile(
-    r"( +)(text|also|reading +[\w-]+"
-    r'|(?:example|fixture|define|quick|sequence|odds) +"[^"]*") *:'
+    r"( +)(text|also|reading\s+[\w-]+"
+    r'|(?:example|fixture|define|quick|sequence|odds)\s+"[^"]*")\s*:'
 )
 
 
@@ -46,7 +47,7 @@ class LayoutError(Exception):
 
 def chunks(text: str) -> Iterator[Chunk]:
     """Items are parsed one by one, so that a slip in one does not hide those in the others."""
-    lines = [_spaced(line) for line in split_lines(text.replace(BLOCK_MARK, "\ufffd"))]
+    lines = [plain_indent(line) for line in split_lines(text.replace(BLOCK_MARK, "\ufffd"))]
     starts: list[int] = []
     for number, line in enumerate(lines):
         code = line.strip() and not line.lstrip().startswith("#")
@@ -56,9 +57,11 @@ def chunks(text: str) -> Iterator[Chunk]:
         yield _cut_blocks(start + 1, lines[start:end])
 
 
-def _spaced(line: str) -> str:
-    rest = line.lstrip(" \t")
-    return (line[: len(line) - len(rest)].expandtabs(4) + rest).rstrip()
+def plain_indent(line: str) -> str:
+    """Editors indent with tabs, and text copied from a web page with no-break spaces."""
+    rest = line.lstrip(" \t\xa0")
+    indent = line[: len(line) - len(rest)].replace("\xa0", " ").expandtabs(INDENT)
+    return (indent + rest).rstrip()
 
 
 def _cut_blocks(first_line: int, lines: list[str]) -> Chunk:

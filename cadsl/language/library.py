@@ -8,6 +8,7 @@ from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
 
 SUFFIX = ".cadsl"
+RULE_FILES = "*.[cC][aA][dD][sS][lL]"  # Windows and macOS users cannot tell the cases apart
 GAME_FILE = f"game{SUFFIX}"
 PATH_VARIABLE = "CADSL_PATH"
 
@@ -52,7 +53,7 @@ class Library:
         found: dict[Path, Path] = {}
         for folder in self.folders[game]:
             real = folder.resolve()
-            for path in sorted(folder.rglob(f"*{SUFFIX}")):
+            for path in sorted(folder.rglob(RULE_FILES)):
                 inside = path.relative_to(folder)
                 if not any(part.startswith(".") for part in inside.parts):
                     found.setdefault(real / inside, path)

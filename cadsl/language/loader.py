@@ -68,7 +68,8 @@ class Loader:
 
 def choice(text: str | PathLike[str]) -> Choice:
     """On a command line or in a call, a name that ends in `.cadsl` is a file."""
-    return text.lower() if isinstance(text, str) and not text.endswith(SUFFIX) else Path(text)
+    is_name = isinstance(text, str) and not text.lower().endswith(SUFFIX)
+    return str(text).lower() if is_name else Path(text)
 
 
 def parse_game(game: str, sources: Sources) -> "Game":

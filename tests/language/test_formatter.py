@@ -35,6 +35,7 @@ def indented(unit):
     [
         CLEAN,
         indented("\t"),
+        indented("\xa0 " * 2).replace("param target = 9", "param\xa0target\xa0= 9"),
         CLEAN.replace("\n", "  \r\n") + "\r\n\r\n",
         CLEAN.replace("param target = 9", "param  target=9").rstrip(),
         CLEAN.replace("(a: Int, b: Int)", "( a:Int ,b : Int )").replace("a <= b", "a<=b"),
