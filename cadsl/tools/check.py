@@ -1,23 +1,34 @@
 """Checks rule files: compiles every version, and runs every example under each."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.faults import Fault, InputError, Place, error
 from cadsl.language import loader
 from cadsl.language.library import SUFFIX, Library
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.language.versions import OVERLAYS, VERSIONS, Game
-from cadsl.logs.lines import read_lines
-from cadsl.logs.reader import Log, read_log, wanted_rules
+from cadsl.logs.reader import Log
 from cadsl.store.source import Source
-from cadsl.tools.aids import check_aids, read_block
+from cadsl.tools import trials
+from cadsl.tools.aids import check_aids
 from cadsl.tools.coverage import Meter
-from cadsl.tools.replay import Replayed, open_log, play_through
+from cadsl.tools.replay import Replayed, play_through
 from cadsl.tools.report import CheckReport
 
-_MARK = re.compile(r"\S\s*#\s*illegal(?: under ([\w.-]*\w))?")
+
+class Shelf(loader.Loader):
+    """A loader for what is being checked, so that a log can name a proposal that lies anywhere."""
+
+    def __init__(self, path: Path | None, folders: Sequence[Path], game: str | None) -> None:
+        super().__init__(Library([*folders, *_roots(path)]))
+        self._loose = {name: loose for name, _, loose in _plans(path, self.library, game)}
+
+    def sources(
+        self, game: str, choices: Sequence[loader.Choice | None], place: Place
+    ) -> loader.Sources:
+        return super().sources(game, [*choices, *self._loose.get(game, ())], place)
 
 
 def check(
@@ -25,34 +36,43 @@ def check(
     folders: Sequence[Path] = (),
     game: str | None = None,
     logs: Iterable[Source] | None = None,
+    tests: Iterable[Source] = (),
 ) -> CheckReport:
     """Check a folder of rules, one file, or with no path all that there are.
 
     With `logs`, even if there are none, also measure what they and the examples exercise.
+    `tests` are logs that have to come out as they say.
     """
     versions: list[str] = []
     faults: dict[tuple[Place, str], Fault] = {}
     meters: dict[str, Meter] = {}
-    examples = 0
+    examples, games = 0, set[str]()
     for result in rulebooks(path, folders, game):
         if isinstance(result, InputError):
             found = list(result.faults)
         else:
             versions.append(f"{result.game} {result.label}")
+            games.add(result.game)
             meter = None if logs is None else meters.setdefault(result.game, Meter())
             if meter:
                 meter.include(result)
             chosen = examples_of(result)
             examples += len(chosen)
             found = [f for rule, each in chosen for f in run_example(result, rule, each, meter)]
-            found += [fault for each in result.fixtures for fault in run_fixture(result, each)]
+            found += [f for each in result.fixtures for f in trials.fixture(each).faults(result)]
             found += check_aids(result)
         for fault in found:
             # A fault in the base text would be met again in every later version.
             faults.setdefault((fault.place, fault.cause.rpartition("): ")[2]), fault)
-    unread = [] if logs is None else _play_logs(logs, meters, Library([*folders, *_roots(path)]))
+    shelf, failed, tested = Shelf(path, folders, game), list[Fault](), 0
+    for rulebook, trial in trials.of_logs(logs or (), shelf, games, failed):
+        failed += _measure(trial, rulebook, meters[rulebook.game])
+    for rulebook, trial in trials.of_logs(tests, shelf, games, failed):
+        failed += trial.faults(rulebook)
+        tested += 1
     coverage = tuple((name, meter.result(path)) for name, meter in meters.items())
-    return CheckReport(tuple(versions), examples, (*sorted(faults.values()), *unread), coverage)
+    found = [*sorted(faults.values()), *failed]
+    return CheckReport(tuple(versions), examples, tuple(found), coverage, tested)
 
 
 def rulebooks(
@@ -63,6 +83,25 @@ def rulebooks(
         raise error(Place(str(path)), "There is no such file or folder.", "Check its name.")
     library = Library([*folders, *_roots(path)])
     source = loader.Loader(library)
+    for name, files, loose in _plans(path, library, game):
+        try:
+            sources = source.sources(name, loose, Place(name))
+            parsed = loader.parse_game(name, sources)
+            wanted = editions_of(parsed, {file.resolve() for file in files})
+        except InputError as problem:
+            yield problem
+            continue
+        for version, overlays in wanted:
+            try:
+                yield source.load(name, version, overlays, extra=loose)
+            except InputError as problem:
+                yield problem
+
+
+def _plans(
+    path: Path | None, library: Library, game: str | None
+) -> Iterator[tuple[str, list[Path], list[Path]]]:
+    """Each game to check, the path's files that belong to it, and those outside its folders."""
     if game is not None:
         library.require(game, Place("--game"))
     targets = (
@@ -78,19 +117,7 @@ def rulebooks(
         owner = owners.get(target.resolve()) or game or library.default_game()
         plans.setdefault(owner, []).append(target)
     for name, files in plans.items():
-        loose = [file for file in files if file.resolve() not in owners]
-        try:
-            sources = source.sources(name, loose, Place(name))
-            parsed = loader.parse_game(name, sources)
-            wanted = editions_of(parsed, {file.resolve() for file in files})
-        except InputError as problem:
-            yield problem
-            continue
-        for version, overlays in wanted:
-            try:
-                yield source.load(name, version, overlays, extra=loose)
-            except InputError as problem:
-                yield problem
+        yield name, files, [file for file in files if file.resolve() not in owners]
 
 
 def examples_of(rulebook: Rulebook) -> list[tuple[Rule, Example]]:
@@ -103,63 +130,18 @@ def examples_of(rulebook: Rulebook) -> list[tuple[Rule, Example]]:
     ]
 
 
-def run_fixture(rulebook: Rulebook, fixture: Example) -> list[Fault]:
-    """Matches start from a fixture, so it has to be legal."""
-    intro = f'The fixture "{fixture.title}" fails (under {rulebook.label}): '
-    try:
-        log = read_log(read_block(fixture.log, fixture.place), fixture.place.file, rulebook.program)
-        finding = play_through(log, rulebook).finding
-    except InputError as problem:
-        return [fault._replace(cause=intro + fault.cause) for fault in problem.faults]
-    if finding:
-        return [Fault(log.place(finding.line), f"{intro}{finding.reason} [{finding.rule}]")]
-    return []
-
-
 def run_example(
     rulebook: Rulebook, rule: Rule, example: Example, meter: Meter | None = None
 ) -> list[Fault]:
-    try:
-        log = read_log(read_block(example.log, example.place), example.place.file, rulebook.program)
-        replayed = _play(log, rulebook, meter, rule.id)
-    except InputError as problem:
-        intro = _intro(rulebook, example)
-        return [fault._replace(cause=intro + fault.cause) for fault in problem.faults]
-    return example_faults(rulebook, rule, example, log, replayed)
-
-
-def _intro(rulebook: Rulebook, example: Example) -> str:
-    return f'The example "{example.title}" fails (under {rulebook.label}): '
+    play = partial(_play, meter=meter, rule=rule.id)
+    return trials.example(rule, example).faults(rulebook, play=play)
 
 
 def example_faults(
     rulebook: Rulebook, rule: Rule, example: Example, log: Log, replayed: Replayed
 ) -> list[Fault]:
-    """An example makes claims that must hold, or marks the line that must be `# illegal`."""
-    _, finding, results = replayed
-    marks = [(n, found[1]) for n, line in log.lines.items() if (found := _MARK.search(line.text))]
-    intro = _intro(rulebook, example)
-    mend = "Mend the rule; or, if it has changed on purpose, replace or drop the example."
-    if not marks and not results and finding is None:
-        hint = "Add a claim, or mark a line '# illegal'."
-        return [Fault(example.place, intro + "it tests nothing.", hint)]
-    line, cited = marks[0] if marks else (None, None)
-    if finding and (finding.outcome, finding.line) != ("illegal", line):
-        return [Fault(log.place(finding.line), f"{intro}{finding.reason} [{finding.rule}]", mend)]
-    if line and not finding:
-        return [Fault(log.place(line), intro + "this line is legal.", mend)]
-    if line and finding and finding.rule != (cited or rule.id):
-        cause = f"{intro}this line is illegal under '{finding.rule}', not '{cited or rule.id}'."
-        unknown = cited is not None and cited not in rulebook.rules
-        hint = f"If that is right, mark it '# illegal under {finding.rule}'."
-        return [
-            Fault(
-                log.place(line),
-                cause,
-                suggest(cited or "", rulebook.rules, hint) if unknown else hint,
-            )
-        ]
-    return []
+    """For an example that has been played already."""
+    return trials.example(rule, example).faults(rulebook, log, lambda *_: replayed)
 
 
 def _play(log: Log, rulebook: Rulebook, meter: Meter | None, rule: str | None = None) -> Replayed:
@@ -171,18 +153,13 @@ def _play(log: Log, rulebook: Rulebook, meter: Meter | None, rule: str | None = 
     return replayed
 
 
-def _play_logs(logs: Iterable[Source], meters: dict[str, Meter], library: Library) -> list[Fault]:
-    source, faults = loader.Loader(library), list[Fault]()
-    for each in logs:
-        try:
-            text = each.read()
-            game = wanted_rules(read_lines(text), each.name).game
-            if game in meters or game not in library.games():
-                log, rulebook, _ = open_log(text, each.name, source)
-                _play(log, rulebook, meters[rulebook.game])
-        except InputError as problem:
-            faults += problem.faults
-    return faults
+def _measure(trial: trials.Trial, rulebook: Rulebook, meter: Meter) -> list[Fault]:
+    """A log exercises rules whatever its verdict, but it has to have one."""
+    try:
+        _play(trial.read(rulebook), rulebook, meter)
+    except InputError as problem:
+        return trial.faults(rulebook) if trial.kind == "incident" else list(problem.faults)
+    return []
 
 
 def _roots(path: Path | None) -> list[Path]:

@@ -4,7 +4,7 @@ import marshal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FrameType
 
@@ -59,10 +59,7 @@ class Meter:
     def result(self, within: Path | None = None) -> Coverage:
         """`within` narrows it to what is written in one file or folder."""
 
-        @cache
-        def inside(file: str) -> bool:
-            return within is None or Path(file).resolve().is_relative_to(within.resolve())
-
+        inside = cache(partial(lies_in, within=within))
         ran = {
             origin[:2]
             for key, routines in self._routines.items()
@@ -109,6 +106,10 @@ class Meter:
             }
             self._routines[key], self._called[key] = _in_play(program, origins), set()
         return key
+
+
+def lies_in(file: str, within: Path | None) -> bool:
+    return within is None or Path(file).resolve().is_relative_to(within.resolve())
 
 
 def _origins(program: Program) -> Iterator[tuple[str, Origin]]:

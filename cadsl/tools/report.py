@@ -27,10 +27,11 @@ class Coverage(NamedTuple):
 class CheckReport:
     """`examples` counts each example once for every version that it was run under.
 
-    `coverage` is by game, and empty unless it was asked for.
+    `coverage` is by game, and empty unless it was asked for. `logs` counts those run as tests.
     """
 
     versions: tuple[str, ...]
     examples: int
     faults: tuple[Fault, ...]
     coverage: tuple[tuple[str, Coverage], ...] = ()
+    logs: int = 0

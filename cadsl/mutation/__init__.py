@@ -1,0 +1,1 @@
+"""Measures how well rules are tested: makes small wrong changes, and sees which are noticed."""
