@@ -19,20 +19,5 @@ def log_of(heroes, play):
     return "\n".join(lines) + "\n"
 
 
-def judged(heroes, play, overlays=()):
-    return verdict_of(log_of(heroes, play), overlays=overlays, game=GAME)
-
-
-def facts(heroes, play, *names, overlays=()):
-    """Some facts at the end of a log that has to be legal."""
-    verdict = judged(heroes, play, overlays)
-    assert verdict.verdict == "legal", verdict.reason
-    return " ".join(verdict.facts[name] for name in names)
-
-
-def refusal(heroes, play):
-    """The rule that refuses the last line of a log, all of whose other lines are legal."""
-    verdict = judged(heroes, play)
-    assert verdict.verdict == "illegal"
-    assert verdict.line == 1 + log_of(heroes, play).count("\n"), verdict.reason
-    return verdict.rule
+def judged(heroes, play):
+    return verdict_of(log_of(heroes, play), game=GAME)

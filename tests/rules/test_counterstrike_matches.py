@@ -7,7 +7,7 @@ import pytest
 from cadsl.bots import Start, play_match, replays_alike
 from cadsl.tools.narration import statistics
 from cadsl.tools.replay import judge, open_log
-from support import ROOT, shipped
+from support import ROOT, shipped, verdict_of
 
 SAMPLES = sorted((ROOT / "replays" / "counterstrike").glob("*.match"))
 
@@ -39,3 +39,12 @@ def test_a_sample_is_illegal_only_on_the_line_that_it_marks(path):
     marked = [n for n, line in enumerate(text.splitlines(), 1) if "# illegal" in line]
     verdict = judge(*open_log(text, path.name, shipped()))
     assert (verdict.verdict, verdict.line) == (("illegal", *marked) if marked else ("legal", None))
+
+
+@pytest.mark.parametrize(
+    ("between", "readings"), [("", []), ("calculator clears smoke", ["passes"])]
+)
+def test_passes_with_only_smoke_clearing_between_end_the_turn_by_our_reading(between, readings):
+    log = f"calculator initiative red\nred pass\n{between}\ncalculator initiative blue\nblue pass"
+    verdict = verdict_of(log, game="counterstrike")
+    assert (verdict.facts["turn"], [each.name for each in verdict.readings]) == ("2", readings)
