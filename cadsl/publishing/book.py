@@ -14,7 +14,7 @@ from cadsl.language.rulebook import Block, Rule
 from cadsl.publishing.figures import Image
 from cadsl.publishing.league_pages import LeaguePage
 from cadsl.publishing.markup import link_targets, markdown, plain_text
-from cadsl.publishing.material import Material
+from cadsl.publishing.material import Material, illustrated
 from cadsl.publishing.translation import Translation
 from cadsl.publishing.urls import edition_folder, rule_page, slug
 
@@ -71,6 +71,14 @@ class Book:
         self.with_readings = [rule for rule in self.rules.values() if rule.readings]
 
     @property
+    def plain(self) -> "Book":
+        """Its version, with no overlays."""
+        return self.before.plain if self.before and self.english.overlays else self
+
+    def examples_elsewhere(self, rule: str) -> bool:
+        return not illustrated(self.english, rule) and bool(self.plain.material.figures.get(rule))
+
+    @property
     def cover(self) -> Image:
         """Of the examples whose picture is wide, the one with most going on for its size."""
         figures = [figure for each in self.material.figures.values() for figure in each]
@@ -115,7 +123,7 @@ class Book:
         optional = {
             "quick-guide": self.quick or self.sequences,
             "glossary": self.glossary,
-            "odds": self.odds,
+            "odds": self.odds or self.plain.odds,
             "readings": self.with_readings,
             "changes": self.before,
         }

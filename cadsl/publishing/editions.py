@@ -31,6 +31,9 @@ class Family:
         self.parsed: Game = parse_game(game, loader.sources(game, [], Place(game)))
         self.default = Wanted(game, self.parsed.default(), ())
 
+    def versions(self) -> list[str]:
+        return self.parsed.names(("version",))
+
     def editions(self) -> list[Wanted]:
         """Versions from the oldest, then overlays and proposals."""
         found = [Wanted(self.name, v, tuple(o)) for v, o in editions_of(self.parsed, set())]

@@ -1,4 +1,8 @@
-"""All that the engine has to work out for one rulebook, before any page is written."""
+"""All that the engine has to work out for one rulebook, before any page is written.
+
+An overlay or a proposal gets examples and odds only where it amends the rules. The rest would
+nearly all repeat its version's, and cost more than all else in a build.
+"""
 
 from typing import Any, NamedTuple
 
@@ -38,7 +42,8 @@ class Gatherer:
         read, left_out = [], []
         for aid in (block for block in rulebook.blocks if block.kind in AIDS):
             try:
-                read.append((aid, aids.READERS[aid.kind](rulebook, aid)))
+                if aid.kind != "odds" or _shows_odds(rulebook, aid):
+                    read.append((aid, aids.READERS[aid.kind](rulebook, aid)))
             except InputError as problem:
                 faults += problem.faults if aids.answers_for(rulebook, aid) else ()
                 left_out.append(aid)
@@ -52,13 +57,26 @@ class Gatherer:
     def _figures(
         self, rulebook: Rulebook, empty: Scene, faults: list[Fault]
     ) -> dict[str, list[Figure]]:
-        """An overlay shows its own examples, and of the others those that still hold under it."""
+        """An overlay shows its own examples, and of inherited ones those that still hold."""
         own = {example for _, example in examples_of(rulebook)}
         figures: dict[str, list[Figure]] = {name: [] for name in rulebook.rules}
         for name, rule in rulebook.rules.items():
-            for example in rule.examples:
+            for example in rule.examples if illustrated(rulebook, name) else ():
                 try:
                     figures[name].append(self.studio.figure(rulebook, rule, example, empty))
                 except InputError as problem:
                     faults += problem.faults if example in own else ()
         return figures
+
+
+def illustrated(rulebook: Rulebook, rule: str) -> bool:
+    changes = rulebook.rules[rule].changes
+    return not rulebook.overlays or any(each.version in rulebook.overlays for each in changes)
+
+
+def _shows_odds(rulebook: Rulebook, aid: Block) -> bool:
+    if not rulebook.overlays or aid.version in rulebook.overlays:
+        return True
+    rule = rulebook.rules.get(aids.odds_rule(rulebook, aid) or "")
+    near = rulebook.rules.keys() & {rule.id, *rule.uses} if rule else ()
+    return any(illustrated(rulebook, name) for name in near)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
 from cadsl.language.loader import Loader
 from cadsl.publishing.editions import Family, Wanted
@@ -46,12 +47,15 @@ def build_site(
     *,
     language: str = "en",
     title: str | None = None,
+    current: Sequence[str] = (),
     jobs: int | None = None,
 ) -> Site:
     cited = sorted({wanted for report in reports for wanted in report.cites})
     families = {
         game: Family(loader, game) for game in dict.fromkeys([*games, *(w.game for w in cited)])
     }
+    for version in current:
+        _put_in_force(version, [*families.values()])
     translations = {game: Translation.load(loader.library, game, language) for game in families}
     listed = [wanted for family in families.values() for wanted in family.editions()]
     wanted = _with_forebears([*listed, *cited], families)
@@ -81,6 +85,17 @@ def build_site(
         "home", "index.html", shelves=[*shelves.values()], reports=reports, title=title
     )
     return Site(files, len(wanted), [note for shelf in shelves.values() for note in _notes(shelf)])
+
+
+def _put_in_force(version: str, families: list[Family]) -> None:
+    having = [family for family in families if version in family.versions()]
+    if not having:
+        known = [name for family in families for name in family.versions()]
+        cause = f"No game of this site has a version called '{version}'."
+        hint = suggest(version, known, "A draft or an overlay cannot be current.")
+        raise error(Place("--current"), cause, hint)
+    for family in having:
+        family.default = family.default._replace(version=version)
 
 
 def _with_forebears(wanted: Iterable[Wanted], families: dict[str, Family]) -> list[Wanted]:

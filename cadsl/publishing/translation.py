@@ -13,7 +13,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po
 
 from cadsl.faults import Fault, InputError, Place, error, suggest
-from cadsl.files import read_text
+from cadsl.files import read_text, split_lines
 from cadsl.language import prose
 from cadsl.language.library import Library
 from cadsl.language.rulebook import Block, Rule, Rulebook
@@ -174,7 +174,8 @@ def require_language(library: Library, language: str) -> None:
 
 def read_catalog(path: Path) -> Catalog:
     # The file is decoded as any of ours is, whatever its header says.
-    text = re.sub(r"charset=[\w-]+", "charset=utf-8", read_text(path), count=1)
+    text = "\n".join(split_lines(read_text(path)))
+    text = re.sub(r"charset=[\w-]+", "charset=utf-8", text, count=1)
     try:
         return read_po(io.BytesIO(text.encode()), abort_invalid=True)
     except (PoFileError, ValueError, LookupError) as problem:

@@ -112,6 +112,12 @@ def odds_table(rulebook: Rulebook, aid: Block) -> OddsTable:
     return OddsTable(tuple(axes), cells, rule if rule in rulebook.rules else None, aid.text)
 
 
+def odds_rule(rulebook: Rulebook, aid: Block) -> str | None:
+    """A table's `rule`, for the price of one cell."""
+    first = _VARIED.sub(lambda at: _axis(aid.place, "", at).values[0], aid.text)
+    return _chance(rulebook, first, aid.place)[1]
+
+
 READERS: dict[str, Callable[[Rulebook, Block], Any]] = dict(
     zip(AIDS, (definition, quick_rules, sequence, odds_table), strict=True)
 )

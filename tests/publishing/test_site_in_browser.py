@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 from cadsl.publishing.output import write_site
 from site_support import MARKUP, site_of, write_league
 
-
 expect.set_options(timeout=30_000)  # a busy machine is no failure
 
 

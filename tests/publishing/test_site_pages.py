@@ -98,6 +98,17 @@ def test_every_page_of_a_draft_or_a_proposal_says_so(files):
             assert marks == {"third": ["Draft"], "second_sprint": ["Proposal"]}.get(version, [])
 
 
+def test_a_league_says_which_version_is_in_force(tmp_path, files):
+    assert "The current rules are Second" in words_of(files, "first/index.html")
+    game = write_league(tmp_path)
+    files = site_of(game, current=["first"]).files
+    assert "The current rules" not in words_of(files, "first/index.html")
+    assert "The current rules are First" in words_of(files, "second/index.html")
+    assert b'href="race/first/index.html"' in files["index.html"]
+    with pytest.raises(InputError, match="version called 'third'"):
+        site_of(game, current=["third"])
+
+
 def test_used_by_is_each_versions_own(files):
     assert re.search("Used by.*Long rests", words_of(files, "third/rules/rest.html"))
     assert "Long rests" not in words_of(files, "second/rules/rest.html")

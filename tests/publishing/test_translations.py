@@ -75,6 +75,13 @@ def test_when_the_english_changes_it_is_shown_and_the_translation_is_kept(game):
     assert [m.string[:6] for m in catalog if m.id and m.fuzzy] == ["Läufer"]
 
 
+@pytest.mark.parametrize(("ending", "encoding"), [("\r", "utf-8"), ("\r\n", "utf-16")])
+def test_a_file_is_read_however_it_was_saved(game, ending, encoding):
+    path = game / "translations/de.po"
+    path.write_text(path.read_text("utf-8"), encoding, newline=ending)
+    assert {m.string for m in read_catalog(path) if m.id} == {"", *GERMAN.values()}
+
+
 def test_filling_a_paragraph_afresh_makes_nothing_stale(game):
     edit(game / "base.cadsl", "text: Runners go up", "text:\n        Runners go\n        up")
     counts = update(game)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cadsl.cli import options
+from cadsl.cli import completion, options
 from cadsl.cli.language_option import Language
 from cadsl.cli.output import say
 from cadsl.cli.work_options import Jobs
@@ -16,10 +16,24 @@ def command(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write it in.")],
     games: Annotated[
         list[str] | None,
-        typer.Option("--game", metavar="GAME", help="Only this game; may be repeated."),
+        typer.Option(
+            "--game",
+            metavar="GAME",
+            help="Only this game; may be repeated.",
+            autocompletion=completion.games,
+        ),
     ] = None,
     title: Annotated[
         str | None, typer.Option("--title", metavar="TEXT", help="The front page's heading.")
+    ] = None,
+    current: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--current",
+            metavar="VERSION",
+            help="The version in force, if not its game's default; may be repeated.",
+            autocompletion=completion.versions,
+        ),
     ] = None,
     language: Language = None,
     folders: options.Folders = None,
@@ -44,6 +58,7 @@ def command(
         games or loader.library.games(),
         language=language or ENGLISH,
         title=title,
+        current=[version.lower() for version in current or ()],
         jobs=jobs,
     )
     left = [name for name in write_site(out, site.files) if name.endswith((".html", ".pdf"))]

@@ -1,0 +1,74 @@
+"""The whole site of the three games. It is one test, so that parallel runs build it only once."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from markupsafe import Markup
+
+from cadsl.publishing.output import write_site
+from cadsl.publishing.site import build_site
+from site_support import link_faults
+from support import shipped
+
+SEASON = "counter-attack/season-6/"
+IN_COLOUR = [SEASON + name for name in ("rules/duel.html", "changes.html", "odds.html")]
+OTHER_KINDS = [
+    "index.html",
+    "counter-attack/index.html",
+    "counter-attack/season-7_steal-on-nine/index.html",
+    SEASON + "quick-guide.html",
+    SEASON + "search.html?q=keeper",
+    "counterstrike/standard/chapters/direct-fire.html",
+    "counterstrike/standard/glossary.html",
+    "d20-football/original/board.html",
+    "d20-football/original/readings.html",
+]
+
+
+def odds_of(files, folder, anchor):
+    page = files[f"counter-attack/{folder}/odds.html"].decode()
+    table = re.search(f'id="{anchor}".*?</table>', page, re.S)
+    return table and " ".join(re.findall("<small>(.*?)</small>", table[0]))
+
+
+def check_figures(files):
+    # A 6 always steals; tackling 5 also makes 10 with a 5, and tackling 6 with a 4.
+    assert odds_of(files, "season-7", "a-steal-wins-the-ball") == "1/6 1/6 1/6 1/6 1/3 1/2"
+    proposal = "season-7_steal-on-nine"
+    assert odds_of(files, proposal, "a-steal-wins-the-ball") == "1/6 1/6 1/6 1/3 1/2 2/3"
+    assert odds_of(files, proposal, "a-long-pass-lands-where-it-was-aimed") is None
+    steal, duel = (
+        Markup(files[f"counter-attack/{proposal}/rules/{rule}.html"].decode()).striptags()
+        for rule in ("steal", "duel")
+    )
+    assert "A total of 9 is now enough" in steal
+    assert "Examples in Season 7" in duel
+
+
+def check_on_screens(page, folder):
+    axe, options = Axe(), {"preload": False, "resultTypes": ["violations"]}
+    page.set_viewport_size({"width": 360, "height": 700})
+    for scheme, names in {"light": IN_COLOUR + OTHER_KINDS, "dark": IN_COLOUR}.items():
+        page.emulate_media(color_scheme=scheme)
+        for name in names:
+            page.goto(f"{folder.as_uri()}/{name}")
+            assert page.evaluate("document.documentElement.scrollWidth") == 360, name
+            found = axe.run(page, options=options).response["violations"]
+            assert [(v["id"], v["nodes"][0]["html"]) for v in found] == [], (scheme, name)
+
+
+def check_on_paper(page, folder):
+    for name in ("quick-guide.html", "board.html"):
+        page.goto(f"{folder.as_uri()}/counter-attack/season-7/{name}")
+        for paper in ("A4", "Letter"):
+            sheets = re.findall(rb"/Type /Page\b", page.pdf(format=paper))
+            assert len(sheets) == 1, (name, paper)
+
+
+def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path):
+    site = build_site(shipped(), shipped().library.games(), jobs=1)
+    assert (site.notes, link_faults(site.files)) == ([], [])
+    check_figures(site.files)
+    write_site(tmp_path, site.files)
+    check_on_screens(page, tmp_path)
+    check_on_paper(page, tmp_path)
