@@ -89,7 +89,7 @@ class Book:
     @property
     def blurb(self) -> str:
         """The first sentence of what the game says of itself."""
-        return re.split(r"(?<=\w\w\.) ", plain_text(self.credits))[0]
+        return re.split(r"(?<=\S\S\.) ", plain_text(self.credits))[0]
 
     def _chapters(self) -> list[Chapter]:
         words, taken = self.translation, set[str]()
