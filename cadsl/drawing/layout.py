@@ -2,7 +2,7 @@
 
 from cadsl.drawing import symbols
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box
-from cadsl.drawing.scene import TABLE, Area, Path, Scene, Spot, View, cells_in, in_view
+from cadsl.drawing.scene import TABLE, Area, Path, Piece, Scene, Spot, View, cells_in, in_view
 from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke, Weave
 from cadsl.drawing.symbols import INK, WHITE
 
@@ -18,20 +18,23 @@ def layout(scene: Scene, *, numbers: bool = False, legend: bool = True) -> Pictu
     frame, spots = Frame(scene["view"]), positions(scene)
     groups = [Group("board", _board(scene, frame)), Group("overlay", overlay(scene))]
     groups.append(Group("rim", _rim(frame) + (_numbers(scene, frame) if numbers else [])))
-    for piece in scene["pieces"]:
-        facing = None
-        if piece["at"] and piece["facing"]:
-            (x, y), (to_x, to_y) = frame.centre(piece["at"]), frame.centre(piece["facing"])
-            facing = (to_x - x, to_y - y)
-        named = f"{piece['id']} {piece['name']}" if piece["name"] != piece["id"] else piece["id"]
-        title = ", ".join([named, *(badge["name"] for badge in piece["badges"])])
-        shapes = symbols.piece(piece, facing)
-        groups.append(Group("piece", shapes, piece["id"], title, spots[piece["id"]]))
+    groups += [piece_group(each, frame)._replace(at=spots[each["id"]]) for each in scene["pieces"]]
     for marker in scene["markers"]:
         name = marker["name"]
         groups.append(Group("marker", symbols.marker(marker["colour"]), name, name, spots[name]))
     keys, height = _legend(scene, frame) if legend else ([], frame.height)
     return Picture(frame.width, height, BACKGROUND, groups + keys)
+
+
+def piece_group(piece: Piece, frame: Frame) -> Group:
+    """How a piece looks, wherever it stands."""
+    facing = None
+    if piece["at"] and piece["facing"]:
+        (x, y), (to_x, to_y) = frame.centre(piece["at"]), frame.centre(piece["facing"])
+        facing = (to_x - x, to_y - y)
+    named = f"{piece['id']} {piece['name']}" if piece["name"] != piece["id"] else piece["id"]
+    title = ", ".join([named, *(badge["name"] for badge in piece["badges"])])
+    return Group("piece", symbols.piece(piece, facing), piece["id"], title)
 
 
 def positions(scene: Scene) -> dict[str, Point | None]:
@@ -141,8 +144,8 @@ def _rim(frame: Frame) -> list[Shape]:
     return shapes
 
 
-def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
-    """A key to what is in view, and the picture's height with it."""
+def key_to(scene: Scene) -> dict[str, list[Shape]]:
+    """A small picture, drawn about 0,0, for each thing in view that needs explaining."""
     view = scene["view"]
     pieces = [piece for piece in scene["pieces"] if in_view(view, piece["at"])]
     keys: dict[str, list[Shape]] = {}
@@ -164,8 +167,13 @@ def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
             ]
     for badge in (badge for piece in pieces for badge in piece["badges"]):
         keys[badge["name"]] = symbols.badge((0, 0), badge)
+    return keys
+
+
+def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
+    """A key to what is in view, and the picture's height with it."""
     groups, x, y = [], MARGIN, frame.height - 6
-    for name, shapes in list(keys.items())[:30]:
+    for name, shapes in list(key_to(scene).items())[:30]:
         width = 46 + len(name) * _KEY_SIZE * 6 // 11
         if x > MARGIN and x + width > frame.width:
             x, y = MARGIN, y + _KEY_ROW

@@ -73,7 +73,7 @@ def scene(
         areas=[_area(drawn, _value(match, drawn) or (), view) for drawn in formulas],
         paths=list(paths),
         highlights=list(dict.fromkeys(highlights)),
-        pieces=[_piece(match, piece) for piece, side in sides if side or view["kind"] != TABLE],
+        pieces=_pieces(match, (piece for piece, side in sides if side or view["kind"] != TABLE)),
         markers=markers(match),
     )
 
@@ -191,29 +191,35 @@ def _region(match: Match, drawn: Drawn, view: View) -> Area:
     return area
 
 
-def _colour(match: Match, piece: str) -> str:
-    program, side = match.program, match.state.columns[SIDE].get(piece)
+def side_colours(program: Program) -> dict[str, str]:
     colours = dict(zip(program.roster.sides, cycle(SIDE_COLOURS)))
-    colours.update({each.name: each.colour for each in program.drawing if each.style == "side"})
-    return colours.get(side or "", NEUTRAL_COLOUR)
+    return colours | {each.name: each.colour for each in program.drawing if each.style == "side"}
 
 
-def _piece(match: Match, piece: str) -> Piece:
+def _colour(match: Match, piece: str) -> str:
+    side = match.state.columns[SIDE].get(piece)
+    return side_colours(match.program).get(side or "", NEUTRAL_COLOUR)
+
+
+def _pieces(match: Match, pieces: Iterable[str]) -> list[Piece]:
     program, columns = match.program, match.state.columns
-    at, kind = columns[AT][piece], columns[KIND][piece]
-
-    def shown(style: str) -> list[tuple[Drawn, Value]]:
-        drawn = [each for each in program.drawing if each.style == style and at is not None]
-        return [(each, value) for each in drawn if (value := _value(match, each, piece))]
-
-    return Piece(
-        id=piece,
-        name=columns[NAME][piece],
-        side=columns[SIDE][piece],
-        kind=kind,
-        form=list(program.roster.kinds).index(kind),
-        colour=_colour(match, piece),
-        at=at,
-        facing=next((cell for _, cell in shown("facing") if cell != at), None),
-        badges=[Badge(name=_title(drawn), colour=drawn.colour) for drawn, _ in shown("badge")],
-    )
+    colours, kinds, found = side_colours(program), list(program.roster.kinds), []
+    badges, facings = ([d for d in program.drawing if d.style == s] for s in ("badge", "facing"))
+    for piece in pieces:
+        at, kind, side = columns[AT][piece], columns[KIND][piece], columns[SIDE][piece]
+        worn = [drawn for drawn in badges if at and _value(match, drawn, piece)]
+        faced = [_value(match, drawn, piece) for drawn in facings if at]
+        found.append(
+            Piece(
+                id=piece,
+                name=columns[NAME][piece],
+                side=side,
+                kind=kind,
+                form=kinds.index(kind),
+                colour=colours.get(side, NEUTRAL_COLOUR),
+                at=at,
+                facing=next((cell for cell in faced if cell and cell != at), None),
+                badges=[Badge(name=_title(drawn), colour=drawn.colour) for drawn in worn],
+            )
+        )
+    return found

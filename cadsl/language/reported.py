@@ -9,7 +9,7 @@ from cadsl_engine.program import Fact, Reported, Slot
 # What each role takes its names from.
 _ROLES = {
     **dict.fromkeys(("score", "odds", "share", "time"), "fact"),
-    **dict.fromkeys(("point", "attempt", "highlight"), "event"),
+    **dict.fromkeys(("point", "attempt", "miss", "highlight"), "event"),
 }
 
 

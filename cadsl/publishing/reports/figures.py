@@ -1,0 +1,124 @@
+"""A match in numbers and charts. Places in a chart are percentages, so that it fits any width."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import ceil, sqrt
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cadsl.drawing import stage
+from cadsl.drawing.geometry import Frame, Point, ticks
+from cadsl.drawing.layout import layout
+from cadsl.drawing.scene import Scene, in_view
+from cadsl.drawing.svg import to_svg
+from cadsl.publishing.reports.luck import throws
+from cadsl.publishing.reports.moments import Course, Moment
+from cadsl.publishing.reports.record import Record, fold
+
+MAX_PERIODS = 8  # that are named along a chart
+
+
+class Row(NamedTuple):
+    """A figure for each side, and each one's bar as a percentage of the longest."""
+
+    title: str
+    shown: list[str]
+    bars: list[int]
+    remark: str = ""
+
+
+class Race(NamedTuple):
+    """Each side's running total of chances, as a path in a box of 100 by 100."""
+
+    paths: dict[str, str]
+    points: list[tuple[Moment, float, float]]
+    levels: list[tuple[int, float]]
+    periods: list[tuple[str, float]]
+
+
+class Map(NamedTuple):
+    """The bare board, and each attempt with its centre and its radius."""
+
+    board: Markup
+    size: Point
+    spots: list[tuple[Moment, Point, int]]
+
+
+def rows(record: Record, course: Course) -> list[Row]:
+    return [row for row in _rows(record, course) if any(row.bars)]
+
+
+def _rows(record: Record, course: Course) -> Iterator[Row]:
+    sides, attempts = record.sides, course.of("attempt")
+    if course.odds:
+        sums = [sum(m.chance or 0 for m in attempts if m.side == side) for side in sides]
+        unknown = sum(moment.chance is None for moment in attempts)
+        remark = f"without {unknown} whose chance is unknown" * bool(unknown)
+        yield _row(course.odds.title, sums, "{:.2f}", remark)
+    for share, counts in course.shares.items() if record.whole else ():
+        total = sum(counts[side] for side in sides) or 1
+        yield _row(share.title, [Fraction(counts[side], total) for side in sides], "{:.0%}")
+    leading = {name for each in record.declared("point", "attempt") for name in each.names}
+    counted = record.program.statistics
+    for title in sorted(counted, key=lambda title: leading.isdisjoint(counted[title])):
+        yield _row(title, [record.verdict.statistics[title][side] for side in sides], "{:.0f}")
+    for kind in throws(record)[:1] if record.whole else ():
+        rolls = [kind.by_side[side] for side in sides]
+        if all(rolls):
+            numbers = " and ".join(str(len(each)) for each in rolls)
+            remark = f"average of {numbers} rolls; par is {float(kind.par):g}"
+            yield _row("Dice luck", [Fraction(sum(r), len(r)) for r in rolls], "{:.2f}", remark)
+
+
+def _row(title: str, values: Sequence[Fraction | int], form: str, remark: str = "") -> Row:
+    sizes = [abs(Fraction(value)) for value in values]
+    bars = [ceil(100 * size / (max(sizes) or 1)) for size in sizes]
+    return Row(title, [form.format(float(value)) for value in values], bars, remark)
+
+
+def race(record: Record, course: Course) -> Race | None:
+    totals, last = dict.fromkeys(record.sides, 0.0), max(len(record.lines) - 1, 1)
+    heights = []
+    for moment in course.of("attempt", "point"):
+        if moment.side:
+            totals[moment.side] += float(moment.chance or 0)
+            heights.append((moment, totals[moment.side]))
+    top = ceil(max(totals.values()))
+    if not record.whole or top <= 0:
+        return None
+    placed = [(m, round(100 * m.step / last, 2), round(100 - 100 * y / top, 2)) for m, y in heights]
+    paths = {
+        side: "M0 100" + "".join(f"H{x}V{y}" for m, x, y in placed if m.side == side) + "H100"
+        for side in record.sides
+    }
+    starts: dict[str, float] = {}
+    for step, time in enumerate(course.times):
+        starts.setdefault("".join(time[:1]), round(100 * step / last, 2))
+    periods = [(name, x) for name, x in starts.items() if name and x < 92]
+    return Race(
+        paths,
+        [each for each in placed if each[0].kind.role == "point"],
+        [(level, round(100 - 100 * level / top, 2)) for level in ticks(0, top, ceil(top / 5))],
+        periods[:: ceil(len(periods) / MAX_PERIODS) or 1],
+    )
+
+
+def attempt_map(record: Record, course: Course, scene: Scene) -> Map | None:
+    """`scene` is any of this match, for its view and its ground."""
+    view, frame = scene["view"], Frame(scene["view"])
+    spots = [
+        (m, frame.centre(m.at), 16 if m.chance is None else 12 + round(36 * sqrt(abs(m.chance))))
+        for m in course.of("attempt")
+        if m.side and m.at and in_view(view, m.at)
+    ]
+    if not record.whole or not spots:
+        return None
+    match = record.blank()
+    fold(match, record.events[0])
+    first = stage.scene(match, view, ground=scene["ground"])
+    terrain = [area for area in first["areas"] if area["style"] == "polygons"]
+    picture = layout({**first, "areas": terrain, "pieces": [], "markers": []}, legend=False)
+    # The small and the successful come last, so that they lie on top.
+    spots.sort(key=lambda spot: (spot[0].scored, -spot[2]))
+    return Map(Markup(to_svg(picture, "The bare board")), (picture.width, picture.height), spots)

@@ -1,0 +1,117 @@
+"""The board after every step, as one picture and what changes in it from step to step."""
+
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from cadsl.drawing import stage
+from cadsl.drawing.geometry import Frame, Point
+from cadsl.drawing.layout import key_to, layout, overlay, piece_group, positions
+from cadsl.drawing.scene import TABLE, Path, Scene, Spot, View, cells_in
+from cadsl.drawing.svg import fragment, to_svg
+from cadsl.publishing.reports.record import Record, fold
+from cadsl_engine.events import SET
+from cadsl_engine.state import AT, MATCH
+
+MAX_NUMBERED = 400  # cells in a picture that has each one's name written in it
+
+
+class Film(NamedTuple):
+    """`still` shows one step, for print and for readers without scripts.
+
+    `reel` is for replay.js: a list of frames as JSON, deflated, in base 64. Each frame has only
+    what changed of `at` and `look` by piece, and of `areas`, `arrows` and `focus`.
+    """
+
+    still: Markup
+    reel: str
+    key: dict[str, Markup]
+    scene: Scene
+
+
+def film(record: Record, still: int) -> Film:
+    scenes, foci = zip(*_scenes(record), strict=True)
+    shown, frame = scenes[still], Frame(scenes[still]["view"])
+    frames = [
+        _changes(last, scene, frame) | {"focus": _middle(frame, focus)}
+        for last, scene, focus in zip((None, *scenes), scenes, foci, strict=False)
+    ]
+    key = {name: shapes for scene in scenes for name, shapes in key_to(scene).items()}
+    numbers = len(cells_in(shown["view"])) <= MAX_NUMBERED if frame.kind != TABLE else False
+    return Film(
+        Markup(to_svg(layout(shown, numbers=numbers, legend=False))),
+        b64encode(zlib.compress(json.dumps(frames, separators=(",", ":")).encode())).decode(),
+        {name: Markup(fragment(shapes, "key")) for name, shapes in key.items()},
+        shown,
+    )
+
+
+def _changes(last: Scene | None, scene: Scene, frame: Frame) -> dict[str, Any]:
+    before = {piece["id"]: piece for piece in last["pieces"]} if last else {}
+    changed = [piece for piece in scene["pieces"] if piece != before.get(piece["id"])]
+    # A marker stands aside for a piece on its cell, so such a piece is placed again too.
+    marked = [marker["at"] for marker in scene["markers"]]
+    beside = [piece for piece in scene["pieces"] if piece["at"] in marked]
+    changes: dict[str, Any] = {
+        "at": positions({**scene, "pieces": changed + beside}),
+        "look": {},
+        "arrows": fragment(overlay({**scene, "areas": []})),
+    }
+    for piece in changed:
+        old = before.get(piece["id"])
+        if piece["facing"] or old is None or piece != {**old, "at": piece["at"]}:
+            group = piece_group(piece, frame)
+            title = Markup("<title>{}</title>").format(group.title)
+            changes["look"][piece["id"]] = f"{title}{fragment(group.shapes)}"
+    if last is None or scene["areas"] != last["areas"]:
+        changes["areas"] = fragment(overlay({**scene, "paths": [], "highlights": []}), "live")
+    return changes
+
+
+def _middle(frame: Frame, spots: list[Spot]) -> Point | None:
+    points = list(map(frame.centre, spots))
+    if not points:
+        return None
+    x, y = ((min(values) + max(values)) // 2 for values in zip(*points, strict=True))
+    return x, y
+
+
+def _scenes(record: Record) -> Iterator[tuple[Scene, list[Spot]]]:
+    """Each step's scene, with the cells that a close-up should hold."""
+    match, view = record.blank(), _view(record)
+    scene: Scene | None = None
+    for step, (line, events) in enumerate(zip(record.lines, record.events, strict=True)):
+        entry = record.entries.get(line)
+        paths: list[Path] = stage.declared_paths(match, entry) if entry else []
+        paths += stage.trails(match, events) if step else []
+        named = stage.named_cells(match, entry)[-1:] if entry else []
+        if fold(match, events) or scene is None:
+            scene = stage.scene(match, view, ground=scene["ground"] if scene else None)
+        actor = match.state.columns[AT].get(entry.who or "") if entry else None
+        spots = [actor, *named] if actor or named else [each["at"] for each in scene["markers"]]
+        yield {**scene, "paths": paths, "highlights": [*named]}, [spot for spot in spots if spot]
+
+
+def _view(record: Record) -> View | None:
+    """All of the board for a match; for an incident, the part in which anything happens."""
+    if record.whole:
+        return None
+    match = record.blank()
+    fold(match, record.events[0])
+    markers = {each["name"]: each["at"] for each in stage.markers(match)}
+    spots: list[Spot | None] = [*markers.values()]
+    for line, events in zip(record.lines[1:], record.events[1:], strict=True):
+        if entry := record.entries.get(line):
+            spots += [
+                match.state.columns[AT].get(entry.who or ""),
+                *stage.named_cells(match, entry),
+            ]
+        changes = [event.data for event in events if event.kind == SET]
+        spots += [to for by, of, to in changes if by == AT or (by == MATCH and of in markers)]
+        fold(match, events)
+    everyone = list(match.state.columns[AT].values())
+    return stage.crop(record.program, [s for s in (spots if any(spots) else everyone) if s])

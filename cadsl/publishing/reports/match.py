@@ -1,0 +1,128 @@
+"""The report of one log: a whole match, or a short incident."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import PurePath
+
+from cadsl.drawing.stage import side_colours
+from cadsl.drawing.symbols import contrast
+from cadsl.faults import InputError
+from cadsl.language.loader import Choice, Loader
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs import chain
+from cadsl.logs.reader import Log
+from cadsl.publishing.reports import figures
+from cadsl.publishing.reports.commentary import Step, findings, steps
+from cadsl.publishing.reports.film import film
+from cadsl.publishing.reports.lineups import lineups
+from cadsl.publishing.reports.moments import Course
+from cadsl.publishing.reports.page import Citations, Report
+from cadsl.publishing.reports.record import Record, tally
+from cadsl.publishing.templating import render
+from cadsl.store.source import Source
+from cadsl.tools.replay import judge, reporting
+from cadsl_engine.inputs import ROLLS
+
+_VERDICTS = {
+    "legal": ("good", "Every line is legal"),
+    "illegal": ("bad", "Line {} is illegal"),
+    "false-claim": ("bad", "The claim on line {} is false"),
+    "undecided": ("warn", "The claim on line {} is undecided"),
+}
+
+
+def match_report(
+    source: Source,
+    loader: Loader,
+    version: Choice | None = None,
+    overlays: Sequence[Choice] = (),
+    *,
+    root: str | None = None,
+) -> Report:
+    """`root` leads to the top of the site that will hold it. With none it stands alone."""
+    source = source._replace(text=source.read())
+    log, rulebook, notes = source.open(loader, version, overlays)
+    published = root is not None and _is_published(rulebook, loader)
+    return report_of(source.read(), log, rulebook, notes, root=root, linked=published)
+
+
+def report_of(
+    text: str,
+    log: Log,
+    rulebook: Rulebook,
+    notes: tuple[str, ...] = (),
+    *,
+    root: str | None = None,
+    linked: bool = False,
+) -> Report:
+    """Unless it is `linked` to the site's rulebook, the page carries the rules that it cites."""
+    verdict = judge(log, rulebook, notes, keep_going=True)
+    with reporting(log, rulebook):
+        record, cite = Record(log, rulebook, verdict), Citations(rulebook, root if linked else None)
+        course, told = Course(record), steps(record, text)
+        opening = record.step_of(verdict.line) if verdict.line else _last_move(record)
+        board, colours = film(record, opening), side_colours(rulebook.program)
+        scores = [(each.title, tally(record.end, each)) for each in record.declared("score")]
+        tone, finding = _VERDICTS[verdict.verdict]
+        title, finding = _title(record, course), finding.format(verdict.line)
+        summary = [rulebook.title, rulebook.editions[rulebook.version].title]
+        summary += [rulebook.editions[name].title for name in rulebook.overlays]
+        summary += ["played by bots"] * verdict.by_bots
+        html = render(
+            "reports/match.html",
+            root=root,
+            title=title,
+            summary=summary,
+            lede=_lede(record, told[0]),
+            record=record,
+            verdict=verdict,
+            tone=tone,
+            finding=finding,
+            findings=findings(record),
+            course=course,
+            scores=scores,
+            steps=told,
+            opening=opening,
+            board=board,
+            rows=figures.rows(record, course),
+            race=figures.race(record, course),
+            chart=figures.attempt_map(record, course, board.scene),
+            lineups=lineups(record, course),
+            colours={side: (colours[side], contrast(colours[side])) for side in record.sides},
+            cite=cite,
+            file=PurePath(log.file).name,
+            head=chain.head(text),
+        )
+    summary += [finding.lower()] * (verdict.verdict != "legal")
+    return Report(title, " · ".join(summary), html, cite.cites)
+
+
+def _is_published(rulebook: Rulebook, loader: Loader) -> bool:
+    """A stored match keeps its own rule files, which may have changed or gone since."""
+    try:
+        return loader.load(rulebook.game, rulebook.version, rulebook.overlays).hash == rulebook.hash
+    except InputError:
+        return False
+
+
+def _last_move(record: Record) -> int:
+    """Where a sound log opens: a match at its start, and an incident on its last choice."""
+    chosen = [entry.line for entry in record.inputs if entry.word != ROLLS]
+    return record.step_of(chosen[-1]) if chosen and not record.whole else 0
+
+
+def _title(record: Record, course: Course) -> str:
+    log, names, score = record.log, list(map(record.name, record.sides)), course.scores[-1]
+    if record.whole and len(score) == 2:
+        return f"{names[0]} {score[0]}\u2013{score[1]} {names[1]}"
+    named = " v ".join(names) if any(side in record.verdict.names for side in record.sides) else ""
+    stem = PurePath(log.file).stem.replace("-", " ").capitalize()
+    written = next((log.lines[line].text.strip() for line in log.titles), "")
+    file = stem if log.file.lower().endswith(".match") else ""
+    return log.about.get("title") or written or file or named or "An incident"
+
+
+def _lede(record: Record, position: Step) -> str:
+    """The comment with which an incident's log begins."""
+    remarks = takewhile(lambda line: line.startswith("#"), (text for _, text in position.above))
+    return "" if record.whole else " ".join(line.lstrip("# ") for line in remarks)
