@@ -28,10 +28,10 @@ from cadsl.language.library import Library
 from cadsl.language.loader import Loader
 from cadsl.logs import chain
 from cadsl.store.judging import add_log
-from cadsl.store.kept_rules import keep
 from cadsl.store.matches import Store
 from cadsl.store.records import Judgement
 from cadsl.store.verify import Verifier
+from cadsl.tools.kept_rules import keep
 from cadsl.tools.replay import judge, open_log, play_through
 from cadsl_engine.inputs import Input
 

@@ -8,8 +8,8 @@ from cadsl.cli import sources
 from cadsl.cli.output import say
 from cadsl.faults import Fault, InputError, Place
 from cadsl.language.loader import Choice, Loader
-from cadsl.store.source import Source
 from cadsl.tools.series import Series
+from cadsl.tools.source import Source
 
 
 def read_series(

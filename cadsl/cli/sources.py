@@ -19,7 +19,7 @@ from cadsl.files import MAX_FILE, decode
 from cadsl.language.loader import Choice, Loader
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 
 WHOLE_STORE = "store"
 

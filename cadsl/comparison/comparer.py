@@ -13,8 +13,8 @@ from cadsl.faults import InputError, Place, error
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.reader import Log, Wanted, read_log, wanted_rules
-from cadsl.store.source import Source
 from cadsl.tools.replay import MIN_PIN, reporting
+from cadsl.tools.source import Source
 from cadsl.workers import Parcel
 
 

@@ -17,7 +17,7 @@ from cadsl.faults import InputError, Place, error, suggest
 from cadsl.language.loader import Choice, Loader, choice, edition_name, parse_game
 from cadsl.language.rulebook import Rulebook
 from cadsl.language.versions import VERSIONS
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 from cadsl.workers import Parcel, ordered_map
 
 

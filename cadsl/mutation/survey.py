@@ -13,10 +13,10 @@ from cadsl.language.rulebook import Rulebook
 from cadsl.language.versions import Resolution
 from cadsl.mutation.bench import Bench, caught
 from cadsl.mutation.mutants import Mutant, mutants_of
-from cadsl.store.source import Source
 from cadsl.tools import trials
 from cadsl.tools.check import Shelf, examples_of, rulebooks
 from cadsl.tools.coverage import lies_in
+from cadsl.tools.source import Source
 from cadsl.workers import ordered_map
 
 BATCH = 8  # neighbouring mutants go to one worker, as the same test tends to catch them

@@ -16,10 +16,10 @@ from cadsl.publishing.markup import markdown
 from cadsl.server.live import LiveMatch
 from cadsl.server.questions import Json
 from cadsl.server.wire import TheClub
-from cadsl.store.source import Source
 from cadsl.tools.explain import explain
 from cadsl.tools.explanation import Explanation
 from cadsl.tools.replay import open_log
+from cadsl.tools.source import Source
 from cadsl.workers import Parcel
 
 router = APIRouter(prefix="/matches/{id}")

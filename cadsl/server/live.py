@@ -12,9 +12,9 @@ from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import MAX_INPUTS, MAX_RULINGS, Log, read_log
-from cadsl.store.kept_rules import keep
 from cadsl.store.matches import Store, measure
 from cadsl.store.records import Judgement, StoredMatch
+from cadsl.tools.kept_rules import keep
 from cadsl.tools.playthrough import Finding, Playthrough, reporting
 from cadsl.tools.replay import judge, open_log
 from cadsl_engine.errors import Refused, RuleFault, Unstated

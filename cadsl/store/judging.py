@@ -7,9 +7,9 @@ from cadsl.language.loader import Loader
 from cadsl.logs import chain
 from cadsl.logs.lines import read_lines
 from cadsl.store.errors import Stale
-from cadsl.store.kept_rules import keep
 from cadsl.store.matches import Store, measure, stale
 from cadsl.store.records import Judgement, StoredMatch
+from cadsl.tools.kept_rules import keep
 from cadsl.tools.replay import judge, open_log
 from cadsl.tools.verdict import Verdict
 

@@ -19,10 +19,10 @@ from cadsl.logs.lines import MAX_LINES
 from cadsl.store import rule_sets
 from cadsl.store.database import WAIT, Database
 from cadsl.store.errors import Stale, StoreError, damaged
-from cadsl.store.kept_rules import KeptRules
 from cadsl.store.records import Judgement, StoredMatch, pack, unpack
-from cadsl.store.source import Source
 from cadsl.store.tables import EntryRow, JudgementRow, MatchRow, RuleSetRow
+from cadsl.tools.kept_rules import KeptRules
+from cadsl.tools.source import Source
 from cadsl_engine.events import Event
 
 ID_LENGTH = 16

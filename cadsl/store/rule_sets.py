@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from sqlmodel import Session, col, select
 
-from cadsl.store.kept_rules import KeptRules
 from cadsl.store.tables import RuleFileRow, RuleSetRow, digest
+from cadsl.tools.kept_rules import KeptRules
 
 
 @lru_cache(maxsize=8)

@@ -10,12 +10,12 @@ from cadsl.language.library import SUFFIX, Library
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.language.versions import OVERLAYS, VERSIONS, Game
 from cadsl.logs.reader import Log
-from cadsl.store.source import Source
 from cadsl.tools import trials
 from cadsl.tools.aids import check_aids
 from cadsl.tools.coverage import Meter
 from cadsl.tools.replay import Replayed, play_through
 from cadsl.tools.report import CheckReport
+from cadsl.tools.source import Source
 
 
 class Shelf(loader.Loader):

@@ -10,9 +10,9 @@ from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.logs.incidents import SUFFIX, read_incidents
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.reader import Log, read_log, wanted_rules
-from cadsl.store.source import Source
 from cadsl.tools.aids import read_block
 from cadsl.tools.replay import Replayed, open_log, play_through
+from cadsl.tools.source import Source
 
 _ILLEGAL = re.compile(r"\S\s*#\s*illegal(?: under ([\w.-]*\w))?")
 _REFUSED = re.compile(r"\S\s*#\s*refused:(.*)")

@@ -8,7 +8,7 @@ import pytest
 from cadsl.language.compiler import compile_version
 from cadsl.mutation.bench import caught
 from cadsl.mutation.survey import Survey
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 from support import ROOT, run_cadsl
 from tiny_game import LOG, with_rule, write_game
 

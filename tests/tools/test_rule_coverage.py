@@ -1,7 +1,7 @@
 import pytest
 
-from cadsl.store.source import Source
 from cadsl.tools.check import check
+from cadsl.tools.source import Source
 
 RULES = """chapter "Play"
 

@@ -12,9 +12,9 @@ from cadsl.faults import InputError, Place, error
 from cadsl.files import data_folder
 from cadsl.language.library import SUFFIX
 from cadsl.logs import incidents
-from cadsl.store.source import Source
 from cadsl.tools.check import check
 from cadsl.tools.report import CheckReport, Coverage
+from cadsl.tools.source import Source
 
 if TYPE_CHECKING:
     from cadsl.mutation.survey import Score

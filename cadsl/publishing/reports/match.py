@@ -19,8 +19,8 @@ from cadsl.publishing.reports.moments import Course
 from cadsl.publishing.reports.page import Citations, Report
 from cadsl.publishing.reports.record import Record, tally
 from cadsl.publishing.templating import render
-from cadsl.store.source import Source
 from cadsl.tools.replay import judge, reporting
+from cadsl.tools.source import Source
 from cadsl_engine.inputs import ROLLS
 
 _VERDICTS = {

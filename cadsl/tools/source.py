@@ -9,7 +9,7 @@ from cadsl.files import read_text
 from cadsl.language.loader import Choice, Loader
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl.store.kept_rules import KeptRules
+from cadsl.tools.kept_rules import KeptRules
 from cadsl.tools.replay import open_log
 
 
