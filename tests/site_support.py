@@ -10,6 +10,7 @@ from PIL import Image
 from cadsl.language.library import Library
 from cadsl.language.loader import Loader
 from cadsl.publishing.site import build_site
+from cadsl.store.source import Source
 from tiny_game import write_game
 
 # Typed wherever a user's words can go. It has no double quote, so that it fits in a title.
@@ -87,6 +88,13 @@ Mind [the stride](track), [long rests](rest.long) and [fees](fees.md#paying-late
 """,
     "fees.md": f"## Paying *late*\n\nTell the [treasurer](mailto:a@example.org). {MARKUP}\n",
 }
+LOG = f"""game: race
+rules: first
+red: {MARKUP}
+runner R1 "{MARKUP}" at 0,0
+R1 run 0,3    # {MARKUP}
+R1 run 0,7
+"""
 
 _ADDRESS = re.compile(r'<\w[^<>]*? (?:href|src|action)="([^"]*)"')
 _ID = re.compile(r'<\w[^<>]*? id="([^"]*)"')
@@ -97,12 +105,14 @@ def write_league(folder):
     (game / "pages").mkdir()
     for name, text in PAGES.items():
         (game / "pages" / name).write_text(text, "utf-8")
+    (game / "far.match").write_text(LOG, "utf-8")
     Image.new("RGB", (8, 8), "gold").save(game / "pages" / "cup.png")
     return game
 
 
-def site_of(game, **options):
-    return build_site(Loader(Library([game])), ["race"], jobs=1, **options)
+def site_of(game, logs=(), **options):
+    matches = [Source(str(log)) for log in logs]
+    return build_site(Loader(Library([game])), ["race"], matches, jobs=1, **options)
 
 
 def link_faults(files):

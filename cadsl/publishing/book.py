@@ -174,8 +174,14 @@ class Book:
     def used_by(self, rule: Rule) -> list[Rule]:
         return [self.rules[name] for name in self._graph.predecessors(rule.id)]
 
+    def title_of(self, rule: str) -> str:
+        """One that was repealed has the title that it last had."""
+        if rule in self.rules:
+            return self.rules[rule].title
+        return self.before.title_of(rule) if self.before else rule
+
     def changed_titles(self) -> list[str]:
-        return [self.rules.get(name, change).title for name, change in self.changes.items()]
+        return [self.title_of(name) for name in self.changes]
 
     def index(self) -> list[Rule]:
         return sorted(self.rules.values(), key=lambda rule: sort_key(rule.title))

@@ -7,28 +7,19 @@ from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
 from cadsl.language.loader import Loader
 from cadsl.publishing.editions import Family, Wanted
+from cadsl.publishing.match_pages import match_pages
 from cadsl.publishing.material import Gatherer
 from cadsl.publishing.shelf import Shelf
 from cadsl.publishing.templating import asset
 from cadsl.publishing.translation import Translation
+from cadsl.store.source import Source
 from cadsl.workers import ordered_map
 
 ASSET_FOLDERS = ("assets", "reports", "rulebook")
 
 
-class Report(NamedTuple):
-    """A page that is made elsewhere. It cites the rulebooks in `cites`."""
-
-    path: str
-    title: str
-    summary: str
-    html: str
-    cites: tuple[Wanted, ...]
-
-
 class Site(NamedTuple):
     files: dict[str, bytes]
-    rulebooks: int
     notes: list[str]
 
 
@@ -43,17 +34,17 @@ class _Press:
 def build_site(
     loader: Loader,
     games: Sequence[str],
-    reports: Sequence[Report] = (),
+    matches: Iterable[Source] = (),
     *,
     language: str = "en",
     title: str | None = None,
     current: Sequence[str] = (),
     jobs: int | None = None,
 ) -> Site:
-    cited = sorted({wanted for report in reports for wanted in report.cites})
-    families = {
-        game: Family(loader, game) for game in dict.fromkeys([*games, *(w.game for w in cited)])
-    }
+    families = {game: Family(loader, game) for game in games}  # first, so workers need not parse
+    reports = match_pages(loader, matches, jobs)
+    cited = sorted({wanted for report in reports.values() for wanted in report.cites})
+    families |= {each.game: Family(loader, each.game) for each in cited if each.game not in games}
     for version in current:
         _put_in_force(version, [*families.values()])
     translations = {game: Translation.load(loader.library, game, language) for game in families}
@@ -76,7 +67,7 @@ def build_site(
         files |= pages
     for material in materials:
         files |= material.pictures
-    files |= {report.path: report.html.encode() for report in reports}
+    files |= {path: report.html.encode() for path, report in reports.items()}
     for game, shelf in shelves.items():
         files |= shelf.attached
         files[f"{game}/index.html"] = shelf.render("game", f"{game}/index.html")
@@ -84,7 +75,7 @@ def build_site(
     files["index.html"] = first.render(
         "home", "index.html", shelves=[*shelves.values()], reports=reports, title=title
     )
-    return Site(files, len(wanted), [note for shelf in shelves.values() for note in _notes(shelf)])
+    return Site(files, [note for shelf in shelves.values() for note in _notes(shelf)])
 
 
 def _put_in_force(version: str, families: list[Family]) -> None:

@@ -7,9 +7,11 @@ from markupsafe import Markup
 
 from cadsl.publishing.output import write_site
 from cadsl.publishing.site import build_site
+from cadsl.store.source import Source
 from site_support import link_faults
-from support import shipped
+from support import ROOT, shipped
 
+INCIDENTS = ("disputes/jackpot-winner", "d20-football/foul", "counterstrike/airstrike")
 SEASON = "counter-attack/season-6/"
 IN_COLOUR = [SEASON + name for name in ("rules/duel.html", "changes.html", "odds.html")]
 OTHER_KINDS = [
@@ -66,7 +68,8 @@ def check_on_paper(page, folder):
 
 
 def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path):
-    site = build_site(shipped(), shipped().library.games(), jobs=1)
+    matches = [Source(str(ROOT / "replays" / f"{name}.match")) for name in INCIDENTS]
+    site = build_site(shipped(), shipped().library.games(), matches, jobs=1)
     assert (site.notes, link_faults(site.files)) == ([], [])
     check_figures(site.files)
     write_site(tmp_path, site.files)

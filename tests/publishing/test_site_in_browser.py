@@ -22,7 +22,10 @@ class Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     top = tmp_path_factory.mktemp("web")
-    write_site(top / "our league" / "rules", site_of(write_league(top), title=MARKUP).files)
+    game = write_league(top)
+    write_site(
+        top / "our league" / "rules", site_of(game, [game / "far.match"], title=MARKUP).files
+    )
     return top
 
 
@@ -50,7 +53,7 @@ def test_a_reader_searches_follows_a_citation_and_switches_version(page, request
     page.on("request", lambda each: fetched.append(each.url))
     page.goto(f"{top}index.html")
     expect(page.locator("h1")).to_have_text(MARKUP)
-    page.get_by_role("link", name="Race").click()
+    page.locator(".games").get_by_role("link", name="Race").click()
     page.get_by_role("searchbox").fill("RESTS feet")
     page.keyboard.press("Enter")
     expect(page.locator("#results li")).to_have_count(1)
@@ -65,6 +68,13 @@ def test_a_reader_searches_follows_a_citation_and_switches_version(page, request
     expect(page).to_have_url(f"{top}race/first/rules/track.html")
     expect(page.locator("article")).to_contain_text("up to 3 squares")
     assert [url for url in fetched if not url.startswith(top)] == []
+
+
+def test_a_report_cites_the_rule_as_it_was_in_that_season(page, served):
+    page.goto(f"{served}index.html")
+    page.locator(".reports a").click()
+    page.get_by_role("link", name="The track").first.click()
+    expect(page).to_have_url(f"{served}race/first/rules/track.html")
 
 
 def test_a_search_survives_odd_words_and_going_back(page, disk):

@@ -8,13 +8,14 @@ from markupsafe import Markup, escape
 
 from cadsl.faults import InputError
 from cadsl.publishing.word_diff import word_diff
-from site_support import MARKUP, link_faults, site_of, write_league
+from site_support import LOG, MARKUP, link_faults, site_of, write_league
 from support import run_cadsl
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    return site_of(write_league(tmp_path_factory.mktemp("league"))).files
+    game = write_league(tmp_path_factory.mktemp("league"))
+    return site_of(game, [game / "far.match"]).files
 
 
 def main_of(files, path):
@@ -87,7 +88,8 @@ def test_a_history_also_looks_forward(files):
 
 def test_a_repealed_rule_keeps_its_address(files):
     for version in ("second", "third"):
-        assert "repealed this rule" in words_of(files, f"{version}/rules/hurdle.html")
+        page = words_of(files, f"{version}/rules/hurdle.html")
+        assert re.search("Hurdles.*repealed this rule.*Nobody jumped", page)
 
 
 def test_every_page_of_a_draft_or_a_proposal_says_so(files):
@@ -158,10 +160,29 @@ def test_an_example_that_does_not_hold_is_never_published(tmp_path):
         site_of(game)
 
 
+def test_reports_have_distinct_names_and_bring_the_rulebooks_that_they_cite(tmp_path):
+    game = write_league(tmp_path)
+    (tmp_path / "cup").mkdir()
+    (tmp_path / "cup/far.match").write_text(LOG.replace("first", "first\nwith: sprint"))
+    files = site_of(
+        game, [game / "far.match", tmp_path / "cup/far.match", game / "far.match"]
+    ).files
+    reports = [name for name in files if name.startswith("matches/")]
+    assert reports == ["matches/race-far.html", "matches/cup-far.html"]
+    assert "up to 9 squares" in words_of(files, "first_sprint/rules/track.html")
+    assert link_faults(files) == []
+
+
+def test_every_log_that_cannot_be_read_is_named(tmp_path):
+    game = write_league(tmp_path)
+    with pytest.raises(InputError, match=r"(?s)one\.match.*two\.match"):
+        site_of(game, [game / "one.match", game / "far.match", game / "two.match"])
+
+
 def test_two_builds_are_the_same_and_a_rebuild_deletes_nothing(tmp_path):
     def build(place, jobs, **variables):
         options = {"cwd": tmp_path / place, "env": os.environ | variables}
-        arguments = ("--game", "race", "--rules-folder", "race", "--jobs", jobs)
+        arguments = ("--game", "race", "--rules-folder", "race", "--jobs", jobs, "race")
         result = run_cadsl("site", "--out", "out", *arguments, **options)
         assert result.returncode == 0, result.stderr
         return read_tree(tmp_path / place / "out"), result.stderr

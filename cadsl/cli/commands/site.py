@@ -8,12 +8,17 @@ import typer
 from cadsl.cli import completion, options
 from cadsl.cli.language_option import Language
 from cadsl.cli.output import say
+from cadsl.cli.sources import Db, expand
 from cadsl.cli.work_options import Jobs
 from cadsl.faults import Place
 
 
 def command(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write it in.")],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="Logs, folders or stored matches to report on."),
+    ] = None,
     games: Annotated[
         list[str] | None,
         typer.Option(
@@ -37,13 +42,14 @@ def command(
     ] = None,
     language: Language = None,
     folders: options.Folders = None,
+    db: Db = None,
     jobs: Jobs = None,
 ) -> None:
     """Build a static site: every version's rulebook, and a report of each match given.
 
     It deletes nothing, and replaces only files that it wrote itself.
 
-    Example: cadsl site --out public
+    Example: cadsl site --out public replays/league
     """
     from cadsl.publishing.output import write_site
     from cadsl.publishing.site import build_site
@@ -56,6 +62,7 @@ def command(
     site = build_site(
         loader,
         games or loader.library.games(),
+        expand(files or (), db=db),
         language=language or ENGLISH,
         title=title,
         current=[version.lower() for version in current or ()],

@@ -1,0 +1,47 @@
+"""The match reports of a site, and where each one lies."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from cadsl.faults import Fault, InputError
+from cadsl.language.loader import Loader
+from cadsl.publishing.reports.match import match_report
+from cadsl.publishing.reports.page import Report
+from cadsl.publishing.urls import slug
+from cadsl.store.source import Source
+from cadsl.workers import ordered_map
+
+FOLDER = "matches"
+
+
+class _Reporter:
+    def __init__(self, loader: Loader) -> None:
+        self.loader = loader
+
+    def __call__(self, source: Source) -> Report | list[Fault]:
+        try:
+            return match_report(source, self.loader, root="../")
+        except InputError as problem:
+            return [*problem.faults]
+
+
+def match_pages(loader: Loader, sources: Iterable[Source], jobs: int | None) -> dict[str, Report]:
+    """By path, in the order given. If any log cannot be read, every such fault is raised."""
+    distinct = {Path(source.name).absolute(): source for source in sources}
+    made = list(
+        ordered_map(
+            _Reporter(loader), distinct.values(), jobs=jobs, label="Reporting", total=len(distinct)
+        )
+    )
+    if faults := [fault for each in made if isinstance(each, list) for fault in each]:
+        raise InputError(faults)
+    paths = _paths([*distinct])
+    return {path: each for path, each in zip(paths, made, strict=True) if isinstance(each, Report)}
+
+
+def _paths(files: list[Path]) -> list[str]:
+    """Logs of one name, such as each winter's `final.match`, are told apart by their folders."""
+    counts, taken = Counter(file.stem for file in files), set[str]()
+    names = [f"{f.parent.name} {f.stem}" if counts[f.stem] > 1 else f.stem for f in files]
+    return [f"{FOLDER}/{slug(name, taken)}.html" for name in names]
