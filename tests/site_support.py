@@ -10,7 +10,7 @@ from PIL import Image
 from cadsl.language.library import Library
 from cadsl.language.loader import Loader
 from cadsl.publishing.site import build_site
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 from tiny_game import write_game
 
 # Typed wherever a user's words can go. It has no double quote, so that it fits in a title.

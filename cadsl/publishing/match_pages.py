@@ -9,7 +9,7 @@ from cadsl.language.loader import Loader
 from cadsl.publishing.reports.match import match_report
 from cadsl.publishing.reports.page import Report
 from cadsl.publishing.urls import slug
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 from cadsl.workers import ordered_map
 
 FOLDER = "matches"

@@ -12,7 +12,7 @@ from cadsl.publishing.material import Gatherer
 from cadsl.publishing.shelf import Shelf
 from cadsl.publishing.templating import asset
 from cadsl.publishing.translation import Translation
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 from cadsl.workers import ordered_map
 
 ASSET_FOLDERS = ("assets", "reports", "rulebook")

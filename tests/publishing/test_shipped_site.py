@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cadsl.publishing.output import write_site
 from cadsl.publishing.site import build_site
-from cadsl.store.source import Source
+from cadsl.tools.source import Source
 from site_support import link_faults
 from support import ROOT, shipped
 
