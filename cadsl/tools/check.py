@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.language import loader
-from cadsl.language.library import SUFFIX, Library
+from cadsl.language.library import RULE_FILES, SUFFIX, Library
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.language.versions import OVERLAYS, VERSIONS, Game
 from cadsl.logs.reader import Log
@@ -104,9 +104,7 @@ def _plans(
     """Each game to check, the path's files that belong to it, and those outside its folders."""
     if game is not None:
         library.require(game, Place("--game"))
-    targets = (
-        [path] if path and path.is_file() else sorted(path.rglob(f"*{SUFFIX}")) if path else []
-    )
+    targets = [path] if path and path.is_file() else sorted(path.rglob(RULE_FILES)) if path else []
     if path is not None and not targets:
         raise error(Place(str(path)), f"This folder holds no {SUFFIX} file.", "Check its name.")
     owners = {file.resolve(): g for g in library.games() for file in library.files(g, Place(g))}

@@ -117,7 +117,7 @@ def of_logs(
     for each in logs:
         try:
             kind, texts = "log", [(0, each.read())]
-            if each.name.endswith(SUFFIX):
+            if each.name.lower().endswith(SUFFIX):
                 kind, texts = "incident", list(read_incidents(texts[0][1], each.name, kinds_of))
             for number, text in texts:
                 lines = read_lines(text, each.name)

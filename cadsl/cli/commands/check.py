@@ -101,14 +101,16 @@ def command(
 
 def _holds_rules(path: Path, measuring: bool) -> bool:
     """What is plainly neither rules nor logs is taken for the likelier, and refused as that."""
-    if path.suffix == SUFFIX or _holds(path, SUFFIX):
+    if path.suffix.lower() == SUFFIX or _holds(path, SUFFIX):
         return True
     kinds = (".match", incidents.SUFFIX)
-    return not (measuring or path.suffix in kinds or any(_holds(path, kind) for kind in kinds))
+    return not (
+        measuring or path.suffix.lower() in kinds or any(_holds(path, kind) for kind in kinds)
+    )
 
 
 def _holds(path: Path, suffix: str) -> list[Path]:
-    return sorted(path.rglob(f"*{suffix}")) if path.is_dir() else []
+    return sorted(each for each in path.rglob("*") if each.suffix.lower() == suffix)
 
 
 def _expand(names: list[str], db: str | None) -> Iterator[Source]:
