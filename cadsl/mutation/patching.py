@@ -9,11 +9,11 @@ from functools import cached_property
 from types import CodeType
 
 from cadsl.faults import InputError, Place
-from cadsl.language import metering
+from cadsl.language import constants, metering
 from cadsl.language.routines import Routines
 from cadsl.language.symbols import Routine, Symbols
 from cadsl.language.versions import Resolution
-from cadsl.mutation.mutants import Mutant
+from cadsl.mutation.mutants import DECLARED, Mutant
 from cadsl_engine.program import CODE_FILE, Program
 
 
@@ -36,9 +36,12 @@ class Patcher:
         rule = self.resolution.rules[mutant.rule]
         member = rule.members[mutant.key]
         node = mutant.applied(member.node)
-        if mutant.member in touched:
+        if member.kind not in DECLARED:
             symbols = copy(self._symbols)
             symbols.faults = []
+            if member.kind == "param":
+                value = constants.constant(node.parts[1])
+                symbols.params = symbols.params | {f"{rule.id}.{member.name}": value}
         else:
             members = rule.members | {mutant.key: member._replace(node=node)}
             resolution = copy(self.resolution)

@@ -1,5 +1,6 @@
 """Gathers a game's mutants and its tests, and has each mutant tried."""
 
+import gc
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -84,6 +85,7 @@ class Survey:
         work = partial(_try, self.benches(game))
         with closing(ordered_map(work, batches, jobs=jobs, label=game, total=len(batches))) as done:
             fates = [fate for batch in done for fate in batch]
+        gc.unfreeze()
         survivors = [mutant for mutant, fate in zip(mutants, fates, strict=True) if fate is False]
         return Score(game, fates.count(True), tuple(sorted(survivors, key=lambda m: m[:2])))
 
@@ -106,6 +108,9 @@ class Survey:
 
 
 def _try(benches: list[Bench], mutants: list[Mutant]) -> list[bool | None]:
+    # What is kept between batches is large, and a quarter of the time went in scanning it.
+    gc.collect()
+    gc.freeze()
     return [caught(benches, mutant) for mutant in mutants]
 
 
