@@ -7,6 +7,7 @@ called in, so that every tie shares what follows a tie, under both versions if t
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn
 
@@ -21,7 +22,7 @@ from cadsl.comparison.script import Over, Place, Prompter, Script
 from cadsl.comparison.trial import Sums, Trial, Weighed
 from cadsl.comparison.unknowns import Opaque, Table, decided, undecided
 from cadsl_engine.dice import Die
-from cadsl_engine.errors import Overrun, Refused, RuleFault
+from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL, Answer, Choice, Option
 from cadsl_engine.state import MATCH, PHASE, Snapshot
@@ -33,6 +34,7 @@ MAX_HELD = 2**27  # bits of unknowns, remembered from one opportunity to the nex
 
 # The events counted, and the values of the facts that are read.
 Ending = tuple[Counted, tuple[Value, ...]]
+Test = Callable[[int, int], bool]  # of a die and its total
 Return = tuple[Value, tuple[Step, ...], Counted, Place]
 
 
@@ -79,7 +81,7 @@ class Reckoner(Prompter):
         for key, each in outline.declarations.items():
             # A caller that learns at most a yes or no has few branches of its own to follow.
             brief = each.kind == "procedure" and each.gives in ("nothing", "bool")
-            if brief and each.identifier and key in self._rolling:
+            if (brief or each.kind == "phase") and each.identifier and key in self._rolling:
                 routines[each.identifier] = self._summing(routines[each.identifier], key)
         routines.update(roll=self._roll, go=self._go, ask=self._ask)
         self._play_afresh = self._summing(lambda _: self._play(), (PHASE, ""))
@@ -90,28 +92,37 @@ class Reckoner(Prompter):
     ) -> dict[Ending, Fraction]:
         """`shared` passes on unchanged calls to another version that starts from the same state."""
         self.shared = shared
-        self.rollers: dict[tuple[str, str], Terms] = {}
+        self.rollers: dict[tuple[str, str], list[str]] = {}  # and the attributes that count
         script, self.fixed = _up_to(script, opportunity)
         self.freed = 1 << len(script.throws)  # a mark among the throws used, for any other die
         if self.table.held > MAX_HELD:
             self.table.clear()
-        try:
-            endings = self._reckon(state, script, lazy=True)
-        except (Opaque, RuleFault):
-            # An unknown may have failed for a face that the dice could no longer show.
-            endings = self._reckon(state, script, lazy=False)
+        endings = self._quickest(state, script)
         return {ending: Fraction(over, under) for ending, over, under in endings}
 
     def unanswered(self, choice: Choice) -> Answer | None:
         raise Over
 
-    def _reckon(self, state: Snapshot, script: Script, *, lazy: bool) -> list[Weighed[Ending]]:
+    def _quickest(self, state: Snapshot, script: Script) -> list[Weighed[Ending]]:
+        """A short cut fails if a blur is read, or an unknown on a face that it cannot now show."""
+        self.blurred = False
+        with suppress(Opaque, RuleFault):
+            return self._reckon(state, script, lazy=True, blur=True)
+        if self.blurred or self.shared:
+            self.shared = {}
+            with suppress(Opaque, RuleFault):
+                return self._reckon(state, script, lazy=True)
+        return self._reckon(state, script)
+
+    def _reckon(
+        self, state: Snapshot, script: Script, *, lazy: bool = False, blur: bool = False
+    ) -> list[Weighed[Ending]]:
         match = self.match
         match.back_to(0)
         match.state.restore(state)
         match.counted, match.source = (), self
         self.begin(script)
-        self.lazy, self.runs = lazy, 0
+        self.lazy, self.blur, self.runs = lazy, blur, 0
         self.trial, self.ended = Trial(self.table.empty), Sums()
         self.known: dict[Any, Summary] = {}
         return self._summarise(self._play, ()).endings
@@ -171,6 +182,19 @@ class Reckoner(Prompter):
         self.table.decide = self.trial.decide
         return Summary(ended.weighed(), returned.weighed(), self.changes != changes)
 
+    def _fewer(self, returns: list[Weighed[Return]]) -> list[Weighed[Return]]:
+        """Twenty pieces that each roll for a count of their own would have a million ends."""
+        if len(returns) < 2:
+            return returns
+        (value, _, counted, place), _, under = returns[0]
+        if any((each[0], *each[2:]) != (value, counted, place) for each, _, _ in returns):
+            return returns
+        steps = self.match.blurred([each[1] for each, _, _ in returns])
+        if steps is None:
+            return returns
+        self.blurred = True
+        return [((value, steps, counted, place), sum(over for _, over, _ in returns), under)]
+
     def _summing(self, routine: Callable[..., Any], key: Key) -> Callable[..., Any]:
         match = self.match
 
@@ -181,6 +205,8 @@ class Reckoner(Prompter):
             summary = self.shared.get(call) or self.known.get(call)
             if summary is None:
                 summary = self._summarise(routine, arguments)
+                if self.blur and key[0] == "phase":
+                    summary = summary._replace(returns=self._fewer(summary.returns))
                 (self.known if summary.changed else self.shared)[call] = summary
             self.changes += summary.changed
             trial = self.trial
@@ -189,8 +215,7 @@ class Reckoner(Prompter):
             if not summary.returns:
                 raise _Spent
             value, steps, match.counted, self.place = trial.weigh(summary.returns)
-            for step in steps:
-                match.put("", *step)
+            match.retake(steps)
             return value
 
         return summing
@@ -218,8 +243,9 @@ class Reckoner(Prompter):
         if spread is None:
             if not (place := self.place).used & self.freed:
                 self.place = Place(place.cue, place.used | self.freed, place.waited, True)
-            if added and self.watched.concerns(rule, die, sys._getframe(1).f_code.co_name):
-                self.rollers.setdefault((who, purpose), added)
+            concerned = self.watched.concerns(rule, die, sys._getframe(1).f_code.co_name)
+            if concerned and (who, purpose) not in self.rollers:
+                self.rollers[who, purpose] = self._attributes(who, added, succeeds)
         bonus = sum([amount for _, amount in added]) if added else 0
         if check and spread is None and succeeds is not None:
             return trial.weigh(_two_ways(die, bonus, succeeds))
@@ -232,8 +258,30 @@ class Reckoner(Prompter):
         success = succeeds is not None and succeeds(number, total)
         return success if check else (who, face, number, total, success)
 
+    def _attributes(self, who: str, added: Terms, succeeds: Test | None) -> list[str]:
+        """Those that the roller adds, or else those that his roll is tested against."""
+        columns, attributes = self.match.state.columns, self.match.program.roster.attributes
+        found = [name for name, _ in added if name in attributes]
+        if found or succeeds is None:
+            return found
+        # Take them all away, and give back each one that the test then asks for.
+        hidden = {name: columns[name].pop(who) for name in attributes if who in columns[name]}
+        try:
+            while True:
+                try:
+                    succeeds(1, 1)
+                    return found
+                except Unstated as asked:
+                    if asked.piece != who or asked.name not in hidden:
+                        return found
+                    columns[asked.name][who] = hidden.pop(asked.name)
+                    found.append(asked.name)
+        finally:
+            for name, rating in hidden.items():
+                columns[name][who] = rating
 
-def _two_ways(die: Die, bonus: int, succeeds: Callable[[int, int], bool]) -> list[Weighed[bool]]:
+
+def _two_ways(die: Die, bonus: int, succeeds: Test) -> list[Weighed[bool]]:
     whole = sum(die.weights.values())
     made = sum([die.weights[face] for face, n in die.values.items() if succeeds(n, n + bonus)])
     return [(result, part, whole) for result, part in ((True, made), (False, whole - made)) if part]

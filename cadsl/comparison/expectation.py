@@ -49,9 +49,9 @@ class Forecaster:
             match = reckoner.match
             held = [match.call(match.program.facts[name].run) for name in self.facts]
             expected.append(self._expected(endings, held))
-            columns, attributes = match.state.columns, match.program.roster.attributes
-            for (who, purpose), terms in reckoner.rollers.items():
-                for name in (name for name, _ in terms if name in attributes):
+            columns = match.state.columns
+            for (who, purpose), attributes in reckoner.rollers.items():
+                for name in attributes:
                     rating = columns[name].get(who, 0)
                     roller = Roller(purpose, name, rating, columns[SIDE].get(who))
                     rollers.setdefault((who, purpose, name), roller)
@@ -63,7 +63,7 @@ class Forecaster:
             measures = [(title, side) for kind, side in counted for title in self.titles[kind]]
             for name, was, now in zip(self.facts, held, sides, strict=True):
                 if now is not None and now != was:
-                    measures.append((f"Becomes '{name}'", now))
+                    measures.append((f"Changes of {name} side", now))
             for measure in measures:
                 expected[measure] = expected[measure] + chance if measure in expected else chance
         return expected

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from cadsl.comparison.unknowns import Opaque, Unknown, decided
+from cadsl.comparison.unknowns import BLUR, Opaque, Unknown, decided
 from cadsl_engine.errors import Overrun
 from cadsl_engine.limits import bounded_int
 from cadsl_engine.match import Match
 from cadsl_engine.program import Program
-from cadsl_engine.state import AT, PHASE, SIDE
+from cadsl_engine.state import AT, MATCH, PHASE, SIDE
 from cadsl_engine.values import Value
 
 Step = tuple[str, str, Value]  # a column, a key, and its new value
@@ -16,6 +16,7 @@ Step = tuple[str, str, Value]  # a column, a key, and its new value
 Counted = tuple[tuple[str, str | None], ...]
 
 _UNSET = object()
+_BLURRED = object()  # in a step, for a value that differs between branches
 _INDEXED = frozenset([AT, SIDE])
 
 
@@ -49,6 +50,31 @@ class Journalled(Match):
             index: dict[Any, Any] = self.state.occupants if column == AT else self.state.squads
             self._undo.append((table, key, before, (index, index.copy())))
             self.state.apply(column, key, value)
+
+    def retake(self, steps: tuple[Step, ...]) -> None:
+        for column, key, value in steps:
+            if value is _BLURRED:
+                table = self.state.columns[column]
+                self.steps.append((column, key, value))
+                self._undo.append((table, key, table[key], None))
+                table[key] = BLUR
+            else:
+                self.put("", column, key, value)
+
+    def blurred(self, branches: list[tuple[Step, ...]]) -> tuple[Step, ...] | None:
+        """One branch for all, if they differ only in the counts and marks of pieces or sides."""
+        ends = [{(column, key): value for column, key, value in steps} for steps in branches]
+        merged = []
+        for column, key in dict.fromkeys(spot for end in ends for spot in end):
+            now = self.state.columns[column].get(key, _UNSET)
+            values = {end.get((column, key), _BLURRED if now is BLUR else now) for end in ends}
+            if len(values) == 1:
+                merged.append((column, key, *values))
+            elif column != MATCH and all(isinstance(each, int) for each in values):
+                merged.append((column, key, _BLURRED))
+            else:
+                return None
+        return tuple(merged)
 
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
         if kind in self._kinds:

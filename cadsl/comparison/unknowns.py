@@ -10,7 +10,7 @@ remembers each sum and comparison, since the same ones come up at every contest.
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from cadsl_engine.dice import Die
 from cadsl_engine.values import Value
@@ -160,6 +160,20 @@ for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
     setattr(Unknown, f"__{_name}__", _comparison(getattr(operator, _name)))
 
 
+class _Blur:
+    """A number that nobody is expected to look at. Whoever does sets off a closer reckoning."""
+
+    def _look(self, *_: Value) -> NoReturn:
+        raise Opaque
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = __abs__ = _look
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __lt__ = __le__ = __gt__ = __ge__ = _look
+    __eq__ = __ne__ = __hash__ = __bool__ = __index__ = __str__ = _look
+
+
+BLUR = _Blur()
+
+
 def undecided(value: Value) -> bool:
     """Whether it holds an unknown at any depth. Hashing is the quickest way to look."""
     try:
@@ -173,4 +187,6 @@ def decided(value: Value) -> Value:
     kind = type(value)
     if kind is tuple:
         return tuple(map(decided, value))
+    if kind is _Blur:
+        raise Opaque
     return value.value() if kind is Unknown else value

@@ -1,0 +1,78 @@
+"""Checks the chances at each opportunity of a log against the engine's own face-by-face odds."""
+
+from collections import Counter
+from contextlib import suppress
+from unittest.mock import patch
+
+from cadsl.comparison.expectation import Forecaster
+from cadsl.comparison.hearing import Hearing
+from cadsl.tools.odds import chances
+from cadsl_engine.events import SET
+from cadsl_engine.odds import TooManyOutcomes
+from cadsl_engine.play import Play
+from cadsl_engine.state import SIDE
+from comparison_support import GAME, compare
+
+MOST = 3_000  # outcomes; an opportunity with more is passed over
+
+
+def reckoned(first, second, text, game=GAME):
+    """Each opportunity: its hearing, the inputs before it and its incident, and the figures."""
+    found, hearings = [], []
+    hear, forecast = Hearing._hear, Forecaster.chances
+
+    def hearing(self, *arguments, **options):
+        hearings.append((self, self.applied))
+        return hear(self, *arguments, **options)
+
+    def forecasting(self, starts, script, opportunity):
+        result = forecast(self, starts, script, opportunity)
+        found.append((*hearings[-1], script, opportunity, result))
+        return result
+
+    with patch.object(Hearing, "_hear", hearing), patch.object(Forecaster, "chances", forecasting):
+        compare(first, second, text, odds=True, game=game)
+    return found
+
+
+def both_ways(first, second, text, game=GAME):
+    """The log is of `second`, which is reckoned last and so leans most on what is shared."""
+    play = None
+    for hearing, events, script, opportunity, (_, ours, _) in reckoned(first, second, text, game):
+        inputs, forecaster = hearing.recording.inputs, hearing.bench.forecaster
+        known = [inputs.index(cue.entry) + 1 for cue in script.cues[: opportunity.cues]]
+        known += [each.cursor for n, each in enumerate(script.throws) if opportunity.fixed >> n & 1]
+        if not known:
+            continue
+        play = play or Play(hearing.bench.books[1].program, hearing.log.position)
+        assert play.extend(inputs[len(play.inputs) : max(known)]) is None
+        with suppress(TooManyOutcomes):
+            yield inputs[max(known) - 1].line, +Counter(ours), _enumerated(play, events, forecaster)
+
+
+def _enumerated(play, events, forecaster):
+    """What is to be expected of an incident that began after so many events."""
+    then = play.first_position()
+    for kind, _, _, data in play.match.events[:events]:
+        if kind == SET:
+            then.state.apply(*data)
+    held = {name: then.fact(name) for name in forecaster.facts}
+    statistics = play.match.program.statistics.items()
+    titles = {kind: title for title, kinds in statistics for kind in kinds}
+
+    def measures(match):
+        sides = match.state.columns[SIDE]
+        found = [
+            (titles[kind], sides.get(data[0], data[0]))
+            for kind, _, _, data in match.events[events:]
+            if kind in titles
+        ]
+        now = {name: match.fact(name) for name in held}
+        found += [(f"Changes of {name} side", now[name]) for name in held if now[name] != held[name]]
+        return tuple(each for each in found if each[1] != "none")
+
+    expected = Counter()
+    for found, chance in chances(play, measures, MOST).items():
+        for measure in found:
+            expected[measure] += chance
+    return expected
