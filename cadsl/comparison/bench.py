@@ -144,7 +144,7 @@ def _open_dice(runs: Runs, *, unrolled: bool) -> str:
             if guess.unrolled == unrolled:
                 faces.setdefault(f"{purpose} ({who})", {})[guess.face] = None
     if unrolled:
-        return f"Not rolled: {', '.join(faces)}." if faces else ""
+        return f"Nobody rolled for: {', '.join(faces)}." if faces else ""
     return " ".join(
         f"The die for the {k} could have been {' or '.join(v)}." for k, v in faces.items()
     )

@@ -9,6 +9,7 @@ from cadsl.comparison.paired import Simulated
 from cadsl.comparison.results import Compared, Incident, Kind, RuleChange, Rules
 
 MAX_REMARKS = 20
+MAX_LOST = 3
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Tally:
     unreckoned: int = 0
     remarks: list[str] = field(default_factory=list)
     unlisted_remarks: int = 0
+    lost: list[Incident] = field(default_factory=list)  # the first that could not be compared
 
     def add(self, log: Compared) -> None:
         remarks = [f"{log.file}: {note}" for note in log.notes] + list(map(str, log.faults[:1]))
@@ -61,6 +63,8 @@ class Tally:
         # A stable sort, so that of equals the earliest stays.
         ranked = [*self.telling, *(incident for incident in log.incidents if incident.chance)]
         self.telling = sorted(ranked, key=lambda incident: -incident.weight)[: self.keep]
+        lost = [incident for incident in log.incidents if incident.kind == "not-comparable"]
+        self.lost = [*self.lost, *lost][:MAX_LOST]
         self.unreckoned += log.unreckoned
         if log.ledger is not None:
             self.ledger.merge(log.ledger)

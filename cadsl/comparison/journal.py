@@ -64,12 +64,12 @@ class Journalled(Match):
     def blurred(self, branches: list[tuple[Step, ...]]) -> tuple[Step, ...] | None:
         """One branch for all, if they differ only in the counts and marks of pieces or sides."""
         ends = [{(column, key): value for column, key, value in steps} for steps in branches]
-        merged = []
+        merged: list[Step] = []
         for column, key in dict.fromkeys(spot for end in ends for spot in end):
             now = self.state.columns[column].get(key, _UNSET)
             values = {end.get((column, key), _BLURRED if now is BLUR else now) for end in ends}
             if len(values) == 1:
-                merged.append((column, key, *values))
+                merged.append((column, key, values.pop()))
             elif column != MATCH and all(isinstance(each, int) for each in values):
                 merged.append((column, key, _BLURRED))
             else:

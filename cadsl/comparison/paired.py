@@ -8,13 +8,14 @@ from typing import NamedTuple
 from cadsl.bots.batch import Series
 
 CONFIDENCE = 0.95
+FEW = 30  # pairs; in fewer, the same difference every time may well be luck
 
 # For each statistic, its total in one match under each version; None if either did not finish.
 Pair = dict[str, tuple[int, int]] | None
 
 
 class Effect(NamedTuple):
-    """Means for one match. `low` and `high` bound the change, if there were two pairs or more."""
+    """Means for one match. `low` and `high` bound the change, if the pairs show how it varies."""
 
     measure: str
     before: float
@@ -66,8 +67,8 @@ def summarise(pairs: Iterable[Pair], first_seed: int) -> Simulated:
     for title, (before, after, squares) in sums.items():
         change = (after - before) / count
         low = high = None
-        if count > 1:
-            variance = (count * squares - (after - before) ** 2) / (count * (count - 1))
+        if (spread := count * squares - (after - before) ** 2) or count >= FEW:
+            variance = spread / (count * (count - 1))
             margin = student(count - 1) * math.sqrt(variance / count)
             low, high = change - margin, change + margin
         effects.append(Effect(title, before / count, after / count, change, low, high))

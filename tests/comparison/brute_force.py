@@ -10,10 +10,15 @@ from cadsl.tools.odds import chances
 from cadsl_engine.events import SET
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
+from cadsl_engine.questions import OPTIONAL
 from cadsl_engine.state import SIDE
 from comparison_support import GAME, compare
 
 MOST = 3_000  # outcomes; an opportunity with more is passed over
+
+
+class _Whistle(Exception):
+    """The engine's odds run on through a break in play, where ours end with the incident."""
 
 
 def reckoned(first, second, text, game=GAME):
@@ -42,11 +47,12 @@ def both_ways(first, second, text, game=GAME):
         inputs, forecaster = hearing.recording.inputs, hearing.bench.forecaster
         known = [inputs.index(cue.entry) + 1 for cue in script.cues[: opportunity.cues]]
         known += [each.cursor for n, each in enumerate(script.throws) if opportunity.fixed >> n & 1]
-        if not known:
+        # The engine's odds decline an optional roll, where ours follow the player who took it.
+        if not known or any(each.due == OPTIONAL and each.face for each in script.throws):
             continue
         play = play or Play(hearing.bench.books[1].program, hearing.log.position)
         assert play.extend(inputs[len(play.inputs) : max(known)]) is None
-        with suppress(TooManyOutcomes):
+        with suppress(TooManyOutcomes, _Whistle):
             yield inputs[max(known) - 1].line, +Counter(ours), _enumerated(play, events, forecaster)
 
 
@@ -56,11 +62,14 @@ def _enumerated(play, events, forecaster):
     for kind, _, _, data in play.match.events[:events]:
         if kind == SET:
             then.state.apply(*data)
+    periods = {"half", "status"} & then.program.facts.keys()
     held = {name: then.fact(name) for name in forecaster.facts}
     statistics = play.match.program.statistics.items()
     titles = {kind: title for title, kinds in statistics for kind in kinds}
 
     def measures(match):
+        if any(match.fact(name) != then.fact(name) for name in periods):
+            raise _Whistle
         sides = match.state.columns[SIDE]
         found = [
             (titles[kind], sides.get(data[0], data[0]))
@@ -68,7 +77,9 @@ def _enumerated(play, events, forecaster):
             if kind in titles
         ]
         now = {name: match.fact(name) for name in held}
-        found += [(f"Changes of {name} side", now[name]) for name in held if now[name] != held[name]]
+        found += [
+            (f"Changes of {name} side", now[name]) for name in held if now[name] != held[name]
+        ]
         return tuple(each for each in found if each[1] != "none")
 
     expected = Counter()

@@ -129,3 +129,5 @@ def test_paired_intervals():
     (goals,) = simulated.effects
     assert (simulated.pairs, simulated.unfinished, goals.before, goals.after) == (3, 1, 2, 4)
     assert (goals.low, goals.high) == pytest.approx((2 - 2.484, 2 + 2.484), abs=0.001)
+    (alike,) = summarise([{"Goals": (1, 2)}] * 3, 1).effects
+    assert (alike.change, alike.low, alike.clear) == (1, None, False)

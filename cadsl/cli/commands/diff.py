@@ -6,15 +6,25 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import comparison_view as view
-from cadsl.cli import options
+from cadsl.cli import completion, options
 from cadsl.cli.sources import Db
 from cadsl.cli.work_options import Jobs, Scheduler
 
 
 def command(
-    first: Annotated[str, typer.Argument(metavar="V1", help="A version, such as season-5.")],
+    first: Annotated[
+        str,
+        typer.Argument(
+            metavar="V1", help="A version, such as season-5.", autocompletion=completion.editions
+        ),
+    ],
     second: Annotated[
-        str, typer.Argument(metavar="V2", help="Another, a proposal, or both: season-7+core.")
+        str,
+        typer.Argument(
+            metavar="V2",
+            help="Another, a proposal, or both: season-7+core.",
+            autocompletion=completion.editions,
+        ),
     ],
     logs: view.Logs = None,
     logic: Annotated[

@@ -7,14 +7,19 @@ from typing import Annotated
 
 import typer
 
-from cadsl.cli import options
+from cadsl.cli import completion, options
 from cadsl.cli.output import say
 from cadsl.faults import Place, error, suggest
 from cadsl.language.library import SUFFIX
 
 
 def command(
-    ids: Annotated[list[str], typer.Argument(metavar="RULE...", help="The rules to change.")],
+    ids: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="RULE...", help="The rules to change.", autocompletion=completion.rule_ids
+        ),
+    ],
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The file to write; its name names the proposal."),

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import comparison_view as view
-from cadsl.cli import options
+from cadsl.cli import completion, options
 from cadsl.cli.sources import Db
 from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
@@ -18,7 +18,12 @@ from cadsl.language.loader import choice
 
 def command(
     proposal: Annotated[
-        str, typer.Argument(metavar="PROPOSAL", help="Its name or file; join several with +.")
+        str,
+        typer.Argument(
+            metavar="PROPOSAL",
+            help="Its name or file; join several with +.",
+            autocompletion=completion.overlays,
+        ),
     ],
     logs: view.Logs = None,
     simulate: Annotated[

@@ -10,8 +10,9 @@ from cadsl.language.prose import plain
 from cadsl_engine.values import listed
 
 MAX_NAMED = 6  # rules reached, facts, or values of a fact
+MAX_ODDS = 3  # facts
 
-_KINDS = {
+KINDS = {
     "different": "a different outcome",
     "illegal": "now illegal",
     "legal": "now legal",
@@ -49,40 +50,46 @@ def diff_report(
     lost = tally.kinds["not-comparable"]
     found = tally.kinds.total() - lost
     yield Paragraph(
-        f"{counted(found, 'incident')} of {tally.examined:,} judged differently, in"
-        f" {counted(tally.matches, 'log')}; {lost:,} could not be compared."
-        + " Each is judged from its recorded position, so no final score is revised."
-        * bool(found)
+        f"Of {counted(tally.examined, 'incident')} in {counted(tally.matches, 'log')},"
+        f" {found or 'none'} {'are' if found > 1 else 'is'} judged differently."
+        + f" {lost:,} could not be compared." * bool(lost)
+        + " Each is judged from its recorded position, so no final score is revised." * bool(found)
     )
     yield from remarks(tally)
 
 
 def rule_entry(change: RuleChange, *, full: bool) -> Entry:
     details = [_reason(each) for each in change.amendments]
+    details = [each[0].upper() + each[1:] for each in details]
     old, new = (plain(text).split("\n\n") for text in (change.text_before, change.text_after))
-    if full or change.kind == "added":
-        details += [f"Was: {text}" for text in old if text and text not in new]
-    details += [f"Now: {text}" for text in new if text and text not in old]
+    come = [f"New text: {text}" for text in new if text and text not in old]
+    if full or not come:
+        details += [f"Old text: {text}" for text in old if text and text not in new]
+    details += come
     if change.reaches:
         near = [rule for rule, steps in change.reaches.items() if steps == 1][:MAX_NAMED]
         rest = len(change.reaches) - len(near)
-        details.append(f"Reaches: {', '.join(near)}" + f", and {rest} more" * bool(rest) + ".")
+        others = f", and {counted(rest, 'more rule')} directly or through others" * bool(rest)
+        details.append(f"Reaches: {', '.join(near)}{others}.")
     code = [f"- {line}" for line in change.logic_before.splitlines()]
     code += [f"+ {line}" for line in change.logic_after.splitlines()]
     headline = f"{change.rule} ({change.title}): {change.kind}"
     return Entry(headline, tuple(details), "\n".join(code) if full else "")
 
 
-def incident_entry(incident: Incident) -> Entry:
-    chance = f" (differs with chance {incident.chance})" if 0 < incident.chance < 1 else ""
-    headline = f"{incident.file}:{incident.line}: {incident.text}: {_KINDS[incident.kind]}{chance}"
+def incident_entry(incident: Incident, names: tuple[str, str] | None = None) -> Entry:
+    """`names` stand for the two versions, in a report that has given the reasons already."""
+    chance = f" ({percent(incident.chance)} likely to differ)" if 0 < incident.chance < 1 else ""
+    headline = f"{incident.file}:{incident.line}: {incident.text}: {KINDS[incident.kind]}{chance}"
     details = [incident.note] if incident.note else []
-    for outcome in (incident.before, incident.after):
+    for side, outcome in enumerate((incident.before, incident.after)):
         if outcome is not None:
-            details.append(f"{outcome.rules.label}: {told(outcome, incident)}")
+            name = names[side] if names else f"Under {outcome.rules.label}"
+            details.append(f"{name}: {told(outcome, incident)}")
     reasons = [_reason(each) for each in incident.amendments if each.rule == incident.rule]
     if incident.rule:
-        details.append(f"Rule {incident.rule}" + (f", {reasons[-1]}" if reasons else "."))
+        why = f", {reasons[-1]}" if reasons and not names else "."
+        details.append(f"Because of rule {incident.rule}{why}")
     return Entry(headline, tuple(details))
 
 
@@ -93,11 +100,26 @@ def told(outcome: Outcome, incident: Incident) -> str:
         return "Legal."
     few = {name: odds for name, odds in outcome.odds.items() if len(odds) <= MAX_NAMED}
     if incident.kind == "needs-roll" and few:
-        odds = [f"{name} {_spread(each)}" for name, each in few.items()]
-        return f"{'; '.join(odds[:MAX_NAMED])}. For example: {outcome.summary}"
-    facts = [f"{name} {value}" for name, value in outcome.facts.items()][:MAX_NAMED]
-    lapse = f" Line {outcome.refusal.line} lapses." if outcome.refusal else ""
-    return outcome.summary + (f" ({', '.join(facts)})" if facts else "") + lapse
+        odds = [f"{name} {_spread(each)}" for name, each in few.items()][:MAX_ODDS]
+        return f"The dice decide ({'; '.join(odds)}). One way: {outcome.summary}"
+    text = outcome.summary
+    if outcome.facts and not _self_evident(incident):
+        facts = [f"{name} {value}" for name, value in outcome.facts.items()][:MAX_NAMED]
+        text += f" ({', '.join(facts)})"
+    if outcome.refusal:
+        text += f" Line {outcome.refusal.line} could then not be played."
+    return text
+
+
+def percent(chance: Fraction) -> str:
+    """Only a certainty is called 100%."""
+    return (
+        "under 1%"
+        if chance < 0.005
+        else "over 99%"
+        if 0.995 <= chance < 1
+        else f"{float(chance):.0%}"
+    )
 
 
 def remarks(tally: Tally) -> Iterator[Block]:
@@ -107,10 +129,21 @@ def remarks(tally: Tally) -> Iterator[Block]:
 
 
 def _spread(odds: dict[str, Fraction]) -> str:
-    return listed([f"{value} ({chance})" for value, chance in odds.items()], "or")
+    return listed([f"{value} {percent(chance)}" for value, chance in odds.items()], "or")
+
+
+def _self_evident(incident: Incident) -> bool:
+    """Whether each side's summary tells of something that the other's story lacks."""
+    one, other = incident.before, incident.after
+    if one is None or other is None:
+        return False
+    return all(
+        any(line in own.summary and line not in theirs.story for line in own.story)
+        for own, theirs in ((one, other), (other, one))
+    )
 
 
 def _reason(amendment: Amendment) -> str:
     date = f" ({amendment.date})" if amendment.date else ""
-    source = f"{'without ' * amendment.undone}{amendment.version}{date}"
+    source = f"{'undoing' if amendment.undone else 'from'} {amendment.version}{date}"
     return f"{source}: {amendment.reason}" if amendment.reason else f"{source}."

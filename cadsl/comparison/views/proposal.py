@@ -5,13 +5,15 @@ from fractions import Fraction
 from itertools import groupby
 
 from cadsl.comparison.impact import Impact, Tally
-from cadsl.comparison.ledger import Account, Ledger
+from cadsl.comparison.ledger import FOR, Account, Ledger
 from cadsl.comparison.paired import CONFIDENCE, Simulated
 from cadsl.comparison.views.blocks import Block, Entry, Heading, Paragraph, Table
 from cadsl.comparison.views.differences import counted, incident_entry, remarks, rule_entry
 from cadsl_engine.values import listed
 
-MAX_COLUMNS = 3  # of measures, in a table by attribute
+MAX_MEASURES = 3  # in a table by attribute
+MAX_RATINGS = 6
+VISIBLE = Fraction(1, 20)  # the least change that one decimal place shows
 
 
 def proposal_report(impact: Impact) -> Iterator[Block]:
@@ -37,35 +39,71 @@ def limits(tally: Tally) -> list[str]:
         " their choices as they were.",
         "Each incident is judged from its recorded position. After a changed outcome the rest of a"
         " match is fiction, so no final score is revised.",
-        f"{counted(tally.kinds['not-comparable'], 'incident')} could not be compared, and the"
-        f" chances of {tally.unreckoned:,} could not be worked out.",
     ]
+    if lost := tally.kinds["not-comparable"]:
+        found.append(f"{counted(lost, 'incident')} could not be compared.")
+        found += [f"{each.file}:{each.line}: {each.note}" for each in tally.lost]
+    else:
+        found.append("Every incident could be compared.")
+    if tally.unreckoned:
+        found.append(
+            f"The exact chances leave out {counted(tally.unreckoned, 'incident')}, for which they"
+            " could not be worked out under both versions."
+        )
     if tally.by_bots:
-        found.append(f"Bots played {tally.by_bots:,} of the logs, and people play otherwise.")
+        found.append(f"Bots played {_share(tally)} of the matches, and people play otherwise.")
     if tally.skipped:
         found.append(f"{counted(tally.skipped, 'log')} could not be used.")
     return found
 
 
+def most_moved(accounts: list[Account]) -> list[tuple[str, str]]:
+    """The measures to show for one attribute, each for the roller's side or against it."""
+    moved: dict[tuple[str, str], Fraction] = {}
+    for account in accounts:
+        for key, shift in account.shifts.items():
+            # One side's gain is often just the other's loss, and then its own is the plainer.
+            moved[key] = moved.get(key, 0) + abs(shift.change) * (2 if key[1] == FOR else 1)
+    ranked = sorted((key for key in moved if moved[key]), key=lambda key: (-moved[key], key))
+    first = {measure: (measure, whose) for measure, whose in reversed(ranked)}
+    return [key for key in ranked if key in first.values()][:MAX_MEASURES]
+
+
+def _share(tally: Tally) -> str:
+    return "all" if tally.by_bots == tally.matches else f"{tally.by_bots:,}"
+
+
 def _recorded(tally: Tally) -> Iterator[Block]:
-    bots = "" if not tally.by_bots else f", {tally.by_bots:,} of them played by bots"
+    bots = f" ({_share(tally)} played by bots)" * bool(tally.by_bots)
     yield Heading(f"In {counted(tally.matches, 'recorded match', 'recorded matches')}{bots}")
+    against = f"Compared with {listed(list(tally.baselines))}"
+    if not tally.in_play:
+        yield Paragraph(f"{against}, the change never came into play.")
+        return
     yield Paragraph(
-        f"Against {listed(list(tally.baselines))}, the change came into play in"
-        f" {counted(tally.in_play, 'incident')} of {tally.examined:,}, in"
-        f" {counted(tally.matches_in_play, 'match', 'matches')}. With the same dice,"
-        f" {counted(tally.flips, 'outcome flips', 'outcomes flip')}, in"
-        f" {counted(tally.matches_flipped, 'match', 'matches')}."
-        + f" Of those, {tally.kinds['illegal']:,} would be illegal." * bool(tally.kinds["illegal"])
-        + (
-            f" Another {tally.possible:,} may flip, on dice that the logs do not settle:"
-            f" {float(tally.expected_flips):,.1f} flips are to be expected in all."
-        )
-        * bool(tally.possible)
+        f"{against}, the change came into play in {tally.in_play:,} of"
+        f" {counted(tally.examined, 'incident')}, in"
+        f" {counted(tally.matches_in_play, 'match', 'matches')}. {_flips(tally)}"
     )
     if tally.telling:
         yield Heading("The most telling incidents", 3)
-        yield from map(incident_entry, tally.telling)
+        yield from (incident_entry(each, ("Now", "Proposed")) for each in tally.telling)
+
+
+def _flips(tally: Tally) -> str:
+    told = "With the same choices and dice, no outcome is sure to flip."
+    if tally.flips:
+        flips = counted(tally.flips, "outcome flips", "outcomes flip")
+        matches = counted(tally.matches_flipped, "match", "matches")
+        told = f"With the same choices and dice, {flips}, in {matches}."
+    if illegal := tally.kinds["illegal"]:
+        told += f" In {illegal:,} of those, what was played would be illegal."
+    if tally.possible:
+        told += (
+            f" {tally.possible:,}{' more' * bool(tally.flips)} may flip, on dice that the logs do"
+            f" not give: expect {float(tally.expected_flips):,.1f} flips in all."
+        )
+    return told
 
 
 def _chances(tally: Tally) -> Iterator[Block]:
@@ -73,11 +111,13 @@ def _chances(tally: Tally) -> Iterator[Block]:
     if not ledger.total.opportunities:
         return
     yield Heading("The exact chances")
+    opportunities = counted(ledger.total.opportunities, "opportunity", "opportunities")
+    if not ledger.moved:
+        yield Paragraph(f"No statistic's chances change at any of the {opportunities}.")
+        return
     yield Paragraph(
-        f"The chances change at {ledger.moved:,} of"
-        f" {counted(ledger.total.opportunities, 'opportunity', 'opportunities')}."
-        + " This is what to expect of them all, over every way that the dice could fall."
-        * bool(ledger.moved)
+        f"The chances change at {ledger.moved:,} of {opportunities} to use the rule. Over every"
+        " way that the dice could have fallen, this is what those opportunities add up to."
     )
     rows = [
         (
@@ -92,46 +132,51 @@ def _chances(tally: Tally) -> Iterator[Block]:
     ]
     if rows:
         yield Table(("Expected", "now", "proposed", "change", "per match"), rows)
-    tables = list(_by_attribute(ledger))
-    if tables:
+    else:
+        yield Paragraph("What one side gains the other loses, so no total changes.")
+    if tables := list(_by_attribute(ledger)):
         yield Heading("Who gains", 3)
         yield Paragraph(
-            "The change for every 100 opportunities, by the roller's attribute: for his own side,"
-            " or against it."
+            "The change in every 100 opportunities, by the rating of whoever rolls. Each row is"
+            " for the roller's own side or for the other."
         )
         yield from tables
 
 
 def _by_attribute(ledger: Ledger) -> Iterator[Table]:
     for (purpose, attribute), group in groupby(sorted(ledger.by_rating), key=lambda key: key[:2]):
-        accounts = {key[2]: ledger.by_rating[key] for key in group}
-        if not (columns := _most_moved(list(accounts.values()))):
-            continue
-        rows = [
-            (
-                str(rating),
-                f"{account.opportunities:,}",
-                *(_per_hundred(account, column) for column in columns),
-            )
-            for rating, account in accounts.items()
-        ]
-        yield Table((f"{purpose}: {attribute}", "rolls", *map(" ".join, columns)), rows)
+        accounts = _banded({key[2]: ledger.by_rating[key] for key in group})
+        rows = []
+        for key in most_moved(list(accounts.values())):
+            changes = [_per_hundred(account, key) for account in accounts.values()]
+            if max(map(abs, changes)) >= VISIBLE:
+                name = f"{key[0]} ({'own' if key[1] == FOR else 'other'})"
+                rows.append((name, *(_signed(change, 1) for change in changes)))
+        if rows:
+            counts = (f"{account.opportunities:,}" for account in accounts.values())
+            head = f"{purpose[0].upper()}{purpose[1:]}, by {attribute}", *accounts
+            yield Table(head, [*rows, ("Opportunities", *counts)])
 
 
-def _most_moved(accounts: list[Account]) -> list[tuple[str, str]]:
-    moved: dict[tuple[str, str], Fraction] = {}
-    for account in accounts:
-        for key, shift in account.shifts.items():
-            moved[key] = moved.get(key, 0) + abs(shift.change)
-    ranked = sorted((key for key in moved if moved[key]), key=lambda key: (-moved[key], key))
-    # One side's gain of a measure is often just the other's loss of it.
-    first = {measure: (measure, whose) for measure, whose in reversed(ranked)}
-    return [key for key in ranked if key in first.values()][:MAX_COLUMNS]
+def _banded(accounts: dict[int, Account]) -> dict[str, Account]:
+    """Ratings that are too many for one table go in bands of equal width."""
+    if len(accounts) <= MAX_RATINGS:
+        return {str(rating): account for rating, account in accounts.items()}
+    lowest, highest = min(accounts), max(accounts)
+    width = (highest - lowest) // MAX_RATINGS + 1
+    bands: dict[str, Account] = {}
+    for rating, account in accounts.items():
+        first = rating - (rating - lowest) % width
+        last = min(first + width - 1, highest)
+        bands.setdefault(f"{first}-{last}" if last > first else str(first), Account()).merge(
+            account
+        )
+    return bands
 
 
-def _per_hundred(account: Account, key: tuple[str, str]) -> str:
+def _per_hundred(account: Account, key: tuple[str, str]) -> Fraction:
     change = account.shifts[key].change if key in account.shifts else Fraction(0)
-    return _signed(100 * change / account.opportunities, 1)
+    return 100 * change / account.opportunities
 
 
 def _simulated(simulated: Simulated, impact: Impact) -> Iterator[Block]:
@@ -139,7 +184,7 @@ def _simulated(simulated: Simulated, impact: Impact) -> Iterator[Block]:
     yield Paragraph(
         f"{counted(simulated.pairs, 'pair')} of matches under {impact.before.label} and"
         f" {impact.after.label}, each pair from one seed, starting at {simulated.first_seed}."
-        " Bots do not adapt to a rule as people would."
+        " These are bots' matches, and bots do not adapt to a rule as people would."
         + f" {counted(simulated.unfinished, 'more pair')} did not finish, and had no part in this."
         * bool(simulated.unfinished)
     )
@@ -158,9 +203,14 @@ def _simulated(simulated: Simulated, impact: Impact) -> Iterator[Block]:
     ]
     if rows:
         interval = f"{CONFIDENCE:.0%} interval"
-        yield Table(("Per match", "now", "proposed", "change", interval, "clear of 0"), rows)
-        yield Paragraph("By luck alone, about one interval in twenty is clear of 0.")
+        yield Table(("Per match", "now", "proposed", "change", interval, "beyond luck"), rows)
+        yield Paragraph(
+            "A change is beyond luck if its interval leaves out 0, though one row in twenty will"
+            " do that by chance. Four times the matches make an interval half as wide."
+        )
 
 
 def _signed(number: Fraction | float, places: int = 3) -> str:
-    return f"{float(number):+,.{places}f}" if number else "0"
+    """Only no change at all is a bare 0."""
+    text = f"{float(number):+,.{places}f}"
+    return "0" if not number else text if text.strip("+-0.") else text[1:]
