@@ -59,7 +59,7 @@ def diff_report(
 
 
 def rule_entry(change: RuleChange, *, full: bool) -> Entry:
-    details = [_reason(each) for each in change.amendments]
+    details = [reason_for(each) for each in change.amendments]
     details = [each[0].upper() + each[1:] for each in details]
     old, new = (plain(text).split("\n\n") for text in (change.text_before, change.text_after))
     come = [f"New text: {text}" for text in new if text and text not in old]
@@ -86,7 +86,7 @@ def incident_entry(incident: Incident, names: tuple[str, str] | None = None) -> 
         if outcome is not None:
             name = names[side] if names else f"Under {outcome.rules.label}"
             details.append(f"{name}: {told(outcome, incident)}")
-    reasons = [_reason(each) for each in incident.amendments if each.rule == incident.rule]
+    reasons = [reason_for(each) for each in incident.amendments if each.rule == incident.rule]
     if incident.rule:
         why = f", {reasons[-1]}" if reasons and not names else "."
         details.append(f"Because of rule {incident.rule}{why}")
@@ -143,7 +143,7 @@ def _self_evident(incident: Incident) -> bool:
     )
 
 
-def _reason(amendment: Amendment) -> str:
+def reason_for(amendment: Amendment) -> str:
     date = f" ({amendment.date})" if amendment.date else ""
     source = f"{'undoing' if amendment.undone else 'from'} {amendment.version}{date}"
     return f"{source}: {amendment.reason}" if amendment.reason else f"{source}."

@@ -23,10 +23,10 @@ def proposal_report(impact: Impact) -> Iterator[Block]:
         yield Paragraph("It changes no logic, so it can change no outcome.")
     tally = impact.recorded
     if tally.matches:
-        yield from _recorded(tally)
-        yield from _chances(tally)
+        yield from recorded_blocks(tally)
+        yield from chance_blocks(tally)
     if impact.simulated is not None:
-        yield from _simulated(impact.simulated, impact)
+        yield from simulated_blocks(impact.simulated, impact)
     if tally.matches or tally.skipped:
         yield Heading("Limits")
         yield from map(Entry, limits(tally))
@@ -57,7 +57,7 @@ def limits(tally: Tally) -> list[str]:
     return found
 
 
-def most_moved(accounts: list[Account]) -> list[tuple[str, str]]:
+def _most_moved(accounts: list[Account]) -> list[tuple[str, str]]:
     """The measures to show for one attribute, each for the roller's side or against it."""
     moved: dict[tuple[str, str], Fraction] = {}
     for account in accounts:
@@ -73,7 +73,7 @@ def _share(tally: Tally) -> str:
     return "all" if tally.by_bots == tally.matches else f"{tally.by_bots:,}"
 
 
-def _recorded(tally: Tally) -> Iterator[Block]:
+def recorded_blocks(tally: Tally) -> Iterator[Block]:
     bots = f" ({_share(tally)} played by bots)" * bool(tally.by_bots)
     yield Heading(f"In {counted(tally.matches, 'recorded match', 'recorded matches')}{bots}")
     against = f"Compared with {listed(list(tally.baselines))}"
@@ -106,7 +106,7 @@ def _flips(tally: Tally) -> str:
     return told
 
 
-def _chances(tally: Tally) -> Iterator[Block]:
+def chance_blocks(tally: Tally) -> Iterator[Block]:
     ledger = tally.ledger
     if not ledger.total.opportunities:
         return
@@ -147,7 +147,7 @@ def _by_attribute(ledger: Ledger) -> Iterator[Table]:
     for (purpose, attribute), group in groupby(sorted(ledger.by_rating), key=lambda key: key[:2]):
         accounts = _banded({key[2]: ledger.by_rating[key] for key in group})
         rows = []
-        for key in most_moved(list(accounts.values())):
+        for key in _most_moved(list(accounts.values())):
             changes = [_per_hundred(account, key) for account in accounts.values()]
             if max(map(abs, changes)) >= VISIBLE:
                 name = f"{key[0]} ({'own' if key[1] == FOR else 'other'})"
@@ -179,7 +179,7 @@ def _per_hundred(account: Account, key: tuple[str, str]) -> Fraction:
     return 100 * change / account.opportunities
 
 
-def _simulated(simulated: Simulated, impact: Impact) -> Iterator[Block]:
+def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[Block]:
     yield Heading("Whole matches, played by bots")
     yield Paragraph(
         f"{counted(simulated.pairs, 'pair')} of matches under {impact.before.label} and"
