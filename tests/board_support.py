@@ -94,7 +94,7 @@ def serving(db, port=0):
             process.kill()
 
 
-# Where a cell is on the screen. The page's own geometry is tested against the server's apart.
+# Where a cell is on the screen.
 _WHERE = """async ([cell, game]) => {
     const { Geometry } = await import("/board/geometry.js");
     window.boards ??= {};
@@ -129,6 +129,11 @@ class Person:
             self.clicks += 1
             self.wait()
 
+    def do(self, *steps):
+        """Each is a cell or the name of a button."""
+        for step in steps:
+            (self.click if re.fullmatch(r"-?\d+,-?\d+", step) else self.press)(step)
+
     def hover(self, cell):
         self.page.mouse.move(*self.where(cell))
 
@@ -152,10 +157,20 @@ class Person:
 
     def start(self, button):
         self.press(button)
-        self.page.wait_for_selector("main.playing")
+        self.page.wait_for_selector("main.playing[aria-busy=false]")
+
+    def open(self, text):
+        file = {"name": "test.match", "mimeType": "text/plain", "buffer": text.encode()}
+        self.page.locator("input[type=file]").set_input_files(file)
+        self.page.wait_for_selector("main.playing[aria-busy=false]")
+
+    def type(self, line):
+        self.page.get_by_label("Type the next line").fill(line)
+        self.press("Add")
 
     def log(self):
-        return self.page.locator(".log code").all_inner_texts()
+        """The lines of play."""
+        return self.page.locator(".log li:not(.position) code").all_inner_texts()
 
     def download(self, label, folder):
         self.page.get_by_text("Download", exact=True).click()

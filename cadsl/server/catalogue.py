@@ -137,7 +137,7 @@ def _tray(rulebook: Rulebook) -> list[Json]:
 
 
 def _headers(rulebook: Rulebook) -> list[Json]:
-    """Those that the sample incidents use most come first, and then those of the rules' examples."""
+    """Those that the sample incidents use most come first, and then those of the examples."""
     samples = map(read_text, data_folder("replays").rglob("*.match"))
     named = re.compile(rf"^game: {re.escape(rulebook.game)}$", re.MULTILINE)
     incidents = _uses(log for log in samples if named.search(log) and "played-by:" not in log)

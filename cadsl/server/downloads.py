@@ -31,6 +31,17 @@ def get_log(club: TheClub, id: str) -> Response:
         return _file(live, live.text.encode(), ".match", "text/plain")
 
 
+@router.get("/report")
+def get_report(club: TheClub, id: str) -> Response:
+    from cadsl.publishing.reports.match import report_of
+
+    with club.match(id) as live:
+        text = live.text
+        opened = open_log(text, _stem(live) + ".match", live.loader)
+    # It takes seconds for a whole match, and play need not wait for it.
+    return _file(live, report_of(text, *opened).html.encode(), ".html", "text/html")
+
+
 @router.get("/picture")
 def get_picture(club: TheClub, id: str, line: int | None = None) -> Response:
     with club.match(id) as live:
@@ -89,8 +100,11 @@ def _explained(live: LiveMatch, line: int | None) -> Explanation:
     return explain(*open_log(live.text, live.stored.id, live.loader), line=line)
 
 
-def _file(live: LiveMatch, content: bytes, suffix: str, media_type: str) -> Response:
+def _stem(live: LiveMatch) -> str:
     name = re.split(r"[/\\]", live.stored.name)[-1].removesuffix(".match")
-    stem = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:60] or live.stored.id
-    headers = {"content-disposition": f'attachment; filename="{stem}{suffix}"'}
+    return re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:60] or live.stored.id
+
+
+def _file(live: LiveMatch, content: bytes, suffix: str, media_type: str) -> Response:
+    headers = {"content-disposition": f'attachment; filename="{_stem(live)}{suffix}"'}
     return Response(content, media_type=media_type, headers=headers)

@@ -95,6 +95,8 @@ class LiveMatch:
             self._marks.pop()
         changed = [each[same].line for each in (before, play.inputs) if each[same:]]
         changed += [each[standing][2] for each in (events, play.match.events) if each[standing:]]
+        # What was told of the last line that was played, and of the one that now is, was not final.
+        changed += [_last_played(before), _last_played(play.inputs)]
         self._mark()
         self._write(lines, standing)
         return lines, Outcome(max(min(changed), 1))
@@ -195,6 +197,10 @@ class LiveMatch:
         self.stored = self.store.append(self.stored.id, head, lines, judgement)
         self.lines += lines
         self._in_store = len(events)
+
+
+def _last_played(inputs: Sequence[Input]) -> int:
+    return next((entry.line for entry in reversed(inputs) if entry.word != RULING), 1)
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:

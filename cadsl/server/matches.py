@@ -15,7 +15,7 @@ from cadsl.files import decode
 from cadsl.server import answering, catalogue, view
 from cadsl.server.live import LiveMatch, Outcome
 from cadsl.server.preview import preview
-from cadsl.server.questions import describe_gap, questions
+from cadsl.server.questions import describe_gap, open_now
 from cadsl.server.wire import Body, TheClub
 from cadsl.store.judging import add_log
 from cadsl_engine.errors import Unstated
@@ -59,6 +59,7 @@ class Partial(AtHead):
     values: list[Annotated[list[str], Field(max_length=100)]] = Field(default_factory=list)
     slot: int | None = None
     preview: bool = False
+    odds: bool = True
 
 
 @router.get("")
@@ -109,7 +110,7 @@ def undo(club: TheClub, id: str, body: Undo) -> JSONResponse:
 @router.post("/{id}/roll")
 def roll(club: TheClub, id: str, body: Roller) -> JSONResponse:
     with club.match(id, body.head) as live:
-        due = [each["roll"] for each in questions(live) if "roll" in each]
+        due = [each["roll"] for each in open_now(live).questions if "roll" in each]
         wanted = next((each for each in due if each["who"] == body.who), None)
         if wanted is None:
             raise error(Place(id), f"No roll is open to {body.who!r}.")
@@ -151,7 +152,7 @@ def build_answer(club: TheClub, id: str, body: Partial) -> JSONResponse:
                 "free": found.free,
                 "lines": found.lines,
                 "needs": found.gap and describe_gap(live.program, found.gap),
-                "preview": None if lines is None else preview(live, lines),
+                "preview": None if lines is None else preview(live, lines, with_odds=body.odds),
             }
         )
 

@@ -8,7 +8,7 @@ from cadsl.drawing.stage import declared_paths
 from cadsl.server import pictures
 from cadsl.server.live import LiveMatch
 from cadsl.server.questions import Json, describe_gap, describe_roll
-from cadsl.server.view import describe_finding, told
+from cadsl.server.view import describe_finding, first_event, told
 from cadsl.tools.odds import chances
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.log_source import LogSource
@@ -22,7 +22,7 @@ MAX_ROLLS = 10
 MAX_VALUES = 6  # a fact with more is left out
 
 
-def preview(live: LiveMatch, lines: Sequence[str]) -> Json:
+def preview(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
     """With no lines, it is of the rolls that are due now."""
     match = live.play.match
     inputs = (live.read(lines) if lines else None) or []
@@ -36,15 +36,16 @@ def preview(live: LiveMatch, lines: Sequence[str]) -> Json:
         return found | {"needs": describe_gap(live.program, outcome.gap)}
     with live.trying(inputs) as trial:
         if inputs:
-            found["told"] = [each for said in told(match, inputs[0].line).values() for each in said]
+            story = told(match, first_event(match, inputs[0].line))
+            found["told"] = [each for said in story.values() for each in said]
         found["rolls"] = _Gauntlet(trial).rolls()
         try:
-            found["odds"] = _odds(trial) if found["rolls"] else {}
+            found["odds"] = _odds(trial) if with_odds and found["rolls"] else {}
         except Unstated as gap:
             found["needs"] = describe_gap(live.program, gap)
         except (TooManyOutcomes, Refused):
             found["odds"] = None
-    if inputs and found["rolls"] and not found["odds"]:
+    if inputs and with_odds and found["rolls"] and not found["odds"]:
         with live.trying() as now:
             if _Gauntlet(now).rolls() == found["rolls"]:  # they are due anyway
                 found |= {"rolls": [], "odds": {}}

@@ -1,7 +1,7 @@
 """What the rules offer where a match stands, as the page shows it."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from cadsl.drawing.scene import TABLE
 from cadsl.logs.given import GIVEN, headers_for_gaps
@@ -19,17 +19,26 @@ from cadsl_engine.values import Value
 Json = dict[str, Any]
 
 
-def questions(live: LiveMatch) -> list[Json]:
-    """In the order asked: those that silence declines, and then any that is required."""
+class Open(NamedTuple):
+    """The `questions` in the order asked: those that silence declines, then any that is required.
+
+    The events past the first `settled` take the options as declined.
+    """
+
+    questions: list[Json]
+    settled: int
+
+
+def open_now(live: LiveMatch) -> Open:
     if live.illegal:
-        return []
+        return Open([], len(live.play.match.events))
     listing = _Listing(live)
     with live.trying() as play:
         run(Survey(play, listing.visit))
         for other in listing.others.copy():
             listing.rolls_only = True
             run(Survey(play, listing.visit, other))
-    return listing.found
+    return Open(listing.found, listing.settled)
 
 
 class _Listing:
@@ -38,6 +47,7 @@ class _Listing:
     def __init__(self, live: LiveMatch) -> None:
         self.rules = live.rulebook.rules
         self.found: list[Json] = []
+        self.settled = len(live.play.match.events)
         self.others: list[str] = []  # who may roll before the one that is asked
         self.rolls_only = False
         self._offered: set[tuple[str | None, str]] = set()
@@ -48,6 +58,7 @@ class _Listing:
         else:
             details = None if self.rolls_only else self._choice(survey, question)
         if details:
+            self.settled = min(self.settled, len(survey.match.events))
             title = self.rules[question.rule].title
             self.found.append({"rule": question.rule, "title": title, **details})
 

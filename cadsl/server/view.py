@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from cadsl.server import pictures
 from cadsl.server.live import LiveMatch
-from cadsl.server.questions import Json, questions
+from cadsl.server.questions import Json, open_now
 from cadsl.tools import narration
 from cadsl.tools.playthrough import Finding
 from cadsl_engine.errors import Unstated
@@ -19,6 +19,8 @@ BY_A_BOT = "  # bot"
 
 def describe(live: LiveMatch, since: int = 1) -> Json:
     match, stored, columns = live.play.match, live.stored, live.play.match.state.columns
+    questions, settled = open_now(live)
+    lines = _log(live, since, settled)
     return {
         **{key: getattr(stored, key) for key in ("id", "head", "name", "game", "version")},
         "overlays": stored.overlays,
@@ -28,10 +30,10 @@ def describe(live: LiveMatch, since: int = 1) -> Json:
         "over": match.over,
         "facts": _facts(match),
         "pieces": {piece: _piece(match, piece) for piece in columns[SIDE]},
-        "questions": questions(live),
+        "questions": questions,
         "undo": _undo(live),
         "clock": _clock(live),
-        "log": {"from": since, "position": live.log.position.line, "lines": _log(live, since)},
+        "log": {"from": since, "position": live.log.position.line, "lines": lines},
         "picture": pictures.standing(match),
     }
 
@@ -42,23 +44,30 @@ def describe_finding(live: LiveMatch, finding: Finding | None) -> Json:
     return {"verdict": verdict, "line": line, "rule": rule, "title": title, "reason": reason}
 
 
-def told(match: Match, since: int) -> dict[int, list[str]]:
-    """What came of each line from this one on."""
+def first_event(match: Match, line: int) -> int:
+    """Where the events of this line and those after it begin."""
     at = len(match.events)
-    while at and match.events[at - 1][2] >= since:
+    while at and match.events[at - 1][2] >= line:
         at -= 1
+    return at
+
+
+def told(match: Match, start: int, end: int | None = None) -> dict[int, list[str]]:
+    """These events in words, by line."""
     said: dict[int, list[str]] = {}
-    for event in match.events[at:]:
+    for event in match.events[start:end]:
         if event[0] != SET:
             said.setdefault(event[2], []).append(narration.tell(match, event))
     return said
 
 
-def _log(live: LiveMatch, since: int) -> list[Json]:
-    said = told(live.play.match, since if since > 1 else 0)
+def _log(live: LiveMatch, since: int, settled: int) -> list[Json]:
+    match = live.play.match
+    said, unless = told(match, first_event(match, since), settled), told(match, settled)
     withdrawn = {entry.line for entry in live.play.withdrawn}
     return [
-        {"text": text, "told": said.get(number, []), "withdrawn": number in withdrawn}
+        {"text": text, "told": said.get(number, []), "unless": unless.get(number, [])}
+        | {"withdrawn": number in withdrawn}
         for number, text in enumerate(live.lines[since - 1 :], since)
     ]
 

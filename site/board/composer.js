@@ -37,16 +37,17 @@ export class Composer {
     return !!this.slot?.many && this.slot.kind === "cell";
   }
 
-  // A piece's likeliest verb is taken up at once: its route, or its only one that names a cell.
+  // A piece's likeliest verb is taken up at once: its route, or its only one that names a cell, or its only one.
   async select(who) {
     this.reset();
     this.who = who;
     const { verbs } = this.session.game;
-    const spatial = this.session.verbsOf(who).filter((name) => verbs[name].slots[0]?.kind === "cell");
-    const likely = spatial.find((name) => verbs[name].slots[0].many) ?? (spatial.length === 1 && spatial[0]);
+    const open = this.session.verbsOf(who);
+    const spatial = open.filter((name) => verbs[name].slots[0]?.kind === "cell");
+    const likely = spatial.find((name) => verbs[name].slots[0].many) ?? [spatial, open].find((names) => names.length === 1 && verbs[names[0]].slots.length)?.[0];
     if (!likely) return;
     await this.begin(likely, who);
-    this.guessed = true;
+    this.guessed = this.slot?.kind === "cell";
   }
 
   async begin(name, who, touch = false) {
@@ -77,8 +78,9 @@ export class Composer {
 
   // A finger cannot hover, so its first tap shows what there is to see, and its second plays.
   async warrantsLook(values) {
-    const { preview } = await this.session.post("answer", { ...this.request(values), preview: true });
+    const { preview } = await this.session.post("answer", { ...this.request(values), preview: true, odds: false });
     this.show(preview);
+    if (preview.rolls.length) this.session.peek(this.request(values), (fuller) => this.show(fuller), true);
     return !preview.refusal && (preview.svg !== "" || preview.rolls.length > 0);
   }
 
@@ -100,6 +102,7 @@ export class Composer {
       this.point(null);
       return this.isWhole(values) && this.warrantsLook(values);
     }
+    this.aim = token;
     if (touch && this.isWhole(values) && (await this.warrantsLook(values))) return (this.armed = token);
     this.values = values;
     return this.advance();
@@ -140,11 +143,13 @@ export class Composer {
   isAt(token, earlier) {
     const { geometry } = this.surface;
     if (!earlier || token === earlier) return token === earlier;
-    return geometry.measured && [token, earlier].every((each) => each.includes(",")) && apart(geometry.centre(token), geometry.centre(earlier)) < SAME_POINT;
+    return geometry.measured && [token, earlier].every((each) => each.includes(",")) && apart(geometry.centre(token), geometry.centre(earlier)) < SAME_POINT * this.surface.tokenSize;
   }
 
   // Whether a click on a piece is meant to choose it, and not to name its cell.
   turnsTo(hit, token) {
+    // On a table, a way may well end under the edge of another token.
+    if (token && this.free && this.surface.geometry.measured) return this.guessed && !this.items.length && this.session.verbsOf(hit.piece).length > 0 && hit.piece;
     return hit.piece && (!token || ((this.guessed || this.routing) && !this.choices.has(token)));
   }
 
@@ -177,6 +182,7 @@ export class Composer {
 
   point(token) {
     this.session.wish = this.armed = null;
+    this.aim = token ?? this.items.at(-1);
     const start = this.surface.things.get(this.who)?.cell;
     const ahead = token && (this.free || this.choices.has(token)) ? this.withToken(token).at(-1) : this.items;
     this.surface.route(this.routing && start ? [start, ...ahead] : [], this.items.length);
@@ -195,7 +201,7 @@ export class Composer {
     const { session, surface } = this;
     const tokens = [...this.choices.keys()];
     surface.light(tokens.filter((token) => token.includes(",")));
-    const first = session.pressing()[0];
+    const first = session.leading();
     const rollers = session.view.questions.flatMap((each) => each.roll?.who ?? []);
     const ready = this.active || !first ? [] : [...session.actorsIn(first), ...rollers];
     surface.ring({ ready, targets: this.slot?.kind === "piece" ? tokens : [], chosen: this.who });

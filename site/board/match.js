@@ -84,8 +84,12 @@ class MatchScreen {
   showForecast(preview, asks) {
     const parts = preview ? forecast(preview).filter(Boolean) : [];
     const { things, geometry } = this.surface;
-    // It keeps to the end of the board that is further from whoever acts.
-    this.forecast.classList.toggle("right", things.get(this.composer?.who)?.point[0] < geometry.size[0] / 2);
+    // It keeps to the corner that is furthest from whoever acts, and from where they aim.
+    const { who, aim } = this.composer ?? {};
+    const points = [who, aim].flatMap((token) => (/^-?\d+,-?\d+$/.test(token) ? [geometry.centre(token)] : things.has(token) ? [things.get(token).point] : []));
+    const before = (axis) => points.reduce((sum, point) => sum + point[axis] - geometry.size[axis] / 2, 0) < 0;
+    this.forecast.classList.toggle("right", before(0));
+    this.forecast.classList.toggle("low", before(1));
     this.forecast.hidden = !parts.length;
     fill(this.forecast, parts);
     if (asks) fill(this.panel, panel(this));

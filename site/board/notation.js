@@ -45,11 +45,11 @@ export function notation(ui) {
   return { element, update };
 }
 
-function row({ text, told, withdrawn }, number, { verdict, log }) {
+function row({ text, told, unless, withdrawn }, number, { verdict, log }) {
   if (!text.trim()) return h("li.blank", { "aria-hidden": "true" });
   if (number <= log.position) return h("li.position", { value: number, title: text }, h("div", h("span.place", number), h("code", text)));
   const state = withdrawn ? ".withdrawn" : number === verdict.line ? ".faulty" : "";
-  const said = [h("span.place", number), h("code", text), told.length > 0 && h("span.told", told.join(" "))];
+  const said = [h("span.place", number), h("code", text), told.length > 0 && h("span.told", told.join(" ")), unless.length > 0 && h("i.told", `If no option is used: ${unless.join(" ")}`)];
   const inert = withdrawn || text.trim().startsWith("#");
   return h(`li${state}`, { value: number }, inert ? h("div", said) : h("button", { type: "button", title: "Explain this line" }, said));
 }

@@ -4,6 +4,8 @@ import { button, capital, h, spaced } from "./dom.js";
 import { needing, gapName, oddsTable } from "./forecast.js";
 import { entry, gapPad, noticeCard, ruleLink } from "./notices.js";
 
+const LATELY = 40; // lines
+
 export function panel(ui) {
   const { session, composer } = ui;
   const { questions, over } = session.view;
@@ -14,6 +16,7 @@ export function panel(ui) {
     noticeCard(ui),
     over && h("p.callout.good", "The match is over."),
     composer.active ? answerCard(ui) : headline(ui),
+    cardInView(ui),
     ui.bots.handOver(),
     !composer.active && due.map((each, at) => rollCard(ui, each, at === due.length - 1)),
     [...choices, ...rolls.filter((each) => !each.required)].map((each) => (each.roll ? rollCard(ui, each) : choiceCard(ui, each))),
@@ -21,12 +24,23 @@ export function panel(ui) {
 }
 
 function headline({ session }) {
-  const first = session.pressing()[0];
-  const actor = first && session.actorsIn(first)[0];
-  if (!actor) return null;
+  const first = session.leading();
+  if (!first || !session.actorsIn(first)[0]) return null;
   const due = session.view.questions.find((each) => each.required && each.roll);
   const name = (who) => capital(session.nameOf(session.sideOf(who)));
-  return h("h2.turn", { role: "status" }, due ? `${name(due.roll.who)} to roll` : `${name(actor)} to ${first.roll ? "roll" : "play"}`);
+  return h("h2.turn", { role: "status" }, due ? `${name(due.roll.who)} to roll` : `${session.sidesIn(first).map(name).join(" or ")} to ${first.roll ? "roll" : "play"}`);
+}
+
+const ratings = ({ attributes }) => Object.entries(attributes).filter(([, value]) => value !== null).map(([key, value]) => `${spaced(key)} ${value}`).join(" · ");
+
+// A piece with no side and no place can be seen only here, while the latest lines are about it.
+function cardInView({ session }) {
+  const { log, view } = session;
+  const lately = log.slice(Math.max(view.log.position, log.length - LATELY)).filter((line) => !line.withdrawn);
+  const id = lately.flatMap((line) => line.text.split(" ")).findLast((word) => Object.hasOwn(view.pieces, word));
+  const piece = view.pieces[id];
+  const unseen = piece && !piece.side && !view.picture.things.some((thing) => thing.id === id);
+  return unseen && h("p.attributes", h("b", `${id} ${piece.name}, ${piece.kind}: `), ratings(piece));
 }
 
 function rollCard(ui, { roll, decline, rule }, withOdds) {
@@ -58,7 +72,7 @@ function choiceCard(ui, question) {
   };
   const first = question === session.pressing()[0];
   const skip = first && question.decline && button(".quiet", "Skip", ui.pressed(() => session.send(question.decline)), { title: question.decline.join("; ") });
-  return h("section.question", h("div.heading", h("h3.eyebrow", ruleLink(session, question.rule, question.title), !question.required && " · optional"), skip), [...rows.values()].map(row));
+  return h(question.required && !ui.composer.active ? "section.question.required" : "section.question", h("div.heading", h("h3.eyebrow", ruleLink(session, question.rule, question.title), !question.required && " · optional"), skip), [...rows.values()].map(row));
 }
 
 function chip(ui, who) {
@@ -71,8 +85,12 @@ function chip(ui, who) {
 
 // A verb's fixed words, which tell `header pass` from `header shot`.
 function label({ session }, name) {
-  const { word, usage } = session.game.verbs[name];
-  return spaced([word, ...usage.split(" ").filter((each) => /^[a-z-]+$/.test(each))].join(" "));
+  const { verbs } = session.game;
+  const whole = ({ word, usage }) => [word, ...usage.split(" ").filter(Boolean).map((each) => (/^[a-z-]+$/.test(each) ? each : "…"))].join(" ").replace(/( …)+/g, " …");
+  const [long, { actor }] = [whole(verbs[name]), verbs[name]];
+  const short = long.replace(/ …$/, "");
+  const clashes = Object.values(verbs).some((other) => other.actor?.kind === actor?.kind && whole(other) === short);
+  return spaced(clashes ? long : short);
 }
 
 function verbButton(ui, name, who, selector = "") {
@@ -92,11 +110,10 @@ function answerCard(ui) {
   const { session, composer } = ui;
   const { who, wanted } = composer;
   const [open, piece, name] = [session.verbsOf(who), session.view.pieces[who], session.nameOf(who)];
-  const known = Object.entries(piece?.attributes ?? {}).filter(([, value]) => value !== null);
   const others = otherVerbs(session, who, open);
   return h("section.answer", { "aria-label": "The answer in hand" },
     h("div.heading", h("h2.turn", piece && name !== who ? `${who} ${name}` : capital(name ?? "")), button(".quiet", "Cancel", ui.pressed(() => composer.reset()))),
-    known.length > 0 && h("p.muted.attributes", known.map(([key, value]) => `${spaced(key)} ${value}`).join(" · ")),
+    piece && ratings(piece) && h("p.muted.attributes", ratings(piece)),
     open.length ? h("div.row", open.map((verb) => verbButton(ui, verb, who))) : h("p", `The rules offer ${who} no choice now.`),
     prompt(ui),
     wanted && h("div.callout.note", h("p", `For the odds: what is ${gapName(wanted)}?`), gapPad(ui, wanted, () => (composer.wanted = null))),
@@ -126,10 +143,10 @@ function prompt(ui) {
   const named = (token) => (session.view.pieces[token] && session.nameOf(token) !== token ? `${token} ${session.nameOf(token)}` : token);
   const typed = ["int", "text"].includes(slot.kind) && entry(slot.name, { type: slot.kind === "int" ? "number" : "text", required: true }, "Give", (text) => pick(text.replaceAll('"', "'")));
   let hint = `${onBoard ? "Click" : "Choose"} the ${spaced(slot.name)}${onBoard ? " on the board" : ""}.`;
-  if (composer.routing) hint = "Click the way, or just its end. Click the end again to play it.";
+  if (composer.routing) hint = composer.items.length ? "Click on to go further, or click the end again to play it." : "Click along the way, or just its end.";
   if (composer.armed) hint = "Tap it again to play it.";
   return h("div.prompt", h("p.hint", hint), sofar,
-    h("div.row.tight", tokens.slice(0, typed ? 12 : Infinity).map((token) => button(".small", named(token), () => pick(token)))),
+    h("div.row.tight", tokens.slice(0, typed ? 12 : Infinity).map((token) => button(".small", named(token), () => pick(token), { title: session.view.pieces[token] && ratings(session.view.pieces[token]) }))),
     typed,
     h("div.row", play, back));
 }

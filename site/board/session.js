@@ -2,6 +2,8 @@
 
 import { call } from "./api.js";
 
+const REST = 250; // milliseconds that a pointer must rest before odds, which are slow, are counted
+
 export class Session {
   constructor(view, game) {
     Object.assign(this, { game, id: view.id, log: [], queue: Promise.resolve(), waiting: 0, listeners: [] });
@@ -54,15 +56,21 @@ export class Session {
   }
 
   // Asks without changing anything. Only the latest wish is asked for, and never during an act.
-  async peek(body, use) {
+  async peek(body, use, seen = false) {
     const wish = (this.wish = {});
-    await Promise.all([this.glance, this.queue]);
-    if (wish !== this.wish || this.waiting) return;
-    const { head } = this.view;
-    this.glance = this.post("answer", { ...body, preview: true }).then(
-      (reply) => wish === this.wish && head === this.view.head && use(reply.preview),
-      () => {},
-    );
+    const look = async (odds) => {
+      await Promise.all([this.glance, this.queue]);
+      if (wish !== this.wish || this.waiting) return null;
+      const { head } = this.view;
+      this.glance = this.post("answer", { ...body, preview: true, odds }).catch(() => ({}));
+      const { preview } = await this.glance;
+      const fresh = preview && wish === this.wish && head === this.view.head;
+      if (fresh) use(preview);
+      return fresh && preview.rolls.length > 0;
+    };
+    if (!seen && !(await look(false))) return;
+    await new Promise((rested) => setTimeout(rested, REST));
+    await look(true);
   }
 
   // Gives whether anything was stored.
@@ -108,6 +116,17 @@ export class Session {
   pressing() {
     const bare = ({ verb }) => this.game.verbs[verb].actor?.kind === "side" && !this.game.verbs[verb].slots.length;
     return this.view.questions.filter((each) => each.required || each.roll || !each.offers.every(bare));
+  }
+
+  sidesIn(question) {
+    return [...new Set(this.actorsIn(question).map((who) => this.sideOf(who)))];
+  }
+
+  // The question that says whose turn it is. One that is put to both sides gives way to one side's own.
+  leading() {
+    const open = this.pressing();
+    const own = (sides) => sides.length === 1 && this.sidesIn(open[0]).includes(sides[0]);
+    return open.find((question) => own(this.sidesIn(question))) ?? open[0];
   }
 
   verbsOf(who) {

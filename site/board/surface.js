@@ -20,6 +20,8 @@ export class Surface {
     const viewport = new Viewport(this.svg, board.size, {
       tap: (point, touch) => on.tap(this.hit(point), touch),
       hover: (point) => this.hover(point && this.hit(point), on),
+      // On a table a token is larger than what it stands for, so it keeps its size on the screen.
+      zoomed: (scale) => this.svg.style.setProperty("--token", (this.tokenSize = this.geometry.measured ? 1 / scale : 1)),
       grab: (point) => on.drop && this.grab(this.hit(point), on),
     });
     this.pointOf = (event) => viewport.pointOf(event);
@@ -72,7 +74,7 @@ export class Surface {
     const cell = point && this.geometry.cellAt(point);
     if (!cell) return { cell: null, piece: null, marker: null };
     const nearest = [...this.things.values()].sort((a, b) => apart(a.point, point) - apart(b.point, point));
-    const on = (thing) => (this.geometry.measured ? apart(thing.point, point) < REACH : thing.cell === cell);
+    const on = (thing) => (this.geometry.measured ? apart(thing.point, point) < REACH * this.tokenSize : thing.cell === cell);
     const piece = nearest.find((thing) => !thing.marker && on(thing));
     const marker = nearest.find((thing) => thing.marker && (piece ? apart(thing.point, point) < MARKER_REACH : on(thing)));
     return { cell, piece: piece?.id ?? null, marker: marker?.id ?? null };
@@ -111,5 +113,5 @@ export class Surface {
 }
 
 function put(node, [x, y]) {
-  node.style.transform = `translate(${x}px, ${y}px)`;
+  node.style.transform = `translate(${x}px, ${y}px) scale(var(--token))`;
 }

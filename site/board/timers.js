@@ -89,7 +89,7 @@ class Countdown {
   press() {
     const { session, side } = this;
     if (this.ends && this.ends <= Date.now()) session.act(() => this.ui.composer.begin(this.verb, side));
-    const first = session.pressing()[0];
+    const first = session.leading();
     const slow = first && session.sideOf(session.actorsIn(first)[0]);
     this.side = this.open.includes(slow) ? slow : this.open[0];
     this.ends = this.ends ? null : Date.now() + 1000 * this.seconds;

@@ -43,6 +43,13 @@ def test_only_what_the_rules_offer_is_listed(api):
     assert question["decline"] == ["A8 declines"]
 
 
+def test_what_an_open_option_could_still_change_is_told_apart(api):
+    api.open(taken_apart((ROOT / "replays/d20-football/auction.match").read_text("utf-8"))[0])
+    shown = api.play("referee shows C1")["log"]["lines"][-1]
+    assert ("for sale" in shown["told"][0], shown["unless"]) == (True, ["Nobody bids for C1."])
+    assert api.play("home bids 60")["log"]["lines"][-2] == shown | {"unless": []}
+
+
 def test_the_cells_that_light_up_are_those_to_which_a_move_is_legal(api):
     text = DISPUTE.replace("pace 4", "pace 2") + "player H7 at 3,0\nhome movement\n"
     api.open(text)
@@ -219,4 +226,6 @@ def test_names_stay_text_in_pictures_and_file_names(api):
         tags = {element.tag for element in ElementTree.fromstring(f"<g>{svg}</g>").iter()}
         assert len(tags) > 1
         assert not any(tag.endswith("img") for tag in tags)
+    report = api.get("/report").text
+    assert (MARKUP in report, "&lt;img src=x" in report) == (False, True)
     assert api.get("/log").headers["content-disposition"] == 'attachment; filename="a-b-c.match"'
