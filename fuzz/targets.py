@@ -17,7 +17,8 @@ from cadsl.language.loader import Loader, compile_sources, parse_game
 from cadsl.language.versions import VERSIONS
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
-from cadsl.tools.check import examples_of, run_example, run_fixture
+from cadsl.tools import trials
+from cadsl.tools.check import examples_of, run_example
 from cadsl.tools.formatting import format_log
 from cadsl.tools.replay import judge, open_log
 from tiny_game import BASE
@@ -80,7 +81,7 @@ def checker(content: bytes) -> None:
         for rule, example in examples_of(rulebook)[:4]:
             run_example(rulebook, rule, example)
         for fixture in rulebook.fixtures[:2]:
-            run_fixture(rulebook, fixture)
+            trials.fixture(fixture).faults(rulebook)
 
 
 def cards(content: bytes) -> None:
