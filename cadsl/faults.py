@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+MAX_FAULTS = 100
+
 
 class Place(NamedTuple):
     """Lines and columns count from 1; a line of 0 means the whole file."""
@@ -37,6 +39,16 @@ class InputError(Exception):
 
 def error(place: Place, cause: str, suggestion: str = "") -> InputError:
     return InputError([Fault(place, cause, suggestion)])
+
+
+def gather(faults: list[Fault], more: Iterable[Fault]) -> None:
+    """Add to `faults`, but stop the work once there are more than anyone would read."""
+    for fault in more:
+        if len(faults) >= MAX_FAULTS:
+            last = max(each.place for each in faults)
+            cause = f"Stopped after {MAX_FAULTS} faults."
+            raise InputError([*faults, Fault(last, cause, "Mend these, and try again.")])
+        faults.append(fault)
 
 
 def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cadsl.cards.sheet import Row, Sheet, read_sheet, whole_number
-from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.faults import Fault, InputError, Place, error, gather, suggest
 from cadsl.language.library import Library
 from cadsl.logs.arguments import quote
 from cadsl_engine.program import Program, Slot
@@ -86,7 +86,7 @@ def read_cards(path: Path, program: Program) -> CardSet:
                 raise reader.fault(row, NUMBER, cause, "Give each card its own.")
             cards.append(card)
         except InputError as problem:
-            faults += problem.faults
+            gather(faults, problem.faults)
     if faults:
         raise InputError(faults)
     if not cards:
@@ -113,6 +113,7 @@ class _Reader:
             # A column of names is often headed by what they are the names of.
             self.sheet = read_sheet(path, known | dict.fromkeys(self.kinds, NAME), self.rated)
         self._need(NAME)
+        self.numbered = any(self._cell(row, NUMBER) for row in self.sheet.rows)
 
     def ratings(self, row: Row) -> dict[str, str]:
         cells = {each: self._cell(row, each) for each in self.rated}
@@ -128,10 +129,7 @@ class _Reader:
         if not name or len(name) > MAX_NAME or not name.replace("\u200d", "").isprintable():
             cause = f"{quote(name)} is no name." if name else "this cell is empty."
             raise self.fault(row, NAME, cause, f"Write a name of 1 to {MAX_NAME} letters.")
-        numbered = NUMBER in self.sheet.columns and any(
-            self._cell(each, NUMBER) for each in self.sheet.rows
-        )
-        number = self._number(row, NUMBER, (0, MAX_NUMBER)) if numbered else position
+        number = self._number(row, NUMBER, (0, MAX_NUMBER)) if self.numbered else position
         kind = self._kind(row)
         attributes = {
             each: self._number(row, each, self.ranges.get(each)) for each in self.kinds[kind]

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from cadsl.faults import Place, error
 from cadsl.files import read_text
 
 SEPARATORS = ",;\t|"
+MAX_ROWS = 10_000
+MAX_COLUMNS = 1_000
+HEADING_WITHIN = 100  # rows
 
 
 class Row(NamedTuple):
@@ -40,27 +44,29 @@ class Sheet(NamedTuple):
 
 def read_sheet(path: Path, known: dict[str, str], telling: Collection[str]) -> Sheet:
     """`known` maps spellings to columns. The heading is the row that names most of `telling`."""
-    text, file = read_text(path), str(path)
+    text, file = re.sub("[\u200b\ufeff]", "", read_text(path)), str(path)
     spellings = {squeezed(spelling): column for spelling, column in known.items()}
-    best: tuple[int, list[Row], int] = 0, [], 0
+    best = 0, "", 0
     for separator in SEPARATORS:
-        rows = _rows(text, separator, file)
-        for at, row in enumerate(rows[:100]):
-            named = {_column(cell, spellings, telling) for cell in row.cells} - {None}
+        for at, row in enumerate(islice(_rows(text, separator, file), HEADING_WITHIN)):
+            named = {_column(cell, spellings, telling) for cell in {*row.cells}} - {None}
             if not named.isdisjoint(telling) and len(named) > best[0]:
-                best = len(named), rows, at
-    found, rows, at = best
+                best = len(named), separator, at
+    found, separator, at = best
     if not found:
         hint = f"Head the columns with: name, {', '.join(telling)}."
         raise error(Place(file, 1), "No row of this file names the columns of a card.", hint)
-    heading = rows[at]
+    heading, *rows = islice(_rows(text, separator, file), at, at + MAX_ROWS + 2)
+    if len(rows) > MAX_ROWS:
+        cause = f"This sheet has over {MAX_ROWS:,} rows."
+        raise error(Place(file, rows[-1].number), cause, "Keep one set of cards in each file.")
     columns: dict[str, int] = {}
     for index, cell in enumerate(heading.cells):
         column = _column(cell, spellings, telling)
         if column and columns.setdefault(column, index) != index:
             cause = f"Columns {columns[column] + 1} and {index + 1} are both the {column}."
             raise error(Place(file, heading.number, index + 1), cause, "Rename or remove one.")
-    return Sheet(file, heading, columns, [r for r in rows[at + 1 :] if r.cells != heading.cells])
+    return Sheet(file, heading, columns, [row for row in rows if row.cells != heading.cells])
 
 
 def squeezed(words: str) -> str:
@@ -84,14 +90,19 @@ def _column(cell: str, spellings: dict[str, str], telling: Collection[str]) -> s
     return None
 
 
-def _rows(text: str, separator: str, file: str) -> list[Row]:
+def _rows(text: str, separator: str, file: str) -> Iterator[Row]:
+    """Those that hold anything. A spreadsheet may save a million that do not."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [
-            Row(number, [" ".join(re.sub("[\u200b\ufeff]", "", cell).split()) for cell in cells])
-            for number, cells in enumerate(reader, 1)
-        ]
+        for number, raw in enumerate(reader, 1):
+            if not any(raw):
+                continue
+            if any(raw[MAX_COLUMNS:]):
+                cause = f"This row has over {MAX_COLUMNS:,} columns."
+                raise error(Place(file, number), cause, "Give each card a row of its own.")
+            cells = [" ".join(cell.split()) for cell in raw[:MAX_COLUMNS]]
+            if any(cells):
+                yield Row(number, cells)
     except csv.Error as problem:
         cause = f"This is not a CSV file: {problem}."
         raise error(Place(file, reader.line_num), cause, "Save the sheet as CSV.") from None
-    return [row for row in rows if any(row.cells)]

@@ -4,7 +4,7 @@ import ast
 import marshal
 import warnings
 
-from cadsl.faults import Fault, InputError, error
+from cadsl.faults import Fault, InputError, error, gather
 from cadsl.language import build, call_graph, drawings, metering, prose
 from cadsl.language.nodes import Node
 from cadsl.language.reported import reported
@@ -31,7 +31,9 @@ def _compile(resolution: Resolution) -> Rulebook:
     routines = Routines(symbols)
     params = {name: [*value] if of.item else value for name, (of, value) in symbols.params.items()}
     for rule, member in symbols.members("text", "also", "reading"):
-        symbols.faults += prose.check(member.node.parts[-1], rule.id, params, resolution.rules)
+        gather(
+            symbols.faults, prose.check(member.node.parts[-1], rule.id, params, resolution.rules)
+        )
     program = _program(symbols, routines)
     game = resolution.game
     editions = {

@@ -9,7 +9,7 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.faults import Fault, InputError, Place, error, gather, suggest
 from cadsl.language.layout import Chunk, Indenter, LayoutError, chunks
 from cadsl.language.nodes import Heading, Item, Member, Node, RuleFile
 
@@ -65,7 +65,10 @@ def parse_file(text: str, file: str) -> RuleFile:
         try:
             parsed = _ChunkParser(chunk, file).parse()
         except InputError as problem:
-            faults += problem.faults
+            try:
+                gather(faults, problem.faults)
+            except InputError as enough:
+                return RuleFile(heading, (), enough.faults)
             continue
         if isinstance(parsed, Item):
             items.append(parsed)

@@ -1,7 +1,7 @@
 """Checks a rule's prose and fills in its parameters. Prose is never a format string."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from cadsl.faults import Fault, Place, suggest
 from cadsl.language.nodes import Node
@@ -26,22 +26,21 @@ def fill(
     return _PARAMETER.sub(spell, text)
 
 
-def check(block: Node, rule: str, params: Mapping[str, Value], rules: Iterable[str]) -> list[Fault]:
-    faults = []
-    known: Container[str] = set(rules)
+def check(
+    block: Node, rule: str, params: Mapping[str, Value], rules: Collection[str]
+) -> Iterator[Fault]:
     for found in _PARAMETER.finditer(block.text):
         name = found["name"]
         if f"{rule}.{name}" not in params and name not in params:
             names = [each.removeprefix(f"{rule}.") for each in params]
             hint = suggest(name, names, "Declare it with 'param', or take the braces away.")
             cause = f"The text refers to '{name}', which is no parameter."
-            faults.append(Fault(_place(block, found.start("name")), cause, hint))
+            yield Fault(_place(block, found.start("name")), cause, hint)
     for found in _LINK.finditer(block.text):
-        if found[2] not in known:
+        if found[2] not in rules:
             cause = f"The text links to '{found[2]}', which is no rule."
             hint = suggest(found[2], rules, "A link's target is the id of a rule.")
-            faults.append(Fault(_place(block, found.start(2)), cause, hint))
-    return faults
+            yield Fault(_place(block, found.start(2)), cause, hint)
 
 
 def references(text: str) -> set[str]:

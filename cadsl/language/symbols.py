@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.faults import Fault, InputError, Place, error, gather, suggest
 from cadsl.language import constants, types
 from cadsl.language.nodes import Member, Node
 from cadsl.language.types import Type
@@ -17,6 +17,7 @@ from cadsl_engine.program import BoardPlan, Field, Roster, Slot
 from cadsl_engine.state import AT, KIND, MATCH, NAME, SIDE
 from cadsl_engine.values import Value
 
+MAX_VALUES = 50
 MAX_TYPE_DEPTH = 3
 MAX_CELLS = 10**8
 NEUTRAL = "neutral"
@@ -98,7 +99,7 @@ class Symbols:
         try:
             yield
         except InputError as problem:
-            self.faults += problem.faults
+            gather(self.faults, problem.faults)
 
     def members(self, *kinds: str) -> Iterator[tuple[ResolvedRule, Member]]:
         for rule in self.resolution.rules.values():
@@ -278,6 +279,8 @@ class Symbols:
 
     def _params(self, node: Node | None) -> Params:
         params: Params = []
+        if node and len(node.parts) > MAX_VALUES:
+            raise error(node.place, f"This takes over {MAX_VALUES} values.", "Use a list.")
         for name, written in (slot.parts for slot in (node.parts if node else ())):
             if any(name.text == other.text for other, _ in params):
                 raise error(name.place, f"'{name.text}' is named twice.", "Rename one of them.")

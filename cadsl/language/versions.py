@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from cadsl.faults import Fault, InputError, Place, error, suggest
+from cadsl.faults import Fault, InputError, Place, error, gather, suggest
 from cadsl.language.nodes import Heading, Item, Member, RuleFile
 from cadsl.language.rulebook import AIDS, Change
 
@@ -163,7 +163,7 @@ class Resolution:
             elif item.id not in self.rules:
                 cause = f"There is no rule '{item.id}' to {item.kind}."
                 hint = suggest(item.id, self.rules, "To add a rule, write 'rule' instead.")
-                self._faults.append(Fault(item.place, cause, hint))
+                gather(self._faults, [Fault(item.place, cause, hint)])
             elif item.kind == "repeal":
                 logic = bool(self.rules.pop(item.id).logic())
                 self.repealed.append(Change(item.id, edition, "repealed", item.reason or "", logic))
@@ -201,7 +201,7 @@ class Resolution:
                 if rule.members.pop(key, None) is None:
                     cause = f"The rule '{rule.id}' has no {' '.join(key)} to drop."
                     hint = suggest(" ".join(key), map(" ".join, rule.members))
-                    self._faults.append(Fault(place, cause, hint))
+                    gather(self._faults, [Fault(place, cause, hint)])
             elif rule.tactics and member.kind not in _ALLOWED_IN_TACTICS:
                 cause = f"Tactics and guides cannot declare a {member.kind}."
                 self._faults.append(Fault(place, cause, "Move it to a chapter."))

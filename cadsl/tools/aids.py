@@ -53,7 +53,7 @@ class OddsTable(NamedTuple):
 
 def definition(rulebook: Rulebook, aid: Block) -> str:
     block = Node("block", (aid.text,), aid.place)
-    if faults := prose.check(block, aid.rule, rulebook.params, rulebook.rules):
+    if faults := list(prose.check(block, aid.rule, rulebook.params, rulebook.rules)):
         raise InputError(faults)
     return prose.fill(aid.text, aid.rule, rulebook.params)
 
