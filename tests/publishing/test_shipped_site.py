@@ -1,10 +1,11 @@
-"""The whole site of the three games. It is one test, so that parallel runs build it only once."""
+"""The site of the three games. It is one test, so that parallel runs build it only once."""
 
 import re
 
 from axe_playwright_python.sync_playwright import Axe
 from markupsafe import Markup
 
+from cadsl.publishing.editions import Family
 from cadsl.publishing.output import write_site
 from cadsl.publishing.site import build_site
 from cadsl.tools.source import Source
@@ -12,6 +13,7 @@ from site_support import link_faults
 from support import ROOT, shipped
 
 INCIDENTS = ("disputes/jackpot-winner", "d20-football/foul", "counterstrike/airstrike")
+OVERLAYS = {"core", "steal-on-nine", "roll-under"}
 SEASON = "counter-attack/season-6/"
 IN_COLOUR = [SEASON + name for name in ("rules/duel.html", "changes.html", "odds.html")]
 OTHER_KINDS = [
@@ -67,7 +69,12 @@ def check_on_paper(page, folder):
             assert len(sheets) == 1, (name, paper)
 
 
-def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path):
+def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path, monkeypatch):
+    # Every version, but only a few overlays: each one more costs a second and shows nothing new.
+    every = Family.editions
+    monkeypatch.setattr(
+        Family, "editions", lambda self: [e for e in every(self) if {*e.overlays} <= OVERLAYS]
+    )
     matches = [Source(str(ROOT / "replays" / f"{name}.match")) for name in INCIDENTS]
     site = build_site(shipped(), shipped().library.games(), matches, jobs=1)
     assert (site.notes, link_faults(site.files)) == ([], [])

@@ -43,6 +43,7 @@ def game(tmp_path):
     catalog = read_catalog(game / "translations/de.po")
     for message in catalog:
         message.string = GERMAN.get(message.id, "")
+    catalog.last_translator = "a model <model@example.org>"
     with (game / "translations/de.po").open("wb") as file:
         write_po(file, catalog, width=0)
     return game
@@ -52,6 +53,8 @@ def test_one_translation_serves_each_versions_numbers_and_the_rest_is_english(ga
     site = site_of(game, language="de")
     assert "bis zu 3 Felder" in words_of(site, "first/rules/track.html")
     assert "bis zu 4 Felder" in words_of(site, "second/rules/track.html")
+    for path in ("index.html", "race/index.html", "race/first/rules/track.html"):
+        assert b"Translation: a model</p>" in site.files[path]
     assert "Mai 2024" in words_of(site, "second/index.html")
     assert "Not fully translated" not in words_of(site, "second/rules/track.html")
     rest = site.files["race/second/rules/rest.html"].decode()
