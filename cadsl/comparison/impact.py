@@ -29,6 +29,7 @@ class Tally:
     in_play: int = 0
     matches_in_play: int = 0
     kinds: Counter[Kind] = field(default_factory=Counter)
+    causes: Counter[str | None] = field(default_factory=Counter)  # of those judged differently
     flips: int = 0
     possible: int = 0
     expected_flips: Fraction = Fraction(0)
@@ -55,6 +56,7 @@ class Tally:
         self.in_play += log.in_play
         self.matches_in_play += log.in_play > 0
         self.kinds.update(incident.kind for incident in log.incidents)
+        self.causes.update(each.rule for each in log.incidents if each.kind != "not-comparable")
         flips = sum(incident.chance == 1 for incident in log.incidents)
         self.flips += flips
         self.matches_flipped += flips > 0

@@ -7,8 +7,11 @@ import typer
 
 from cadsl.cli import comparison_view as view
 from cadsl.cli import completion, options
+from cadsl.cli.page_file import Html, check_page, save_page
 from cadsl.cli.sources import Db
 from cadsl.cli.work_options import Jobs, Scheduler
+
+MAX_DRAWN = 40  # incidents on a page, at about 20 kB each
 
 
 def command(
@@ -38,6 +41,7 @@ def command(
     as_json: options.AsJson = False,
     as_markdown: view.AsMarkdown = False,
     as_csv: view.AsCsv = False,
+    html: Html = None,
 ) -> None:
     """Show the rules that differ between two versions, and the incidents judged differently.
 
@@ -53,6 +57,7 @@ def command(
     from cadsl.comparison.views.differences import diff_report
 
     view.one_format(as_json, as_markdown, as_csv)
+    check_page(html)
     loader, logs, one, other = (
         options.loader_for(folders),
         logs or [],
@@ -60,7 +65,7 @@ def command(
     )
     chosen = [*one, *other]
     editions = Editions(loader, game or view.game_for(loader, chosen, logs, db), chosen)
-    study, tally = Study.of_versions(editions, one, other), Tally()
+    study, tally = Study.of_versions(editions, one, other), Tally(MAX_DRAWN if html else 0)
     rules, changes = (rules_of(study.books[0]), rules_of(study.books[1])), study.changes()
     with closing(view.follow(study, logs, db, Crew(jobs, scheduler), tally, odds=False)) as found:
         if as_json:
@@ -70,4 +75,8 @@ def command(
         else:
             report = diff_report(rules, changes, found if logs else None, tally, full=logic)
             view.show(report, as_markdown=as_markdown)
+    if html:
+        from cadsl.publishing.reports.comparison import diff_page
+
+        save_page(html, diff_page(study, changes, tally))
     raise typer.Exit(2 if tally.skipped else 0)

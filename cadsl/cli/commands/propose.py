@@ -9,6 +9,7 @@ import typer
 
 from cadsl.cli import comparison_view as view
 from cadsl.cli import completion, options
+from cadsl.cli.page_file import Html, check_page, save_page
 from cadsl.cli.sources import Db
 from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
@@ -41,6 +42,7 @@ def command(
     as_json: options.AsJson = False,
     as_markdown: view.AsMarkdown = False,
     as_csv: view.AsCsv = False,
+    html: Html = None,
 ) -> None:
     """Measure a proposed rule change against recorded matches, and with bots.
 
@@ -56,6 +58,7 @@ def command(
     from cadsl.comparison.views.proposal import proposal_report
 
     view.one_format(as_json, as_markdown, as_csv)
+    check_page(html)
     loader, named = options.loader_for(folders), logs or []
     logs = [name for name in named if not name.endswith(SUFFIX)]
     proposed = choices_in(proposal) + [choice(name) for name in named if name.endswith(SUFFIX)]
@@ -77,4 +80,8 @@ def command(
         view.write(proposal_csv(impact))
     else:
         view.show(proposal_report(impact), as_markdown=as_markdown)
+    if html:
+        from cadsl.publishing.reports.comparison import proposal_page
+
+        save_page(html, proposal_page(study, impact).html)
     raise typer.Exit(2 if tally.skipped else 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from cadsl.publishing.reports.luck import throws
 from cadsl.publishing.reports.moments import Course, Moment
 from cadsl.publishing.reports.record import Record, fold
 
-MAX_PERIODS = 8  # that are named along a chart
+PERIOD_ROOM = 20  # the percentage of a chart's width that a period's name needs
 
 
 class Row(NamedTuple):
@@ -92,15 +93,16 @@ def race(record: Record, course: Course) -> Race | None:
         side: "M0 100" + "".join(f"H{x}V{y}" for m, x, y in placed if m.side == side) + "H100"
         for side in record.sides
     }
-    starts: dict[str, float] = {}
-    for step, time in enumerate(course.times):
-        starts.setdefault("".join(time[:1]), round(100 * step / last, 2))
-    periods = [(name, x) for name, x in starts.items() if name and x < 92]
+    periods: list[tuple[str, float]] = []
+    for step, (old, new) in enumerate(pairwise([[], *course.times])):
+        x, free = round(100 * step / last, 2), periods[-1][1] + PERIOD_ROOM if periods else 0
+        if new and new[:1] != old[:1] and free <= x <= 100 - PERIOD_ROOM:
+            periods.append((new[0], x))
     return Race(
         paths,
         [each for each in placed if each[0].kind.role == "point"],
         [(level, round(100 - 100 * level / top, 2)) for level in ticks(0, top, ceil(top / 5))],
-        periods[:: ceil(len(periods) / MAX_PERIODS) or 1],
+        periods,
     )
 
 
@@ -108,7 +110,7 @@ def attempt_map(record: Record, course: Course, scene: Scene) -> Map | None:
     """`scene` is any of this match, for its view and its ground."""
     view, frame = scene["view"], Frame(scene["view"])
     spots = [
-        (m, frame.centre(m.at), 16 if m.chance is None else 12 + round(36 * sqrt(abs(m.chance))))
+        (m, frame.centre(m.at), _radius(m.chance, frame.width))
         for m in course.of("attempt")
         if m.side and m.at and in_view(view, m.at)
     ]
@@ -122,3 +124,7 @@ def attempt_map(record: Record, course: Course, scene: Scene) -> Map | None:
     # The small and the successful come last, so that they lie on top.
     spots.sort(key=lambda spot: (spot[0].scored, -spot[2]))
     return Map(Markup(to_svg(picture, "The bare board")), (picture.width, picture.height), spots)
+
+
+def _radius(chance: Fraction | None, width: int) -> int:
+    return round(width * (0.016 if chance is None else 0.009 + 0.026 * sqrt(min(abs(chance), 1))))

@@ -14,8 +14,9 @@ from cadsl.drawing.layout import key_to, layout, overlay, piece_group, positions
 from cadsl.drawing.scene import TABLE, Path, Scene, Spot, View, cells_in
 from cadsl.drawing.svg import fragment, to_svg
 from cadsl.publishing.reports.record import Record, fold
-from cadsl_engine.events import SET
-from cadsl_engine.state import AT, MATCH
+from cadsl_engine.inputs import DECLINES, ROLLS
+from cadsl_engine.rulings import RULING
+from cadsl_engine.state import AT
 
 MAX_NUMBERED = 400  # cells in a picture that has each one's name written in it
 
@@ -84,15 +85,20 @@ def _scenes(record: Record) -> Iterator[tuple[Scene, list[Spot]]]:
     """Each step's scene, with the cells that a close-up should hold."""
     match, view = record.blank(), _view(record)
     scene: Scene | None = None
+    aimed: list[Path] = []
+    breaches = {breach.line for breach in record.verdict.breaches}
     for step, (line, events) in enumerate(zip(record.lines, record.events, strict=True)):
         entry = record.entries.get(line)
-        paths: list[Path] = stage.declared_paths(match, entry) if entry else []
-        paths += stage.trails(match, events) if step else []
+        # The dice for a pass, say, or a breach found after it, are shown with its path.
+        lingers = entry is None or entry.word in (ROLLS, DECLINES, RULING) or line in breaches
+        aimed = (stage.declared_paths(match, entry) if entry else []) or aimed * lingers
+        paths = aimed + (stage.trails(match, events) if step else [])
         named = stage.named_cells(match, entry)[-1:] if entry else []
         if fold(match, events) or scene is None:
             scene = stage.scene(match, view, ground=scene["ground"] if scene else None)
         actor = match.state.columns[AT].get(entry.who or "") if entry else None
-        spots = [actor, *named] if actor or named else [each["at"] for each in scene["markers"]]
+        spots = [spot for path in aimed for spot in path["points"]] or [actor, *named]
+        spots = spots if any(spots) else [each["at"] for each in scene["markers"]]
         yield {**scene, "paths": paths, "highlights": [*named]}, [spot for spot in spots if spot]
 
 
@@ -102,16 +108,16 @@ def _view(record: Record) -> View | None:
         return None
     match = record.blank()
     fold(match, record.events[0])
-    markers = {each["name"]: each["at"] for each in stage.markers(match)}
-    spots: list[Spot | None] = [*markers.values()]
+    spots: list[Spot | None] = [marker["at"] for marker in stage.markers(match)]
     for line, events in zip(record.lines[1:], record.events[1:], strict=True):
         if entry := record.entries.get(line):
             spots += [
                 match.state.columns[AT].get(entry.who or ""),
                 *stage.named_cells(match, entry),
             ]
-        changes = [event.data for event in events if event.kind == SET]
-        spots += [to for by, of, to in changes if by == AT or (by == MATCH and of in markers)]
+        # A path of one point is a marker put down anew, as for a restart far away.
+        paths = [path["points"] for path in stage.trails(match, events)]
+        spots += [spot for points in paths if points[1:] for spot in points]
         fold(match, events)
     everyone = list(match.state.columns[AT].values())
     return stage.crop(record.program, [s for s in (spots if any(spots) else everyone) if s])

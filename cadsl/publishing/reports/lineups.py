@@ -26,7 +26,7 @@ def lineups(record: Record, course: Course) -> dict[str, list[Member]]:
             columns = first.state.columns if piece in first.state.columns[SIDE] else last
             carried = record.program.roster.kinds[last[KIND][piece]]
             ratings = {name: columns[name][piece] for name in carried if piece in columns[name]}
-            moments = [each for each in course.of("point", "highlight") if each.piece == piece]
+            moments = [each for each in course.of("point", "highlight") if piece in each.pieces]
             started = first.state.columns[AT].get(piece) is not None
             name, kind = last[NAME][piece], last[KIND][piece]
             found[side].append(Member(piece, name, kind, started, ratings, moments))

@@ -20,6 +20,7 @@ from cadsl_engine.questions import Roll, Waiting
 from cadsl_engine.state import SIDE
 from cadsl_engine.values import Value
 
+MAX_OUTCOMES = 20_000  # of one attempt: enough for five dice of seven faces
 _OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
 
 
@@ -59,7 +60,7 @@ def expected(
             if refusal := play.extend([*held, *inputs[fed:stop]]):
                 raise refusal
             with _stopping(play, record.misses):
-                ends = chances(play, partial(tally, declared=score), merge=True)
+                ends = chances(play, partial(tally, declared=score), MAX_OUTCOMES, merge=True)
         except _OBSTACLES:
             found.append(None)
         else:
@@ -87,12 +88,15 @@ def _stopping(play: Play, misses: Collection[str]) -> Iterator[None]:
 
 
 def throws(record: Record) -> list[Throws]:
-    dice, sides = _dice_used(record), record.end.state.columns[SIDE]
+    """The most used die first."""
+    declared, sides = list(record.program.dice.values()), record.end.state.columns[SIDE]
+    only = declared[0] if len(declared) == 1 else None
+    dice = {} if only else _dice_used(record)
     found: dict[str, Throws] = {}
     for event in record.verdict.events:
         if event.kind == ROLLED:
             roll = Rolled(*event.data)
-            die, side = dice.get((event.line, roll.purpose)), sides.get(roll.who, roll.who)
+            die, side = dice.get((event.line, roll.purpose), only), sides.get(roll.who, roll.who)
             if die and side in record.sides:
                 kind = found.setdefault(die.name, Throws(die, {each: [] for each in record.sides}))
                 kind.by_side[side].append(roll.die)

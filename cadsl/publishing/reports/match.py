@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import PurePath
 
-from cadsl.drawing.stage import side_colours
+from cadsl.drawing.stage import markers, side_colours
 from cadsl.drawing.symbols import contrast
 from cadsl.faults import InputError
 from cadsl.language.loader import Choice, Loader
@@ -17,8 +17,9 @@ from cadsl.publishing.reports.film import film
 from cadsl.publishing.reports.lineups import lineups
 from cadsl.publishing.reports.moments import Course
 from cadsl.publishing.reports.page import Citations, Report
-from cadsl.publishing.reports.record import Record, tally
+from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl.publishing.templating import render
+from cadsl.tools.narration import tell_opening
 from cadsl.tools.replay import judge, reporting
 from cadsl.tools.source import Source
 from cadsl_engine.inputs import ROLLS
@@ -60,7 +61,7 @@ def report_of(
     with reporting(log, rulebook):
         record, cite = Record(log, rulebook, verdict), Citations(rulebook, root if linked else None)
         course, told = Course(record), steps(record, text)
-        opening = record.step_of(verdict.line) if verdict.line else _last_move(record)
+        opening = _opening(record)
         board, colours = film(record, opening), side_colours(rulebook.program)
         scores = [(each.title, tally(record.end, each)) for each in record.declared("score")]
         tone, finding = _VERDICTS[verdict.verdict]
@@ -79,6 +80,7 @@ def report_of(
             tone=tone,
             finding=finding,
             findings=findings(record),
+            pending=list(dict.fromkeys(tell_opening(o) for o in verdict.pending if o.required)),
             course=course,
             scores=scores,
             steps=told,
@@ -105,10 +107,18 @@ def _is_published(rulebook: Rulebook, loader: Loader) -> bool:
         return False
 
 
-def _last_move(record: Record) -> int:
-    """Where a sound log opens: a match at its start, and an incident on its last choice."""
-    chosen = [entry.line for entry in record.inputs if entry.word != ROLLS]
-    return record.step_of(chosen[-1]) if chosen and not record.whole else 0
+def _opening(record: Record) -> int:
+    """The verdict's line; or else an incident's last choice, or where a match gets under way."""
+    if record.verdict.line:
+        return record.step_of(record.verdict.line)
+    if not record.whole:
+        return record.step_of(max((e.line for e in record.inputs if e.word != ROLLS), default=0))
+    match = record.blank()
+    for step, events in enumerate(record.events):
+        fold(match, events)
+        if all(marker["at"] for marker in markers(match)):
+            return step
+    return 0
 
 
 def _title(record: Record, course: Course) -> str:

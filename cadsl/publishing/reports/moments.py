@@ -24,7 +24,7 @@ class Moment(NamedTuple):
     line: int
     kind: Reported
     side: str | None
-    piece: str | None
+    pieces: list[str]
     at: Spot | None
     text: str
     rule: str
@@ -62,7 +62,7 @@ class Course:
 
     def time(self, moment: Moment) -> str:
         """As its line began, since a whistle moves the clock on."""
-        return " ".join(self.times[max(moment.step - 1, 0)])
+        return ", ".join(self.times[max(moment.step - 1, 0)])
 
     def _follow(self) -> None:
         record, match = self.record, self.record.blank()
@@ -87,12 +87,12 @@ class Course:
     def _moment(self, match: Match, step: int, event: Event, kind: Reported) -> Moment:
         columns = match.state.columns
         words = [each for each in event.data if isinstance(each, str)]
-        piece = next((each for each in words if each in columns[SIDE]), None)
+        pieces = [each for each in words if each in columns[SIDE]]
         first = event.data[0] if event.data and isinstance(event.data[0], str) else ""
         side = first if first in self.record.sides else columns[SIDE].get(first)
         at = columns[AT].get(first) or next((m["at"] for m in markers(match) if m["at"]), None)
         text = self._commentator.tell(event)
-        return Moment(step, self.record.lines[step], kind, side, piece, at, text, event.rule)
+        return Moment(step, self.record.lines[step], kind, side, pieces, at, text, event.rule)
 
     def _credit(self) -> None:
         """A point goes to the side whose score rose, and to its attempt if that was the last."""
