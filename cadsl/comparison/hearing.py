@@ -1,6 +1,7 @@
 """Takes a recorded match, incident by incident, before two versions of the rules."""
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -17,6 +18,7 @@ from cadsl.comparison.script import Script, script_of
 from cadsl.logs.reader import Log
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import RULED, SET, WAIVED, RawEvent
+from cadsl_engine.inputs import Input
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.rulings import SETS
 from cadsl_engine.state import MATCH, PHASE, SIDE, State
@@ -35,6 +37,8 @@ class Hearing:
         self.applied = recording.start.events
         self.causes = self.shadows[0].watched.at_start  # of any drift between the two
         self.lines = log.position.line, log.position.line  # of the incident in hand
+        self.inputs: Sequence[Input] = ()
+        self.events: Sequence[RawEvent] = ()
         self.incidents: list[Incident] = []
         self.ledger = Ledger()
         self.in_play = self.unreckoned = 0
@@ -53,6 +57,7 @@ class Hearing:
                 self._advance(scene.events)
                 inputs = recording.inputs[scene.cursor : following.cursor]
                 self.lines = inputs[0].line, inputs[-1].line
+                self.inputs, self.events = inputs, recording.events[scene.events : following.events]
                 script = script_of(scene, recording.inputs, following.cursor)
                 self._hear(script, following.events, touched=scene.touched, odds=odds)
         return Compared(
@@ -189,6 +194,8 @@ class Hearing:
                 note=finding.note,
                 weight=rarity + finding.chance * Fraction(1 + facts, 1000),
                 position=self.shadows[0].columns(),
+                inputs=tuple(self.inputs),
+                events=tuple(self.events),
             )
         )
 

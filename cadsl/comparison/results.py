@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from cadsl.comparison.ledger import Ledger
 from cadsl.faults import Fault
+from cadsl_engine.events import RawEvent
+from cadsl_engine.inputs import Input
 from cadsl_engine.values import Value
 
 Kind = Literal["different", "illegal", "legal", "may-differ", "needs-roll", "not-comparable"]
@@ -91,6 +93,8 @@ class Incident(NamedTuple):
     note: str
     weight: Fraction
     position: Columns
+    inputs: tuple[Input, ...] = ()  # as recorded, like the events that came of them
+    events: tuple[RawEvent, ...] = ()
 
 
 class Compared(NamedTuple):

@@ -1,6 +1,6 @@
 """An incident that two versions judge differently, as it ends under each, on two boards."""
 
-from contextlib import suppress
+from collections import deque
 
 from markupsafe import Markup
 
@@ -9,17 +9,14 @@ from cadsl.drawing import stage
 from cadsl.drawing.layout import layout
 from cadsl.drawing.scene import TABLE, Path, Spot, View, around
 from cadsl.drawing.svg import to_svg
-from cadsl.faults import InputError
-from cadsl.logs.arguments import ArgumentReader
-from cadsl.logs.lines import Misread, read_lines
-from cadsl.logs.play import PlayReader
 from cadsl_engine.events import SET
-from cadsl_engine.inputs import Input
+from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.program import Program
 from cadsl_engine.state import AT, MATCH
 
 LEAST, MOST = (13, 7), (19, 12)  # cells across and down
+NEAR = 7  # cells
 
 
 def two_boards(incident: Incident, programs: tuple[Program, Program], title: str) -> list[Markup]:
@@ -31,15 +28,14 @@ def two_boards(incident: Incident, programs: tuple[Program, Program], title: str
     ends = [_standing(p, each.state) for p, each in zip(programs, outcomes, strict=True)]
     began, places = _places(start), [_places(end) for end in ends]
     apart = [key for key in places[0] | places[1] if places[0].get(key) != places[1].get(key)]
-    entry = _entry(start, incident.text)
-    # Later lines began from a position that we do not have.
-    aimed = stage.declared_paths(start, entry) if entry and _opens(incident) else []
-    focus = (
-        [places[0].get((AT, entry.who or "")), *stage.named_cells(start, entry)] if entry else []
-    )
-    focus += [spot for path in aimed for spot in path["points"]]
-    focus += [each.get(key) for key in apart for each in places]
+    aimed, focus = _action(incident, _standing(programs[0], incident.position))
+    focus += [each.get(key) for key in apart if key[0] == AT for each in places]
     focus += [spot for key, spot in began.items() if key[0] == MATCH]
+    # A marker that is put down far away, for a restart, would only shrink the picture.
+    near = [spot for spot in focus if spot]
+    for spot in filter(None, (each.get(key) for key in apart for each in places)):
+        if any(max(abs(spot[0] - other[0]), abs(spot[1] - other[1])) <= NEAR for other in near):
+            focus.append(spot)
     view = _view(programs[0], [s for s in (focus if any(focus) else began.values()) if s])
     boards = []
     for end, now, outcome in zip(ends, places, outcomes, strict=True):
@@ -51,8 +47,25 @@ def two_boards(incident: Incident, programs: tuple[Program, Program], title: str
     return boards
 
 
-def _opens(incident: Incident) -> bool:
-    return incident.line == incident.lines[0]
+def _action(incident: Incident, match: Match) -> tuple[list[Path], list[Spot | None]]:
+    """The paths drawn and the cells named by what was chosen before the two could part."""
+    paths: list[Path] = []
+    spots: list[Spot | None] = []
+    events = deque(incident.events)
+    for entry in incident.inputs:
+        if entry.word == ROLLS and entry.line > incident.line:
+            break
+        while events and events[0][2] < entry.line:
+            kind, _, _, data = events.popleft()
+            if kind == SET and data[0] in match.state.columns:
+                match.state.apply(*data)
+        paths = stage.declared_paths(match, entry) or paths
+        if entry.line == incident.line:
+            spots += [
+                match.state.columns[AT].get(entry.who or ""),
+                *stage.named_cells(match, entry),
+            ]
+    return paths, [*spots, *(spot for path in paths for spot in path["points"])]
 
 
 def _standing(program: Program, columns: Columns) -> Match:
@@ -67,15 +80,6 @@ def _places(match: Match) -> dict[tuple[str, str], Spot | None]:
     """Of every marker and piece, by its column and key in the state."""
     markers = {(MATCH, each["name"]): each["at"] for each in stage.markers(match)}
     return markers | {(AT, piece): at for piece, at in match.state.columns[AT].items()}
-
-
-def _entry(match: Match, text: str) -> Input | None:
-    arguments = ArgumentReader(match.program)
-    arguments.pieces = dict.fromkeys(match.state.columns[AT])
-    with suppress(Misread, InputError):  # it may be a line of the position, or of other rules
-        for line in read_lines(text):
-            return None if line.key else PlayReader(match.program, arguments).inputs(line)[0]
-    return None
 
 
 def _view(program: Program, spots: list[Spot]) -> View:

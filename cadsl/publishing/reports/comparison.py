@@ -1,5 +1,6 @@
 """The pages of `cadsl propose` and `cadsl diff`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -79,7 +80,7 @@ def _page(
         flips=[_flip(study, each, number) for number, each in enumerate(tally.telling, 1)],
         remarks=list(wording.remarks(tally)),
         wording=wording,
-        plain=plain,
+        plain=_unwrapped,
         word_diff=word_diff,
         kind_of=_kind_of,
         shades=_shades,
@@ -96,6 +97,11 @@ def _flip(study: Study, incident: Incident, number: int) -> Flip:
     except RuleFault:  # a `draw` line need not suit a position that other rules led to
         boards = [Markup(), Markup()]
     return Flip(incident, PurePath(incident.file).name, list(zip(outcomes, boards, strict=True)))
+
+
+def _unwrapped(text: str) -> str:
+    """A rule's plain words, with a new line only for a paragraph, an item or a row."""
+    return re.sub(r"(?<!\n)\n(?![\n|]|- )", " ", plain(text))
 
 
 def _kind_of(block: Block) -> str:

@@ -127,4 +127,5 @@ def attempt_map(record: Record, course: Course, scene: Scene) -> Map | None:
 
 
 def _radius(chance: Fraction | None, width: int) -> int:
-    return round(width * (0.016 if chance is None else 0.009 + 0.026 * sqrt(min(abs(chance), 1))))
+    share = 0.016 if chance is None else 0.009 + 0.026 * sqrt(min(abs(float(chance)), 1))
+    return round(width * share)

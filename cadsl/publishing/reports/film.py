@@ -97,7 +97,8 @@ def _scenes(record: Record) -> Iterator[tuple[Scene, list[Spot]]]:
         if fold(match, events) or scene is None:
             scene = stage.scene(match, view, ground=scene["ground"] if scene else None)
         actor = match.state.columns[AT].get(entry.who or "") if entry else None
-        spots = [spot for path in aimed for spot in path["points"]] or [actor, *named]
+        spots: list[Spot | None] = [spot for path in aimed for spot in path["points"]]
+        spots = spots or [actor, *named]
         spots = spots if any(spots) else [each["at"] for each in scene["markers"]]
         yield {**scene, "paths": paths, "highlights": [*named]}, [spot for spot in spots if spot]
 
