@@ -195,7 +195,7 @@ class Hearing:
                 weight=rarity + finding.chance * Fraction(1 + facts, 1000),
                 position=self.shadows[0].columns(),
                 inputs=tuple(self.inputs),
-                events=tuple(self.events),
+                events=tuple(event for event in self.events if event[2] >= self.lines[0]),
             )
         )
 

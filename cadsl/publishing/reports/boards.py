@@ -41,7 +41,7 @@ def two_boards(incident: Incident, programs: tuple[Program, Program], title: str
     for end, now, outcome in zip(ends, places, outcomes, strict=True):
         moves = [(SET, "", 0, (*key, to)) for key, to in now.items() if to != began.get(key, to)]
         paths: list[Path] = [*aimed, *stage.trails(start, moves)]
-        marked = [spot for key in apart if (spot := now.get(key))]
+        marked = [cell for key in apart if (cell := now.get(key))]
         picture = layout(stage.scene(end, view, paths=paths, highlights=marked), legend=False)
         boards.append(Markup(to_svg(picture, f"{title}, under {outcome.rules.label}")))
     return boards
