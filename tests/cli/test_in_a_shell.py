@@ -141,6 +141,8 @@ def offered(typed):
         ("cadsl rule --game counter", ["counter-attack", "counterstrike"]),
         ("cadsl rule --game d20-football --rules ", ["original"]),
         ("cadsl rule --with no-j", ["no-jackpot"]),
+        ("cadsl rule movement.pa", ["movement.pace"]),
+        ("cadsl diff season-5 no-j", ["no-jackpot"]),
         ("cadsl rule --game nothing --rules ", []),
         ("cadsl rule --rules-folder nowhere --game ", []),
         ("cadsl replay ", []),  # the shell then offers files
