@@ -45,5 +45,10 @@ def found(compared):
 
 
 @cache
-def bot_log(seed, version=None, game=GAME):
-    return play_match(shipped().load(game, version), seed, pinned=False).text
+def _played(seed, game):
+    return play_match(shipped().load(game), seed, pinned=False).text
+
+
+def bot_log(seed, game=GAME, lines=None):
+    """A match by bots, or its first lines."""
+    return "".join(_played(seed, game).splitlines(keepends=True)[:lines])

@@ -100,6 +100,24 @@ def test_proposals_combine():
     assert (joined["in_play"], joined["flips"], joined["matches"]) == (2, 1, 2)
 
 
+def test_the_store_is_a_source_like_any_folder():
+    cadsl("log", "add", "flip.match", "steal.match", "--db", "league.db")
+    stored = as_json("propose", "no-jackpot", "store", "--db", "league.db", "--jobs", "2")
+    files = as_json("propose", "no-jackpot", ".", "--jobs", "1")
+    assert (stored["matches"], stored["flips"]) == (2, 1)
+    assert stored["by_attribute"] == files["by_attribute"] != []
+
+
+def test_the_report_reads_plainly():
+    text = " ".join(cadsl("propose", "no-jackpot", "flip.match").split())
+    assert "With the same choices and dice, 1 outcome flips, in 1 match." in text
+    assert "Now: A4 beats H8." in text
+    assert "Proposed: H8 beats A4." in text
+    # Tackling 1 beats dribbling 6 only with a lone star: 11 ways in 144.
+    assert "Tackle, by tackling 1" in text
+    assert "Duels won (own) -7.6" in text
+
+
 def test_a_log_that_cannot_be_used_is_counted_and_the_rest_are_compared(tmp_path):
     (tmp_path / "old.match").write_text(log_of(TACKLE, rules="season-5"))
     report = as_json("propose", "no-jackpot", ".", "absent.match", "--jobs", "1", status=2)
@@ -123,7 +141,7 @@ def test_mistakes_are_explained(arguments, complaint):
 
 
 def test_any_number_of_workers_gives_the_same_report(tmp_path):
-    (tmp_path / "bots.match").write_text(bot_log(1))
+    (tmp_path / "bots.match").write_text(bot_log(1, lines=200))
     arguments = "propose", "steal-on-nine", ".", "--simulate", "2", "--jobs"
     report = as_json(*arguments, "1")
     assert report == as_json(*arguments, "3")

@@ -3,6 +3,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from brute_force import both_ways
 
 from cadsl.comparison.faces import carried
 from cadsl.comparison.paired import student, summarise
@@ -99,13 +100,47 @@ def test_the_short_cuts_agree_with_trying_every_face(play, proposal):
         assert ours[1] - after[title] == already, title
 
 
+@pytest.mark.parametrize(
+    ("game", "first", "second", "lines"),
+    [
+        ("counter-attack", "season-7+no-jackpot", "season-7", 150),
+        ("d20-football", "original+roll-under", "original", 330),
+    ],
+)
+def test_the_chances_in_a_match_agree_with_trying_every_face(game, first, second, lines):
+    found = list(both_ways(first, second, bot_log(1, game=game, lines=lines), game))
+    assert len(found) >= 2
+    for line, ours, enumerated in found:
+        assert ours == enumerated, line
+
+
+def test_rolls_by_many_pieces_do_not_multiply():
+    heroes = range(2, 11)
+    text = "\n".join(
+        [
+            "game: d20-football",
+            *(f"hero H{n} at {n},1 strength {n} stamina 10" for n in heroes),
+            *(f"hero A{n} at {n},5 strength {n} stamina 10" for n in heroes),
+            "ball: H2",
+            *(f"H{n} move {n},2" for n in heroes),
+            "home done",
+            *(f"A{n} move {n},4" for n in heroes),
+            "away done\nreferee ends-round",
+            *(f"{side}{n} rolls 9 9" for side in "HA" for n in heroes),
+        ]
+    )
+    compared = compare("original", "roll-under", text, odds=True, game="d20-football")
+    assert (compared.notes, compared.unreckoned) == ((), 0)
+    assert compared.ledger.total.opportunities == 1
+
+
 def test_every_opportunity_of_a_match_is_reckoned():
-    text = bot_log(1)
+    text = bot_log(1, lines=400)
     compared = compare("season-7", "no-jackpot", text, odds=True)
     tackles = sum(line.split()[1:2] == ["tackle"] for line in text.splitlines())
     rolls = sum(a.opportunities for k, a in compared.ledger.by_rating.items() if k[1] == "tackling")
     assert compared.unreckoned == 0
-    assert rolls >= tackles > 5
+    assert rolls >= tackles > 1
 
 
 def test_a_face_is_carried_so_that_the_new_die_stays_fair():

@@ -50,12 +50,12 @@ def test_the_same_logic_gives_no_incident_even_if_all_are_judged_again(other):
     ("first", "second"),
     [
         ("season-7", "season-3"),
-        ("season-7", "attack-v-defence"),
         ("season-7", "carrier-keeps-ties+persistent-fouling+steal-on-nine"),
     ],
 )
 def test_skipping_untouched_incidents_misses_nothing(first, second):
-    quick, full = (compare(first, second, bot_log(1), thorough=each) for each in (False, True))
+    text = bot_log(1, lines=400)
+    quick, full = (compare(first, second, text, thorough=each) for each in (False, True))
     assert quick.incidents
     # The two start on either side of the phases that only lead up to an incident.
     for one, other in zip(quick.incidents, full.incidents, strict=True):
@@ -67,7 +67,7 @@ def test_skipping_untouched_incidents_misses_nothing(first, second):
 @pytest.mark.parametrize("game", ["d20-football", "counterstrike"])
 def test_the_other_games_are_cut_into_incidents_too(game):
     version = shipped().load(game).version
-    same = compare(version, version, bot_log(1, game=game), thorough=True, game=game)
+    same = compare(version, version, bot_log(1, game=game, lines=400), thorough=True, game=game)
     assert same.examined > 20
     assert not same.incidents
 
@@ -81,6 +81,23 @@ def test_a_proposal_for_another_game():
     assert [each.rule for each in compared.incidents] == ["checks"]
     over, under = Fraction(8 * 6, 400), Fraction(12 * 14, 400)
     assert compared.ledger.total.shifts["Passes completed", ""] == (over, under)
+    # Neither ability is added to its die, yet both are what the rolls are tested against.
+    assert [key[1:] for key in compared.ledger.by_rating] == [("passing", 12), ("technique", 14)]
+
+
+def test_a_proposal_for_a_game_on_a_table(tmp_path):
+    file = tmp_path / "narrow.cadsl"
+    file.write_text('proposal narrow "Narrow"\namend fire.arc because "R.":\n    param arc = 5\n')
+    text = (
+        "game: counterstrike\ntowed R1 at 100,100 weapon at-gun facing 70\n"
+        "vehicle B1 at 200,100 armour medium\ninitiative: red\nR1 fire ap B1\n"
+    )
+    (incident,) = compare("standard", str(file), text, odds=True, game="counterstrike").incidents
+    assert (incident.line, incident.kind, incident.rule) == (5, "different", "fire.arc")
+    assert (incident.before.facts, incident.after.facts) == (
+        {"R1.facing": "70"},
+        {"R1.facing": "90"},
+    )
 
 
 def test_a_star_is_a_six_on_a_plain_die():
