@@ -108,21 +108,25 @@ class Table:
         page.mouse.up()
         self.costs[kind].append((page.evaluate("lasted"), self.cpu() - before))
 
+    def last_line(self) -> int:
+        return int(self.page.locator(".log li").last.get_attribute("value") or 0)
+
     def round(self) -> None:
-        rows = self.page.locator(".log li").count()
+        rows = self.last_line()
         self.click("choose a player, and light his reach", self.at)
         self.click("add a hex to his route", self.to)
         self.click("play the move, and store it", self.to)
         self.click("undo it", "Undo")
         self.click("light every target of a pass", f"{self.holder} pass")
         self.page.keyboard.press("Escape")
-        if self.page.locator(".log li").count() != rows + 2:
+        if self.last_line() != rows + 2:
             sys.exit("The clicks did not record a move and its undoing.")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    sample = min((data_folder("replays") / "league").glob("*.match"))
+    league = sorted((data_folder("replays") / "league").glob("*.match"))
+    sample = max(league, key=lambda path: read_text(path).count("\n"))
     parser.add_argument("file", nargs="?", type=Path, default=sample)
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()

@@ -4,9 +4,11 @@ import { button, h, spaced } from "./dom.js";
 import { editCopy } from "./lookback.js";
 import { toneOf } from "./notices.js";
 
+const ROWS = 120;
+
 export function notation(ui) {
   const { session } = ui;
-  const list = h("ol.log", { tabindex: 0, "aria-label": "The notation" });
+  const list = h("ol.log");
   const input = h("textarea", { rows: 1, placeholder: "Or type the next line", "aria-label": "Type the next line", spellcheck: "false", autocapitalize: "off", enterkeyhint: "send" });
   const submit = (event) => {
     event.preventDefault();
@@ -23,30 +25,36 @@ export function notation(ui) {
     const line = target.closest("button")?.parentElement.value;
     if (line) ui.showMoment(line);
   });
-  const toEnd = () => (list.scrollTop = list.scrollHeight);
-  new ResizeObserver(toEnd).observe(list);
   const badge = h("span");
-  const drawn = [];
-  const update = () => {
+  // Only the latest rows are in the page, or a long match would slow every click.
+  let [drawn, first, most] = [[], 0, ROWS];
+  const earlier = button(".quiet", "Show the earlier lines", () => ((most = Infinity), update(false)));
+  const pane = h("div.rows", { tabindex: 0, role: "group", "aria-label": "The lines so far" }, earlier, list);
+  const toEnd = () => (pane.scrollTop = pane.scrollHeight);
+  new ResizeObserver(toEnd).observe(pane);
+  const update = (follow = true) => {
     const { log, view } = session;
     const { verdict } = view.verdict;
     badge.className = `badge ${toneOf(verdict)}`;
     badge.textContent = verdict === "legal" && !view.over ? "legal so far" : spaced(verdict);
-    let from = drawn.length;
-    while (from && drawn[from - 1] !== log[from - 1]) from -= 1;
-    if (from === log.length) return;
-    while (list.children.length > from) list.lastChild.remove();
-    drawn.splice(from, Infinity, ...log.slice(from));
-    list.append(...log.slice(from).map((line, at) => row(line, from + at + 1, view)));
-    toEnd();
+    const start = Math.max(0, log.length - most);
+    let from = start < first ? start : drawn.length;
+    while (from > start && drawn[from - 1] !== log[from - 1]) from -= 1;
+    if (from <= start) list.replaceChildren();
+    from = Math.max(from, start);
+    while (list.lastChild?.value > from) list.lastChild.remove();
+    while (list.firstChild?.value <= start) list.firstChild.remove();
+    for (let at = from; at < log.length; at += 1) list.append(row(log[at], at + 1, view));
+    [drawn, first, earlier.hidden] = [log.slice(), start, start === 0];
+    if (follow) requestAnimationFrame(toEnd);
   };
   const heading = h("div.heading", h("h2.eyebrow", "Notation"), badge, button(".quiet", "Edit a copy", () => editCopy(session)));
-  const element = h("section.notation", { "aria-label": "Notation" }, heading, list, h("form.entry", { onsubmit: submit }, input, h("button", "Add")));
+  const element = h("section.notation", { "aria-label": "Notation" }, heading, pane, h("form.entry", { onsubmit: submit }, input, h("button", "Add")));
   return { element, update };
 }
 
 function row({ text, told, unless, withdrawn }, number, { verdict, log }) {
-  if (!text.trim()) return h("li.blank", { "aria-hidden": "true" });
+  if (!text.trim()) return h("li.blank", { value: number, "aria-hidden": "true" });
   if (number <= log.position) return h("li.position", { value: number, title: text }, h("div", h("span.place", number), h("code", text)));
   const state = withdrawn ? ".withdrawn" : number === verdict.line ? ".faulty" : "";
   const said = [h("span.place", number), h("code", text), told.length > 0 && h("span.told", told.join(" ")), unless.length > 0 && h("i.told", `If no option is used: ${unless.join(" ")}`)];

@@ -14,20 +14,26 @@ export class Surface {
     this.things = new Map();
     this.layers = { areas: svg("g"), lit: svg("path.lit"), paths: svg("g"), route: svg("g.route"), cursor: svg("path.cursor"), things: svg("g") };
     const { areas, lit, paths, route, cursor, things } = this.layers;
-    const [under, over] = [board.under, board.over].map((markup) => fromServer(svg("g"), markup));
-    this.svg = svg("svg.drawn", { role: "img", "aria-label": "The board" }, under, areas, lit, paths, over, route, cursor, things);
+    // The ground has a picture of its own, so that it is not painted again when something moves.
+    const ground = fromServer(svg("svg.drawn.ground", { "aria-hidden": "true" }), board.under);
+    const over = fromServer(svg("g"), board.over);
+    this.svg = svg("svg.drawn", { role: "img", "aria-label": "The board" }, areas, lit, paths, over, route, cursor, things);
     this.readout = h("span.readout");
     const viewport = new Viewport(this.svg, board.size, {
       tap: (point, touch) => on.tap(this.hit(point), touch),
       hover: (point) => this.hover(point && this.hit(point), on),
-      // On a table a token is larger than what it stands for, so it keeps its size on the screen.
-      zoomed: (scale) => this.svg.style.setProperty("--token", (this.tokenSize = this.geometry.measured ? 1 / scale : 1)),
+      viewed: (box, scale) => {
+        ground.setAttribute("viewBox", box);
+        // On a table a token is larger than what it stands for, so it keeps its size on the screen.
+        this.tokenSize = this.geometry.measured ? 1 / scale : 1;
+        this.svg.style.setProperty("--token", this.tokenSize);
+      },
       grab: (point) => on.drop && this.grab(this.hit(point), on),
     });
     this.pointOf = (event) => viewport.pointOf(event);
     const zoom = (sign, label, factor) => button("", sign, () => viewport.zoom(factor), { "aria-label": label });
     const controls = h("div.zoom", this.readout, zoom("+", "Zoom in", 1.5), zoom("−", "Zoom out", 1 / 1.5));
-    this.element = h("section.surface", { "aria-label": "Board" }, this.svg, controls);
+    this.element = h("section.surface", { "aria-label": "Board" }, this.svg, ground, controls);
   }
 
   show(picture) {

@@ -36,7 +36,7 @@ export class Viewport {
     const seen = this.size.map((n) => n / this.scale);
     this.centre = this.centre.map((n, axis) => Math.min(this.size[axis] - seen[axis] / 2, Math.max(seen[axis] / 2, n)));
     this.svg.setAttribute("viewBox", [...this.centre.map((n, axis) => n - seen[axis] / 2), ...seen].join(" "));
-    this.on.zoomed(this.scale);
+    this.on.viewed(this.svg.getAttribute("viewBox"), this.scale);
   }
 
   down(event) {
