@@ -12,13 +12,16 @@ from cadsl.drawing.layout import layout
 from cadsl.drawing.png import to_png
 from cadsl.drawing.svg import to_svg
 from cadsl.faults import InputError, Place, error, suggest
+from cadsl.logs import chain
+from cadsl.logs.given import GIVEN
+from cadsl.logs.lines import read_lines
 from cadsl.publishing.markup import markdown
 from cadsl.server.live import LiveMatch
 from cadsl.server.questions import Json
 from cadsl.server.wire import TheClub
 from cadsl.tools.explain import explain
 from cadsl.tools.explanation import Explanation
-from cadsl.tools.replay import open_log
+from cadsl.tools.replay import judge, open_log
 from cadsl.tools.source import Source
 from cadsl.workers import Parcel
 
@@ -75,6 +78,18 @@ def get_differences(club: TheClub, id: str, rules: str) -> Response:
             | {"headline": headline, "details": entry.details}
         )
     return JSONResponse({"incidents": incidents, "notes": compared.notes})
+
+
+@router.get("/verdict")
+def get_verdict(club: TheClub, id: str, rules: str, line: int) -> Response:
+    """Play up to a line, judged from the start under another version."""
+    with club.match(id) as live:
+        later = read_lines(live.text, live.stored.id)
+        given = [each.text for each in later if each.number > line and each.tokens[:1] == [GIVEN]]
+        text = chain.text_of([*live.lines[: max(line, live.log.position.line)], *given])
+        verdict = judge(*open_log(text, live.stored.id, live.loader, rules))
+        keys = ("verdict", "line", "rule", "reason")
+        return JSONResponse({key: getattr(verdict, key) for key in keys})
 
 
 @router.get("/rules/{rule}")

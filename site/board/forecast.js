@@ -22,7 +22,8 @@ export function needing({ needed, chance, needs, terms }) {
   const numbers = needed.filter((face) => /^\d+$/.test(face));
   const run = numbers.length > 2 && numbers.at(-1) - numbers[0] === numbers.length - 1;
   const faces = run ? [`${numbers[0]} to ${numbers.at(-1)}`, ...needed.filter((face) => !numbers.includes(face))] : needed;
-  return `Needs ${faces.join(" or ")}${sum && ` (${sum})`}: ${chance}.`;
+  const listed = [faces.slice(0, -1).join(", "), faces.at(-1)].filter(Boolean).join(" or ");
+  return `Needs ${listed.replace("*", "★")}${sum && ` (${sum})`}: ${chance}.`;
 }
 
 export function oddsTable(odds) {

@@ -2,7 +2,7 @@
 
 import { button, capital, field, h, select, spaced } from "./dom.js";
 
-const COMMON = 6; // headers that are always in view
+const COMMON = 9; // headers that are always in view
 
 function control(slot, value, set, label = slot.name) {
   const words = slot.kind === "bool" ? ["yes", "no"] : slot.words;
@@ -34,13 +34,14 @@ export function pieceForm(draft, piece, changed, open) {
   const [flags, worded] = [(slot) => slot.kind === "bool", (slot) => slot.kind === "choice"].map((test) => game.states.filter(test));
   const others = game.states.filter((slot) => !flags.includes(slot) && !worded.includes(slot));
   const offBoard = h("label.tick", h("input", { type: "checkbox", checked: !piece.at, disabled: !piece.at, onchange: () => ((piece.at = null), changed(true)) }), "off the board");
+  const scenery = game.tray.some(({ kind, side }) => kind === piece.kind && !side);
   return h("section.card.piece-form", { "aria-label": "The chosen piece" },
     h("div.heading", heading, remove),
-    h("div.fields", field("number", number), field("name", name), cardPicker(game, piece, changed), worded.map(valued)),
-    h("details", { open },
+    h("div.fields", field("number", number), field("name", name), cardPicker(game, piece, changed), !scenery && worded.map(valued)),
+    h("details", { open: open || scenery },
       h("summary", "Attributes and state"),
       h("p.muted", "Leave any out: you are asked when a rule needs it."),
-      h("div.fields.narrow", game.kinds[piece.kind].map(rating), others.map(valued)),
+      h("div.fields.narrow", game.kinds[piece.kind].map(rating), others.map(valued), scenery && worded.map(valued)),
       h("div.ticks", flags.map(flag), offBoard)));
 }
 

@@ -63,17 +63,26 @@ function otherRules(ui, line) {
   const { game, view } = ui.session;
   const others = game.versions.filter(({ name }) => name !== view.version);
   const result = h("div");
-  const judge = (version) => (version ? load(result, async () => differences(ui, await ui.session.get(`/differences?rules=${version}`), line, version)) : fill(result));
+  const judge = (version) => (version ? load(result, () => judgedAgain(ui, line, version)) : fill(result));
   return others.length > 0 && [h("div.fields", field("Judge it again under", select([["", "–"], ...others.map(({ name, title }) => [name, title])], "", judge))), result];
 }
 
-function differences(ui, { incidents, notes }, line, version) {
+// A replay from the start speaks for this line only if it gets that far. An incident stands alone.
+async function judgedAgain(ui, line, version) {
+  const { session } = ui;
+  const { incidents, notes } = await session.get(`/differences?rules=${version}`);
+  const replay = await session.get(`/verdict?rules=${version}&line=${line}`).catch(() => null);
+  const own = session.view.verdict;
+  const uncompared = own.verdict === "illegal" && own.line <= line;
   const isHere = ({ lines }) => lines[0] <= line && line <= lines[1];
   const [here, elsewhere] = [incidents.filter(isHere), incidents.filter((each) => !isHere(each))];
+  const reached = replay && !incidents.some(({ lines }) => lines[1] < line) && (replay.line ?? line) >= line;
   return [
+    reached && h(`p.callout.${toneOf(replay.verdict)}`, h("b", `Under ${version}: ${spaced(replay.verdict)}. `), replay.reason),
     here.map(({ headline, details }) => h("div.callout.warn", h("p", h("b", headline)), details.map((detail) => h("p", detail)))),
-    !here.length && h("p.callout.good", `No difference was found here under ${version}.`),
-    notes.map((note) => h("p.muted", note)),
+    !here.length && !uncompared && h("p", `This incident comes out the same under ${version}.`),
+    uncompared && !reached && h("p.callout.warn", `Play does not get this far under ${version}. Set the position up on its own to judge it.`),
+    !(uncompared && reached) && notes.map((note) => h("p.muted", note)),
     elsewhere.length > 0 && h("div.row.tight", h("span.muted", "It differs at"), elsewhere.slice(0, 40).map((each) => button(".small", `line ${each.line}`, () => showMoment(ui, each.line)))),
   ];
 }

@@ -51,6 +51,7 @@ function rollCard(ui, { roll, decline, rule }, withOdds) {
   return h("section.question.roll", { "aria-label": `The roll of ${who}` },
     h("p", chip(ui, who), " rolls for the ", ruleLink(session, rule, roll.purpose), ". ", !needs && h("span.muted", needing(roll))),
     needs && !session.notice?.needs && h("div.callout.note", h("h2", `What is ${gapName(needs)}?`), gapPad(ui, needs)),
+    needs && h("p.hint", "The die:"),
     h(many ? "div.dice.many" : "div.dice", Object.keys(faces).map(die)),
     h("div.row",
       button("", "Roll it for me", ui.pressed(() => session.write("roll", { who }))),
@@ -143,6 +144,7 @@ function prompt(ui) {
   const named = (token) => (session.view.pieces[token] && session.nameOf(token) !== token ? `${token} ${session.nameOf(token)}` : token);
   const typed = ["int", "text"].includes(slot.kind) && entry(slot.name, { type: slot.kind === "int" ? "number" : "text", required: true }, "Give", (text) => pick(text.replaceAll('"', "'")));
   let hint = `${onBoard ? "Click" : "Choose"} the ${spaced(slot.name)}${onBoard ? " on the board" : ""}.`;
+  if (slot.kind === "piece" && composer.verb.slots.length > 1) hint = `Choose ${slot.name.toUpperCase()} in “${composer.verb.word} ${composer.verb.usage}”.`;
   if (composer.routing) hint = composer.items.length ? "Click on to go further, or click the end again to play it." : "Click along the way, or just its end.";
   if (composer.armed) hint = "Tap it again to play it.";
   return h("div.prompt", h("p.hint", hint), sofar,

@@ -1,8 +1,9 @@
 """Which requests are turned away. Every one goes to the application in this process."""
 
+from urllib.parse import quote
+
 import pytest
 
-import cadsl
 from board_support import DISPUTE, Api
 from cadsl.server.guards import MAX_BODY, access_for
 from support import run_cadsl
@@ -102,29 +103,32 @@ def test_a_weak_token_is_refused(monkeypatch, tmp_path):
 
 
 def test_no_path_in_a_request_is_read(api, tmp_path, monkeypatch):
-    """The command line would take each of these files."""
+    """The replies are refusals, and the same whether or not the files are there."""
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "outside.cadsl").write_text(OVERLAY)
-    (tmp_path / "outside.match").write_text(DISPUTE)
-    assert cadsl.replay("outside.match", overlays=["outside.cadsl"]).overlays == ("outside",)
     api.open()
     client, game = api.client, "/games/counter-attack"
-    for path in ("outside.cadsl", str(tmp_path / "outside.cadsl")):
+
+    def replies(path):
         logs = [DISPUTE.replace("season-7", path), f"with: {path}\n{DISPUTE}"]
         refused = [
             *(client.post("/matches", json={"text": log}) for log in logs),
-            *(client.get(game, params={key: path}) for key in ("rules", "with")),
-            *(client.get(f"{game}/fixtures/0", params={key: path}) for key in ("rules", "with")),
+            client.post("/matches", json={"name": path}),
+            client.get(game, params={"with": path}),
             client.get(f"{game}/fixtures/0", params={"team": [path, path]}),
             api.get("/differences", rules=path),
+            api.get("/verdict", rules=path, line=7),
+            client.get(f"/matches/{quote(path, safe='')}"),
+            client.get(f"http://127.0.0.1:8000/board/{quote(path, safe='')}"),
         ]
-        assert [response.status_code for response in refused] == [422] * 8
-        for log in logs:
-            assert client.post("/positions", json={"text": log}).json()["picture"] is None
-    assert client.get("/matches/outside.match").status_code == 404
-    assert client.post("/matches", json={"name": "outside.match"}).status_code == 422
-    for path in ("outside.match", "..%2Fassets%2Fbase.css", f"%2F{tmp_path}/outside.match"):
-        assert client.get(f"http://127.0.0.1:8000/board/{path}").status_code == 404
+        assert {response.status_code for response in refused} == {404, 422}
+        return [response.text for response in refused]
+
+    path = "outside.cadsl"
+    absent = replies(path)
+    (tmp_path / path).write_text(OVERLAY)
+    assert replies(path) == absent
+    for outside in ("..%2Fassets%2Fbase.css", quote(str(tmp_path / path), safe="")):
+        assert client.get(f"http://127.0.0.1:8000/board/{outside}").status_code == 404
 
 
 @pytest.mark.parametrize(

@@ -140,6 +140,15 @@ def test_a_moment_is_judged_again_under_another_season(api):
     assert api.get(f"/moments/{incident['line']}").json()["verdict"] == "legal"
 
 
+def test_an_illegal_line_is_judged_again_too(api):
+    text = SHOT.replace("season-7", "season-5").replace(" saving 5", "")
+    view = api.open(f"{text}H8 shoot 19,0\nH8 rolls *\ngiven A1 saving 5\n")
+    assert (view["verdict"]["verdict"], view["verdict"]["line"]) == ("illegal", 7)
+    assert api.get("/verdict", rules="season-7", line=7).json()["verdict"] == "legal"
+    assert api.get("/verdict", rules="season-5", line=7).json()["line"] == 7
+    assert api.get("/verdict", rules="season-5", line=6).json()["verdict"] == "legal"
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_bots_play_any_game_from_its_fixture_and_only_for_their_own_sides(api, game):
     declared = api.client.get(f"/games/{game}").json()
