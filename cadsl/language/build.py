@@ -22,20 +22,24 @@ def bounded(number: ast.expr) -> ast.expr:
     return call("bounded_int", number) if _may_double(number) else number
 
 
+def is_small(number: ast.expr) -> bool:
+    return isinstance(number, ast.Constant) and number.value in range(100)
+
+
 def _may_double(number: ast.expr) -> bool:
     if isinstance(number, ast.IfExp):
         return _may_double(number.body) or _may_double(number.orelse)
     if isinstance(number, ast.UnaryOp):
         return _may_double(number.operand)
     if isinstance(number, ast.BinOp):
-        by_a_step = isinstance(number.right, ast.Constant) and number.right.value in range(100)
+        by_a_step = is_small(number.right) and not isinstance(number.op, ast.Mult)
         return not by_a_step or _may_double(number.left)
     if isinstance(number, ast.Call):
         # A routine has checked what it gives back.
         called = number.func.id if isinstance(number.func, ast.Name) else ""
         if called in ("abs", "min", "max"):
             return any(map(_may_double, number.args))
-        return not called.startswith(("routine", "bounded_int", "count"))
+        return not called.startswith(("routine", "bounded_int", "count", "item", "sign"))
     return not isinstance(number, ast.Constant | ast.Name | ast.Subscript)
 
 

@@ -78,7 +78,7 @@ class Expressions:
         code: ast.expr = ast.BinOp(left.code, _OPERATORS[operator], right.code)
         if shared != INT:
             code = build.call("spend", build.call("bounded_list", code))
-        elif operator == "*":
+        elif operator == "*" and not (build.is_small(left.code) or build.is_small(right.code)):
             code = build.call("bounded_int", code)
         return Typed(shared, code)
 

@@ -17,9 +17,11 @@ class Hexes(Grid):
     @staticmethod
     def distance(start: Cell, end: Cell) -> int:
         (x, y), (to_x, to_y) = start, end
-        across = abs(to_x - x)
-        half_heights = abs(2 * (to_y - y) + (to_x & 1) - (x & 1))
-        return across if half_heights <= across else (across + half_heights) // 2
+        across = to_x - x if to_x > x else x - to_x  # quicker than abs(), and this is hot
+        half_heights = 2 * (to_y - y) + (to_x & 1) - (x & 1)
+        if half_heights > across:
+            return (across + half_heights) // 2
+        return (across - half_heights) // 2 if half_heights < -across else across
 
     @staticmethod
     def along(start: Cell, end: Cell, cell: Cell) -> int:
