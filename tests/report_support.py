@@ -31,7 +31,7 @@ ruling rewind 6 "knocked the table"
 H9 move 5,10    # a long way
 ruling stands "nobody noticed"
 claim H9.at 5,9
-H8 move 3,0
+H8 move 6,0
 """
 
 

@@ -1,6 +1,6 @@
 """Tells events in plain words, and counts them, as the rule files say to."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from cadsl.logs.reader import Log
 from cadsl.tools.verdict import Passage
@@ -12,13 +12,14 @@ from cadsl_engine.state import SIDE
 from cadsl_engine.values import listed, show_terms
 
 
-def tell_roll(roll: Rolled) -> str:
+def tell_roll(roll: Rolled, sides: Container[str]) -> str:
     """Such as `H8 rolls for the shot: shooting 5, outside the area -1, die 4 = 8.`"""
     die = f"die {roll.face}" + (f" (counts {roll.die})" if roll.face != str(roll.die) else "")
     told = f"{show_terms(roll.terms)}, {die} = {roll.total}" if roll.terms else die
     if roll.needed is not None:
         told += f", {describe_need(roll.needed)}"
-    who = f"The {roll.who}" if roll.who.islower() else roll.who
+    who = roll.who.capitalize() if roll.who in sides else roll.who
+    who = f"The {who}" if who.islower() else who
     return f"{who} rolls for the {roll.purpose}: {told}."
 
 
@@ -37,7 +38,7 @@ def tell_opening(opening: Opening) -> str:
 def tell(match: Match, event: RawEvent) -> str:
     kind, _, _, data = event
     if kind == ROLLED:
-        return tell_roll(Rolled(*data))
+        return tell_roll(Rolled(*data), match.program.roster.sides)
     sentence: str = match.call(match.program.happenings[kind].narrate, *data)
     return sentence[:1].upper() + sentence[1:]
 

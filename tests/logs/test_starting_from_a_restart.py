@@ -28,7 +28,8 @@ def test_with_the_ball_on_the_taker_the_set_up_is_done(restart, taker, spot, act
 @pytest.mark.parametrize(("restart", "taker", "spot", "action"), RESTARTS)
 def test_with_the_ball_on_its_spot_a_taker_is_named_first(restart, taker, spot, action):
     log = position(restart) + f"ball: {spot}\nattacking: home\n"
-    assert verdict_of(log + f"{taker} {action}").verdict == "illegal"
+    unnamed = "legal" if restart == "goal-kick" else "illegal"  # its kick shows who takes it
+    assert verdict_of(log + f"{taker} {action}").verdict == unnamed
     assert verdict_of(log + f"{taker} takes").facts[f"{taker}.at"] == spot
 
 

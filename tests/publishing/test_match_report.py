@@ -158,3 +158,10 @@ def test_the_command_writes_nothing_if_it_cannot_report(tmp_path, log, out, said
     done = run_cadsl("report", "in.match", "--out", out, cwd=tmp_path)
     assert (done.returncode, said in done.stderr) == (2, True)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"in.match": log}
+
+
+def test_a_side_that_rolls_is_told_by_its_name_and_the_referee_by_his_title():
+    told = " ".join(said for each in cadsl.replay(MATCH).story for said in each.sentences)
+    assert "Home rolls for the roll-off" in told
+    assert "The referee rolls" in told
+    assert "Leith rolls for the roll-off" in words_of(html_of(MATCH))

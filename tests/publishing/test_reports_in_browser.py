@@ -75,12 +75,12 @@ def test_a_link_leads_to_its_line_with_the_board_in_view(page, visit):
     line = record_of(MATCH).lines[300]
     visit(html_of(MATCH), f"#L{line}")
     assert line_shown(page) == line
-    expect(page.locator(".board")).to_be_in_viewport(ratio=0.95)
+    expect(page.locator("div.board")).to_be_in_viewport(ratio=0.95)
     expect(page.locator(f"#L{line}")).to_be_in_viewport()
     page.locator(".timeline .point a").first.click()
     expect(page.locator("[aria-current]")).to_contain_text("Goal for")
     expect(page.locator(".state")).to_contain_text(re.compile("1\u20130|0\u20131"))
-    expect(page.locator(".board")).to_be_in_viewport(ratio=0.95)
+    expect(page.locator("div.board")).to_be_in_viewport(ratio=0.95)
     page.go_back()
     expect(page.locator("[aria-current]")).to_have_attribute("data-line", str(line))
 

@@ -54,15 +54,13 @@ class Commentator:
         unnamed -= {side for side in self.record.sides if words.count(side) != 1}
 
         def named(found: re.Match[str]) -> str:
-            word = found[1] if found[1] in self._pieces else found[1].lower()
+            word = found[0] if found[0] in self._pieces else found[0].lower()
             if word not in unnamed:
                 return found[0]
             unnamed.remove(word)
-            if word in self._pieces:
-                return f"{found[0].removesuffix(word)}{names[word]} ({word})"
-            return names[word]
+            return f"{names[word]} ({word})" if word in self._pieces else names[word]
 
-        return re.sub(r"(?:^The )?(\w[\w-]*)", named, sentence) if unnamed else sentence
+        return re.sub(r"\w[\w-]*", named, sentence) if unnamed else sentence
 
 
 def steps(record: Record, text: str) -> list[Step]:

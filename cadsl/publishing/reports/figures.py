@@ -47,7 +47,7 @@ class Map(NamedTuple):
 
 
 def rows(record: Record, course: Course) -> list[Row]:
-    return [row for row in _rows(record, course) if any(row.bars)]
+    return [row for row in _rows(record, course) if any(row.bars) or row.remark]
 
 
 def _rows(record: Record, course: Course) -> Iterator[Row]:
