@@ -77,6 +77,8 @@ def _enumerated(play, events, forecaster):
             if kind in titles
         ]
         now = {name: match.fact(name) for name in held}
+        if "round" in then.program.facts and match.fact("round") != then.fact("round"):
+            now["turn"] = held["turn"]  # the next round's first turn is no part of the incident
         found += [
             (f"Changes of {name} side", now[name]) for name in held if now[name] != held[name]
         ]

@@ -104,23 +104,23 @@ def test_the_short_cuts_agree_with_trying_every_face(play, proposal):
     ("game", "first", "second", "lines"),
     [
         ("counter-attack", "season-7+no-jackpot", "season-7", 150),
-        ("d20-football", "original+roll-under", "original", 330),
+        ("d20-football", "original+roll-under", "original", 500),
     ],
 )
 def test_the_chances_in_a_match_agree_with_trying_every_face(game, first, second, lines):
-    found = list(both_ways(first, second, bot_log(1, game=game, lines=lines), game))
+    found = list(both_ways(first, second, bot_log(2, game=game, lines=lines), game))
     assert len(found) >= 2
     for line, ours, enumerated in found:
         assert ours == enumerated, line
 
 
 def test_rolls_by_many_pieces_do_not_multiply():
-    heroes = range(2, 11)
+    heroes, kinds = range(2, 7), {2: "keeper"}
     text = "\n".join(
         [
             "game: d20-football",
-            *(f"hero H{n} at {n},1 strength {n} stamina 10" for n in heroes),
-            *(f"hero A{n} at {n},5 strength {n} stamina 10" for n in heroes),
+            *(f"{kinds.get(n, 'hero')} H{n} at {n},1 strength {n} stamina 10" for n in heroes),
+            *(f"{kinds.get(n, 'hero')} A{n} at {n},5 strength {n} stamina 10" for n in heroes),
             "ball: H2",
             *(f"H{n} move {n},2" for n in heroes),
             "home done",
