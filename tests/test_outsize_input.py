@@ -5,7 +5,8 @@ import pytest
 import cadsl
 from cadsl.cards import reader
 from cadsl.faults import MAX_FAULTS
-from support import shipped
+from cadsl_engine import answers
+from support import shipped, verdict_of
 from tiny_game import race, write_game
 
 RULE = 'chapter "More"\nrule extra "Extra":\n    text: More.\n'
@@ -79,3 +80,18 @@ def test_a_spreadsheets_empty_rows_and_columns_count_towards_no_limit(tmp_path):
 def test_a_sheet_past_a_limit_is_refused(tmp_path, rows, said):
     with pytest.raises(cadsl.InputError, match=said):
         cards(tmp_path, HEADING + rows)
+
+
+def test_saying_who_may_be_placed_does_not_search_the_pitch_for_each(monkeypatch):
+    def tries(players):
+        log = "".join(f"player A{n} at -16,{n - 6}\n" for n in range(2, 2 + players))
+        log += "player H9 at -2,0\nrestart: kick-off\nball: 0,0\nattacking: home\nH9 rolls 4"
+        calls.clear()
+        verdict = verdict_of(log)
+        placed = {who for each in verdict.pending if each.verb == "place" for who in each.who}
+        assert len(placed) == players + 1
+        return len(calls)
+
+    calls, accepts = [], answers.accepts
+    monkeypatch.setattr(answers, "accepts", lambda *given: calls.append(1) or accepts(*given))
+    assert tries(10) < 2 * tries(1)

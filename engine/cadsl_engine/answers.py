@@ -110,6 +110,7 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
     verb = option[0]
     able: list[str | None] = []
     lines: list[str] = []
+    found: list[tuple[Value, ...]] = []
     # Only a short search can show that the answers found are all that there are.
     complete = not any(
         slot.many
@@ -123,7 +124,10 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
             if not accepts(match, option, chosen):
                 continue
             wanted = FEW + 1 if complete and len(lines) <= FEW else 1
-            found = list(islice(legal_answers(match, option, chosen), wanted))
+            # What suited the last actor usually suits this one, and saves searching the board.
+            alike = [(*chosen, *answer[len(chosen) :]) for answer in found[:1] if wanted == 1]
+            found = [answer for answer in alike if accepts(match, option, answer)]
+            found = found or list(islice(legal_answers(match, option, chosen), wanted))
         except Unstated:
             # It turns on something that the position left out, so it may well be open.
             able.append(actor)
