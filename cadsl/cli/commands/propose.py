@@ -74,14 +74,14 @@ def command(
     crew = Crew(jobs, scheduler)
     deque(view.follow(study, logs, db, crew, tally, odds=True), maxlen=0)
     impact = study.impact(tally, study.simulate(simulate, seed, crew) if simulate else None)
+    if html:  # first, since a reader that closes the pipe ends the command
+        from cadsl.publishing.reports.comparison import proposal_page
+
+        save_page(html, proposal_page(study, impact).html)
     if as_json:
         typer.echo(json.dumps(proposal_json(impact)))
     elif as_csv:
         view.write(proposal_csv(impact))
     else:
         view.show(proposal_report(impact), as_markdown=as_markdown)
-    if html:
-        from cadsl.publishing.reports.comparison import proposal_page
-
-        save_page(html, proposal_page(study, impact).html)
     raise typer.Exit(2 if tally.skipped else 0)
