@@ -43,7 +43,8 @@ class RandomMind:
             if actors and verb.name in self.tactics:
                 proposals.clear()
                 match.call(self.tactics[verb.name], *((actors, *given) if verb.actor else given))
-                scored += [(score, index, args) for score, args in proposals]
+                for score, arguments in proposals:
+                    scored.append((score, index, arguments))
         scored.sort(key=_score, reverse=True)
         for score, index, arguments in scored:
             if score <= 0 and not required:

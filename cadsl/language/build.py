@@ -39,12 +39,19 @@ def _may_double(number: ast.expr) -> bool:
         called = number.func.id if isinstance(number.func, ast.Name) else ""
         if called in ("abs", "min", "max"):
             return any(map(_may_double, number.args))
-        return not called.startswith(("routine", "bounded_int", "count", "item", "sign"))
+        return not called.startswith(("routine", "bounded_int", "count", "item", "sign", "random"))
     return not isinstance(number, ast.Constant | ast.Name | ast.Subscript)
 
 
 def pack(items: Iterable[ast.expr]) -> ast.expr:
     return ast.Tuple(list(items), ast.Load())
+
+
+def gathered(item: ast.expr, loops: list[ast.comprehension]) -> ast.expr:
+    """One loop gives no more items than its list has, so only several need a bound."""
+    if len(loops) == 1:
+        return ast.ListComp(item, loops)
+    return call("collect", ast.GeneratorExp(item, loops))
 
 
 def at(container: ast.expr, key: ast.expr | int | str) -> ast.expr:

@@ -97,7 +97,7 @@ class Expressions:
             if key is None:
                 return Typed(item, ast.GeneratorExp(code, loops))
             pair = build.pack([self.wanting(key, INT), code])
-            return Typed(item, build.call("in_order", ast.GeneratorExp(pair, loops)))
+            return Typed(item, build.call("in_order", build.gathered(pair, loops)))
 
     def field(self, subject: Node, name: Node) -> tuple[Type, ast.expr]:
         """A field of a piece or a side: its type, and the code of whose it is."""
@@ -215,11 +215,8 @@ class Expressions:
 
     def _each(self, node: Node) -> Typed:
         item, code = self.generator(node)
-        if isinstance(code, ast.GeneratorExp) and len(code.generators) == 1:
-            # No longer than the list that it goes through, so it needs no bound of its own.
-            code = build.pack([ast.Starred(ast.ListComp(code.elt, code.generators), ast.Load())])
-        elif isinstance(code, ast.GeneratorExp):
-            code = build.call("collect", code)
+        if isinstance(code, ast.GeneratorExp):
+            code = build.pack([ast.Starred(build.gathered(code.elt, code.generators), ast.Load())])
         return Typed(shallow(types.list_of(item), node.place), code)
 
     def _range(self, node: Node) -> Typed:

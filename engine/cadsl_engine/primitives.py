@@ -56,6 +56,11 @@ def item(items: tuple[Value, ...], number: int) -> Value:
     return items[number - 1]
 
 
+def span(low: int, high: int) -> tuple[int, ...]:
+    numbers = range(low, high + 1)
+    return tuple(numbers) if high - low < limits.MAX_LIST else limits.collect(numbers)
+
+
 def total(terms: Terms) -> int:
     whole = 0
     for _, amount in terms:
@@ -65,7 +70,7 @@ def total(terms: Terms) -> int:
 
 def in_order(pairs: Iterable[tuple[Value, Value]]) -> tuple[Value, ...]:
     """Sort (key, value) pairs by key alone, so that ties keep the order they came in."""
-    return tuple(map(_value, sorted(limits.collect(pairs), key=_key)))
+    return tuple(map(_value, sorted(pairs, key=_key)))
 
 
 _PURE: dict[str, Any] = {
@@ -96,7 +101,7 @@ _PURE: dict[str, Any] = {
     "show_list": show_list,
     "show_terms": show_terms,
     "sign": lambda number: (number > 0) - (number < 0),
-    "span": lambda low, high: limits.collect(range(low, high + 1)),
+    "span": span,
     "stated": stated,
     "sum": sum,
     "total": total,

@@ -14,12 +14,12 @@ Terms = tuple[tuple[str, int], ...]
 
 def show(value: Value) -> str:
     """Spell a single value as the notation does."""
+    if isinstance(value, tuple):
+        return f"{value[0]},{value[1]}"
     if value is None:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, tuple):
-        return f"{value[0]},{value[1]}"
     return str(value)
 
 

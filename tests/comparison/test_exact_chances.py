@@ -3,8 +3,8 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from brute_force import both_ways
 
+from brute_force import both_ways
 from cadsl.comparison.faces import carried
 from cadsl.comparison.paired import student, summarise
 from cadsl.tools.narration import statistics

@@ -58,7 +58,11 @@ class Grid(Board):
         if length > MAX_SPAN or not 0 <= over <= 3 * under:
             raise Overrun(f"it asked for a line longer than {MAX_SPAN} or wider than 3")
         self.budget.tick(1 + length * 10)
-        return _line(type(self), start, end, over, under)
+        x, y = _corner(start)
+        cells = _line(
+            type(self), (start[0] - x, start[1] - y), (end[0] - x, end[1] - y), over, under
+        )
+        return tuple([(across + x, up + y) for across, up in cells])
 
     def route(self, start: Cell, end: Cell, most: int, ground: Ground, mover: str) -> Route | None:
         """A shortest way over free cells of `ground`, or None if all are longer than `most`."""
@@ -99,8 +103,7 @@ class Grid(Board):
     def _beeline(self, start: Cell, end: Cell, ground: Ground, mover: str) -> Route | None:
         """Head straight there, sidestepping what is in the way. This nearly always does."""
         occupant, grid = self.occupants.get, type(self)
-        # A grid looks alike from every second column and row, so few moves need working out.
-        x, y = end[0] & ~1, end[1] & ~1
+        x, y = _corner(end)
         here, there = (start[0] - x, start[1] - y), (end[0] - x, end[1] - y)
         way = []
         while here != there:
@@ -120,14 +123,19 @@ class Grid(Board):
         return [c for c in self.neighbours(cell) if ground[c] and occupant(c, mover) == mover]
 
 
-@lru_cache(maxsize=16384)
+def _corner(cell: Cell) -> Cell:
+    """A grid looks alike from every second column and any row, so few ways need working out."""
+    return cell[0] & ~1, cell[1]
+
+
+@lru_cache(maxsize=4096)
 def _nearer(grid: type[Grid], cell: Cell, end: Cell) -> Route:
     left = grid.distance(cell, end)
     steps = [near for near in grid.neighbours(cell) if grid.distance(near, end) < left]
     return tuple(sorted(steps, key=lambda near: grid.along(near, end, end)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _line(grid: type[Grid], start: Cell, end: Cell, over: int, under: int) -> Route:
     length = grid.along(start, end, end)
 
