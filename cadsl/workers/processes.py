@@ -1,5 +1,6 @@
 """Workers on this machine."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -46,4 +47,5 @@ def _end_with_parent() -> None:
 
 
 def _run(item: Any) -> Any:
+    gc.collect(1)  # the last item's match is a cycle, which would linger until a full collection
     return _work(item)
