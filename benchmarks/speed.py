@@ -129,7 +129,7 @@ def many_matches(scratch: Path, count: int) -> Iterator[Row]:
         out = scratch / f"jobs{jobs}"
         return lambda: run(*CADSL, "simulate", "--matches", count, "--out", out, "--jobs", jobs)
 
-    one, two = best(simulate(1), simulate(2), rounds=1)
+    one, two = best(simulate(1), simulate(2), rounds=2)
     figures = f"{count} matches by bots: {one:.0f} s; {two:.0f} s"
     yield Row("two cores against one", figures, one / two, 1.7, at_least=True)
 
@@ -140,7 +140,7 @@ def many_matches(scratch: Path, count: int) -> Iterator[Row]:
         command = [sys.executable, "-c", MEMORY, *CADSL, "replay", "--json", *map(str, chosen)]
         peaks.append(int(subprocess.check_output(command).split()[-1]) / 1024)
 
-    few, many = best(lambda: replay(files[: count // 10]), lambda: replay(files), rounds=1)
+    few, many = best(lambda: replay(files[: count // 10]), lambda: replay(files), rounds=2)
     yield Row("a corpus ten times as large", f"{few:.1f} s; {many:.1f} s", many / few, 11, False)
     figures = f"{peaks[0]:.0f} MB; {peaks[1]:.0f} MB"
     yield Row("and its peak memory", figures, peaks[1] / peaks[0], 1.2, at_least=False)

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from uuid import uuid4
@@ -57,6 +57,10 @@ def best(costs: list[Cost]) -> Cost:
     return Cost(*map(min, zip(*costs, strict=True)))
 
 
+def average(costs: tuple[Cost, ...]) -> Cost:
+    return Cost(*map(mean, zip(*costs, strict=True)))
+
+
 @contextmanager
 def empty_store() -> Iterator[Store]:
     with TemporaryDirectory() as folder, Store(f"{folder}/matches.db", create=True) as store:
@@ -86,10 +90,13 @@ class Bench:
         More `passes` make a short timing as long as the one that it is compared with. Otherwise
         its best round would be one that met no garbage collection and no other program.
         """
+        storing, verifying = zip(*(self._pass(matches) for _ in range(passes)), strict=True)
+        return average(storing), average(verifying)
+
+    def _pass(self, matches: int) -> tuple[Cost, Cost]:
         with empty_store() as store:
             storing = timed(lambda: self.fill(store, matches))
-            wall, cpu = timed(lambda: [list(Verifier(store).everything()) for _ in range(passes)])
-        return storing, Cost(wall / passes, cpu / passes)
+            return storing, timed(lambda: list(Verifier(store).everything()))
 
     def peer(self, matches: int) -> Cost:
         encode = json.JSONEncoder(separators=(",", ":")).encode
