@@ -55,6 +55,17 @@ def test_a_guides_commands_work_as_printed(guide, tmp_path):
         assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
 
 
+def test_the_readmes_tour_works_as_printed(tmp_path):
+    shutil.copytree(ROOT / "replays" / "disputes", tmp_path / "replays" / "disputes")
+    (tmp_path / "replays" / "league").mkdir()
+    shutil.copy(min((ROOT / "replays" / "league").iterdir()), tmp_path / "replays" / "league")
+    [tour] = [script for script in blocks(ROOT / "README.md", "sh") if script.startswith("cadsl")]
+    done = run_block(tour, tmp_path)
+    assert done.returncode == 0, done.stderr
+    [shown] = blocks(ROOT / "README.md", "text")
+    assert " ".join(shown.split()) in " ".join(done.stdout.split())
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for inline in (token for token in tokens(page) if token.type == "inline"):
