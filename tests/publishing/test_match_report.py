@@ -21,7 +21,7 @@ INCIDENTS = sorted(
     for path in (REPLAYS / folder).glob("*.match")
     if "bots" not in path.name
 )
-MATCHES = [MATCH, *REPLAYS.glob("[cd]*/*bots*.match")]
+MATCHES = [*REPLAYS.glob("league/02-*.match"), *REPLAYS.glob("[cd]*/*bots*.match")]
 SHOT = """\
 game: counter-attack
 rules: season-5
