@@ -36,6 +36,7 @@ def processes(work: Callable[[Any], Any], jobs: int) -> Iterator[Crew]:
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    gc.freeze()  # what was inherited, such as a connection, is the parent's to finalise
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

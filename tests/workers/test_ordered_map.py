@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 import signal
@@ -68,3 +69,20 @@ def test_a_parcel_needs_no_disk(tmp_path):
     file.unlink()
     rulebook = pickle.loads(parcel).load("counter-attack", None, ["idea"])
     assert rulebook.rules["tea"].text == "Tea is served."
+
+
+def test_a_worker_finalises_nothing_of_its_parents(tmp_path):
+    class Connection:
+        def __del__(self):
+            (tmp_path / str(os.getpid())).touch()
+
+    gc.disable()
+    try:
+        dropped = Connection()
+        dropped.cycle = dropped
+        del dropped
+        assert list(ordered_map(str, range(4), jobs=2)) == ["0", "1", "2", "3"]
+    finally:
+        gc.enable()
+    gc.collect()
+    assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
