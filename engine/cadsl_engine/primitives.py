@@ -56,11 +56,6 @@ def item(items: tuple[Value, ...], number: int) -> Value:
     return items[number - 1]
 
 
-def span(low: int, high: int) -> tuple[int, ...]:
-    numbers = range(low, high + 1)
-    return tuple(numbers) if high - low < limits.MAX_LIST else limits.collect(numbers)
-
-
 def total(terms: Terms) -> int:
     whole = 0
     for _, amount in terms:
@@ -101,7 +96,7 @@ _PURE: dict[str, Any] = {
     "show_list": show_list,
     "show_terms": show_terms,
     "sign": lambda number: (number > 0) - (number < 0),
-    "span": span,
+    "span": lambda low, high: limits.collect(range(low, high + 1)),
     "stated": stated,
     "sum": sum,
     "total": total,
