@@ -39,7 +39,7 @@ def _may_double(number: ast.expr) -> bool:
         called = number.func.id if isinstance(number.func, ast.Name) else ""
         if called in ("abs", "min", "max"):
             return any(map(_may_double, number.args))
-        return not called.startswith(("routine", "bounded_int", "count", "item", "sign", "random"))
+        return not called.startswith(("routine", "bounded_int", "count", "item", "sign"))
     return not isinstance(number, ast.Constant | ast.Name | ast.Subscript)
 
 

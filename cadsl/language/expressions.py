@@ -220,7 +220,7 @@ class Expressions:
         return Typed(shallow(types.list_of(item), node.place), code)
 
     def _range(self, node: Node) -> Typed:
-        ends = [self.wanting(part, INT) for part in node.parts]
+        ends = [build.bounded(self.wanting(part, INT)) for part in node.parts]
         return Typed(types.list_of(INT), build.call("spend", build.call("span", *ends)))
 
     def _terms(self, node: Node) -> Typed:

@@ -41,6 +41,8 @@ def test_an_expression(tmp_path, expression, value):
         ("tally = f(40)", FORKING, "more than 500,000 steps"),
         ("n = 2\nwhile yes: n = max(n + n, 1) + 1", "", "a number beyond"),
         ("n = [2]\nwhile yes: n = [n[1] + n[1]]", "", "a number beyond"),
+        ("n = 2\nfor turn in 1 to 99: n = (n * 99 to n * 99)[1]", "", "a number beyond"),
+        ("n = 2\nfor turn in 1 to 99:\n    for m in n + n to n + n: n = m", "", "a number beyond"),
         ("n = [2]\nwhile yes: n = [m + m for m in n]", "", "a number beyond"),
         ("r = R(2)\nwhile yes: r = R(r.n + r.n)", "record R(n: Int)", "a number beyond"),
         ("tally = f(1)", "function f(n: Int) -> Int = f(n + 1)", "called itself"),
