@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
+import cadsl
 from board_support import DISPUTE, Api
 from cadsl.server.guards import MAX_BODY, access_for
 from support import run_cadsl
@@ -112,21 +113,28 @@ def test_no_path_in_a_request_is_read(api, tmp_path, monkeypatch):
         logs = [DISPUTE.replace("season-7", path), f"with: {path}\n{DISPUTE}"]
         refused = [
             *(client.post("/matches", json={"text": log}) for log in logs),
+            *(client.get(game, params={key: path}) for key in ("rules", "with")),
+            *(client.get(f"{game}/fixtures/0", params={key: path}) for key in ("rules", "with")),
             client.post("/matches", json={"name": path}),
-            client.get(game, params={"with": path}),
             client.get(f"{game}/fixtures/0", params={"team": [path, path]}),
             api.get("/differences", rules=path),
             api.get("/verdict", rules=path, line=7),
             client.get(f"/matches/{quote(path, safe='')}"),
             client.get(f"http://127.0.0.1:8000/board/{quote(path, safe='')}"),
         ]
-        assert {response.status_code for response in refused} == {404, 422}
+        assert [response.status_code for response in refused] == [422] * 10 + [404] * 2
+        for log in logs:
+            assert client.post("/positions", json={"text": log}).json()["picture"] is None
         return [response.text for response in refused]
 
-    path = "outside.cadsl"
-    absent = replies(path)
+    paths = "outside.cadsl", str(tmp_path / "outside.cadsl")
+    path, absent = paths[0], [*map(replies, paths)]
     (tmp_path / path).write_text(OVERLAY)
-    assert replies(path) == absent
+    (tmp_path / "outside.match").write_text(DISPUTE)
+    assert cadsl.replay("outside.match", overlays=[path]).overlays == ("outside",)
+    assert [*map(replies, paths)] == absent
+    assert client.get("/matches/outside.match").status_code == 404
+    assert client.post("/matches", json={"name": "outside.match"}).status_code == 422
     for outside in ("..%2Fassets%2Fbase.css", quote(str(tmp_path / path), safe="")):
         assert client.get(f"http://127.0.0.1:8000/board/{outside}").status_code == 404
 
