@@ -26,11 +26,11 @@ import uvicorn
 from playwright.sync_api import Browser, sync_playwright
 
 from cadsl.files import data_folder, read_text
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
 from cadsl.server.app import API, create_app
 from cadsl.server.guards import Access
 from cadsl.store.matches import Store
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 
 MOST_RATIO, MOST_MS = 2, 100
 

@@ -22,11 +22,11 @@ from typing import NamedTuple
 from cadsl.bots import Start, play_match
 from cadsl.faults import InputError
 from cadsl.files import read_text
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.judging.narration import statistics
+from cadsl.judging.replay import open_log, play_through
 from cadsl.language.rulebook import Rulebook
-from cadsl.tools.narration import statistics
-from cadsl.tools.replay import open_log, play_through
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from cadsl_engine.match import Match
 
 GAME = "counter-attack"

@@ -24,9 +24,9 @@ import chess.pgn
 from cadsl.bots import play_match
 from cadsl.cli import COLLECT_AFTER
 from cadsl.files import data_folder
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
-from cadsl.tools.replay import open_log, play_through
+from cadsl.judging.replay import open_log, play_through
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 
 CADSL = [sys.executable, "-m", "cadsl"]
 SAMPLE = data_folder("replays") / "disputes" / "jackpot-winner.match"

@@ -24,15 +24,15 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
 from cadsl.files import data_folder, read_text
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.logs import chain
 from cadsl.store.judging import add_log
 from cadsl.store.matches import Store
 from cadsl.store.records import Judgement
 from cadsl.store.verify import Verifier
-from cadsl.tools.kept_rules import keep
-from cadsl.tools.replay import judge, open_log, play_through
+from cadsl.versions.kept_rules import keep
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from cadsl_engine.inputs import Input
 
 ROUNDS = 3

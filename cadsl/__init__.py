@@ -4,10 +4,10 @@ Only the names in `__all__` are public; every submodule is internal.
 """
 
 from cadsl.api import check, find_rules, replay, replay_text
+from cadsl.checking.report import CheckReport
 from cadsl.faults import Fault, InputError
+from cadsl.judging.verdict import Verdict
 from cadsl.language.rulebook import Rule
-from cadsl.tools.report import CheckReport
-from cadsl.tools.verdict import Verdict
 from cadsl_engine.events import Event, fold
 
 __all__ = [

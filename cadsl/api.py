@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+from cadsl.checking.report import CheckReport
 from cadsl.files import read_text
-from cadsl.language.library import Library
-from cadsl.language.loader import Choice, Loader, choice
+from cadsl.judging.replay import judge, open_log
+from cadsl.judging.verdict import Verdict
 from cadsl.language.rulebook import Rule
-from cadsl.tools.replay import judge, open_log
-from cadsl.tools.report import CheckReport
-from cadsl.tools.verdict import Verdict
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Choice, Loader, choice
 
 StrPath = str | PathLike[str]
 
@@ -66,7 +66,7 @@ def check(
     path: StrPath | None = None, *, game: str | None = None, folders: Iterable[StrPath] = ()
 ) -> CheckReport:
     """Check a rule file or a folder of them, or else every game, and run the examples."""
-    from cadsl.tools import check as tool
+    from cadsl.checking import check as tool
 
     return tool.check(None if path is None else Path(path), [*map(Path, _several(folders))], game)
 

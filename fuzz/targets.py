@@ -6,21 +6,21 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from cadsl.cards.lineup import TeamSheet
-from cadsl.cards.reader import read_cards
+from cadsl.checking import trials
+from cadsl.checking.check import examples_of, run_example
 from cadsl.faults import InputError
 from cadsl.files import decode
+from cadsl.judging.formatting import format_log
+from cadsl.judging.replay import judge, open_log
 from cadsl.language import parser
 from cadsl.language.formatter import format_rules
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader, compile_sources, parse_game
-from cadsl.language.versions import VERSIONS
+from cadsl.language.resolution import VERSIONS
+from cadsl.league.cards import read_cards
+from cadsl.league.lineup import TeamSheet
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
-from cadsl.tools import trials
-from cadsl.tools.check import examples_of, run_example
-from cadsl.tools.formatting import format_log
-from cadsl.tools.replay import judge, open_log
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader, compile_sources, parse_game
 from tiny_game import BASE
 
 _HEADING = re.compile(r"(?m)^(?=(?:chapter|tactics|version|draft|overlay|proposal) )")

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from starlette.testclient import TestClient
 
+from cadsl.judging.replay import open_log
 from cadsl.server.app import API, create_app
 from cadsl.server.guards import Access
 from cadsl.store.matches import Store
-from cadsl.tools.replay import open_log
 from cadsl_engine.inputs import Input
 from support import shipped
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from cadsl.bots import Start, play_match
-from cadsl.tools.replay import open_log, play_through
+from cadsl.judging.replay import open_log, play_through
 from support import shipped
 
 

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from cadsl.comparison.expectation import Forecaster
 from cadsl.comparison.hearing import Hearing
-from cadsl.tools.odds import chances
+from cadsl.odds.due_rolls import chances
 from cadsl_engine.events import SET
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play

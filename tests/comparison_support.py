@@ -6,7 +6,7 @@ from textwrap import dedent
 from cadsl.bots import play_match
 from cadsl.comparison.comparer import Comparer
 from cadsl.comparison.study import Editions, Study, choices_in
-from cadsl.tools.source import Source
+from cadsl.judging.source import Source
 from support import shipped
 
 GAME = "counter-attack"

@@ -6,7 +6,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from cadsl.faults import InputError
-from cadsl.tools.replay import judge, open_log
+from cadsl.judging.replay import judge, open_log
 from support import ROOT, shipped
 
 CASES = sorted(Path(ROOT, "tests", "cases").rglob("*.match"))

@@ -4,11 +4,11 @@ from functools import cache
 
 from cadsl.comparison.impact import Tally
 from cadsl.comparison.study import Crew, Editions, Study
+from cadsl.judging.replay import judge
+from cadsl.judging.source import Source
 from cadsl.publishing.reports.comparison import diff_page, proposal_page
 from cadsl.publishing.reports.match import match_report
 from cadsl.publishing.reports.record import Record
-from cadsl.tools.replay import judge
-from cadsl.tools.source import Source
 from support import ROOT, shipped
 
 REPLAYS = ROOT / "replays"

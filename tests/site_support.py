@@ -7,10 +7,10 @@ from urllib.parse import unquote, urlsplit
 
 from PIL import Image
 
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.judging.source import Source
 from cadsl.publishing.site import build_site
-from cadsl.tools.source import Source
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from tiny_game import write_game
 
 # Typed wherever a user's words can go. It has no double quote, so that it fits in a title.

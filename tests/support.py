@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
-from cadsl.tools.replay import judge, open_log
+from cadsl.judging.replay import judge, open_log
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 
 ROOT = Path(__file__).parent.parent
 

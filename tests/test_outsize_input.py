@@ -3,8 +3,8 @@
 import pytest
 
 import cadsl
-from cadsl.cards import reader
 from cadsl.faults import MAX_FAULTS
+from cadsl.league import cards as reader
 from cadsl_engine import answers
 from support import shipped, verdict_of
 from tiny_game import race, write_game

@@ -1,8 +1,8 @@
 """Rule files and cards, as editors and web pages hand them over."""
 
 import cadsl
-from cadsl.cards.reader import card_files
-from cadsl.language.library import Library
+from cadsl.league.cards import card_files
+from cadsl.versions.library import Library
 from tiny_game import race, write_game
 
 LONGER = """\

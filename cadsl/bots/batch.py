@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cadsl.bots.simulation import Start, play_match
-from cadsl.tools.narration import statistics
+from cadsl.judging.narration import statistics
 from cadsl.workers import Parcel
 
 

@@ -9,11 +9,11 @@ from cadsl.bots.scribe import Scribe
 from cadsl.bots.source import BotSource, Stuck
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.files import split_lines
+from cadsl.judging.replay import play_through, reporting
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import read_lines
 from cadsl.logs.position import BOTS, PLAYED_BY
 from cadsl.logs.reader import Log, read_log
-from cadsl.tools.replay import play_through, reporting
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play

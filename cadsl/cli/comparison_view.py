@@ -9,7 +9,7 @@ import typer
 from cadsl.cli import sources
 from cadsl.cli.output import complain, safe, say, wrapped
 from cadsl.faults import InputError, Place, error
-from cadsl.language.loader import Choice, Loader
+from cadsl.versions.loader import Choice, Loader
 
 if TYPE_CHECKING:
     from cadsl.comparison.impact import Tally

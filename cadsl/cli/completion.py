@@ -10,7 +10,7 @@ import typer
 
 from cadsl.faults import InputError, Place
 from cadsl.files import read_text
-from cadsl.language.library import Library
+from cadsl.versions.library import Library
 
 _NAME = r"[A-Za-z][A-Za-z0-9.-]*"
 

@@ -4,7 +4,7 @@ import re
 
 from cadsl.cli.explanation_view import HEADLINES, rules_label, sections
 from cadsl.cli.output import safe
-from cadsl.tools.explanation import Explanation
+from cadsl.judging.explanation import Explanation
 
 MAX_MESSAGE = 2_000  # with its line ending, and counted as the strictest chats do, in UTF-16
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cadsl.cli.output import say, say_prose, wrapped
-from cadsl.tools.explanation import Entitled, Explanation
-from cadsl.tools.narration import tell_opening
-from cadsl.tools.trace import DECLINED, DUE, MISSED
+from cadsl.judging.explanation import Entitled, Explanation
+from cadsl.judging.narration import tell_opening
+from cadsl.judging.trace import DECLINED, DUE, MISSED
 from cadsl_engine.answers import Opening
 from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL
 from cadsl_engine.values import listed

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cadsl.language.library import Library
+from cadsl.versions.library import Library
 
 if TYPE_CHECKING:
     from cadsl.publishing.translator import Translator

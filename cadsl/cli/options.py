@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import completion
-from cadsl.language.library import PATH_VARIABLE, Library
-from cadsl.language.loader import Choice, Loader, choice
+from cadsl.versions.library import PATH_VARIABLE, Library
+from cadsl.versions.loader import Choice, Loader, choice
 
 Version = Annotated[
     str | None,

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from cadsl.cli import sources
 from cadsl.cli.output import say
 from cadsl.faults import Fault, InputError, Place
-from cadsl.language.loader import Choice, Loader
-from cadsl.tools.series import Series
-from cadsl.tools.source import Source
+from cadsl.judging.source import Source
+from cadsl.league.series import Series
+from cadsl.versions.loader import Choice, Loader
 
 
 def read_series(

@@ -17,10 +17,10 @@ import typer
 
 from cadsl.faults import InputError, Place, error
 from cadsl.files import MAX_FILE, decode
-from cadsl.language.loader import Choice, Loader
+from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl.tools.source import Source
+from cadsl.versions.loader import Choice, Loader
 
 WHOLE_STORE = "store"
 

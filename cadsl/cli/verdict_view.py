@@ -3,8 +3,8 @@
 import re
 
 from cadsl.cli.output import say, say_prose, wrapped
+from cadsl.judging.verdict import Verdict
 from cadsl.language.prose import plain
-from cadsl.tools.verdict import Verdict
 from cadsl_engine.answers import Opening
 from cadsl_engine.values import listed
 

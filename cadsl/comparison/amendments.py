@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from cadsl.comparison.results import Amendment, RuleChange, Rules
+from cadsl.language.resolution import PRESENTATION, PROSE, Resolution, ResolvedRule
 from cadsl.language.rulebook import Change, Rulebook
-from cadsl.language.versions import PRESENTATION, PROSE, Resolution, ResolvedRule
 
 
 def rules_of(rulebook: Rulebook) -> Rules:

@@ -10,11 +10,11 @@ from cadsl.comparison.outline import Outline, outline_of
 from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
 from cadsl.faults import InputError, Place, error
+from cadsl.judging.replay import MIN_PIN, reporting
+from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.reader import Log, Wanted, read_log, wanted_rules
-from cadsl.tools.replay import MIN_PIN, reporting
-from cadsl.tools.source import Source
 from cadsl.workers import Parcel
 
 

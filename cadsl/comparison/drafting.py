@@ -2,8 +2,8 @@
 
 from textwrap import indent
 
+from cadsl.language.resolution import PRESENTATION, PROSE, VERSIONS, ResolvedRule
 from cadsl.language.rulebook import Rulebook
-from cadsl.language.versions import PRESENTATION, PROSE, VERSIONS, ResolvedRule
 
 _ADVICE = """\
 # This is the rule as it stands in {label}. Change what you propose, and delete the

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cadsl.comparison.rehearsal import Call, Run
 from cadsl.comparison.results import Kind, Outcome, Refusal
 from cadsl.comparison.shadow import Shadow
-from cadsl.tools.narration import tell
+from cadsl.judging.narration import tell
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
 from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value, show

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from cadsl.faults import Place
-from cadsl.language.loader import Loader, parse_game
+from cadsl.language.resolution import PRESENTATION, PROSE, Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.language.symbols import Symbols
-from cadsl.language.versions import PRESENTATION, PROSE, Resolution
+from cadsl.versions.loader import Loader, parse_game
 
 # A kind of declaration and its name. Kinds that are called alike share the kind `call`.
 Key = tuple[str, str]

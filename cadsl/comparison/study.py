@@ -14,10 +14,10 @@ from cadsl.comparison.outline import resolve
 from cadsl.comparison.paired import Simulated, Twins, summarise
 from cadsl.comparison.results import Compared, RuleChange
 from cadsl.faults import InputError, Place, error, suggest
-from cadsl.language.loader import Choice, Loader, choice, edition_name, parse_game
+from cadsl.judging.source import Source
+from cadsl.language.resolution import VERSIONS
 from cadsl.language.rulebook import Rulebook
-from cadsl.language.versions import VERSIONS
-from cadsl.tools.source import Source
+from cadsl.versions.loader import Choice, Loader, choice, edition_name, parse_game
 from cadsl.workers import Parcel, ordered_map
 
 

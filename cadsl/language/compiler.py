@@ -8,11 +8,11 @@ from cadsl.faults import Fault, InputError, error, gather
 from cadsl.language import build, call_graph, drawings, metering, prose
 from cadsl.language.nodes import Node
 from cadsl.language.reported import reported
+from cadsl.language.resolution import PROSE, Resolution, ResolvedRule
 from cadsl.language.routines import Routines
 from cadsl.language.rulebook import AIDS, Block, Edition, Example, Rule, Rulebook
 from cadsl.language.symbols import Symbols
 from cadsl.language.timers import timers
-from cadsl.language.versions import PROSE, Resolution, ResolvedRule
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Program
 from cadsl_engine.values import Value
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 from cadsl.faults import Fault, InputError, Place, error, gather, suggest
 from cadsl.language import constants, types
 from cadsl.language.nodes import Member, Node
+from cadsl.language.resolution import Resolution, ResolvedRule
 from cadsl.language.types import Type
-from cadsl.language.versions import Resolution, ResolvedRule
 from cadsl_engine.boards import BOARDS
 from cadsl_engine.dice import Die
 from cadsl_engine.program import BoardPlan, Field, Roster, Slot

@@ -11,8 +11,8 @@ from jinja2.ext import extract_from_ast
 
 from cadsl.faults import Place, error
 from cadsl.files import rewrite
+from cadsl.language.resolution import Game
 from cadsl.language.rulebook import AIDS, Rulebook
-from cadsl.language.versions import Game
 from cadsl.publishing.sentences import patterns
 from cadsl.publishing.templating import environment
 from cadsl.publishing.translation import (

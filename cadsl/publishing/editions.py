@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from cadsl.checking.check import editions_of
 from cadsl.comparison.amendments import rule_changes
 from cadsl.comparison.results import RuleChange
 from cadsl.faults import Place
-from cadsl.language.loader import Loader, parse_game
+from cadsl.language.resolution import Game, Resolution
 from cadsl.language.rulebook import Rulebook
-from cadsl.language.versions import Game, Resolution
-from cadsl.tools.check import editions_of
+from cadsl.versions.loader import Loader, parse_game
 
 
 class Wanted(NamedTuple):

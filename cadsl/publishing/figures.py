@@ -3,6 +3,8 @@
 import hashlib
 from typing import NamedTuple
 
+from cadsl.checking.aids import read_block
+from cadsl.checking.check import example_faults
 from cadsl.drawing import layout, stage
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.incident import Incident
@@ -11,13 +13,11 @@ from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke
 from cadsl.drawing.svg import to_svg
 from cadsl.drawing.symbols import INK, WHITE
 from cadsl.faults import InputError
+from cadsl.judging import narration
+from cadsl.judging.replay import Replayed, play_through, reporting
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log, read_log
-from cadsl.tools import narration
-from cadsl.tools.aids import read_block
-from cadsl.tools.check import example_faults
-from cadsl.tools.replay import Replayed, play_through, reporting
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
 from cadsl_engine.match import Match
 from cadsl_engine.state import AT

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 
 from cadsl.faults import Fault, InputError, Place, suggest
 from cadsl.files import read_bytes, read_text, split_lines
-from cadsl.language.library import Library
 from cadsl.publishing.markup import PICTURES, anchors, link_targets, plain_text
 from cadsl.publishing.urls import slug
+from cadsl.versions.library import Library
 
 FOLDER = "pages"
 ATTACHED = (*PICTURES, ".pdf")  # nothing that could run as a script of the site

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cadsl.faults import Fault, InputError
-from cadsl.language.loader import Loader
+from cadsl.judging.source import Source
 from cadsl.publishing.reports.match import match_report
 from cadsl.publishing.reports.page import Report
 from cadsl.publishing.urls import slug
-from cadsl.tools.source import Source
+from cadsl.versions.loader import Loader
 from cadsl.workers import ordered_map
 
 FOLDER = "matches"

@@ -6,14 +6,14 @@ nearly all repeat its version's, and cost more than all else in a build.
 
 from typing import Any, NamedTuple
 
+from cadsl.checking import aids
+from cadsl.checking.check import examples_of
 from cadsl.drawing.scene import Scene
 from cadsl.faults import Fault, InputError
-from cadsl.language.loader import Loader
 from cadsl.language.rulebook import AIDS, Block, Rulebook
 from cadsl.publishing.editions import Wanted
 from cadsl.publishing.figures import Figure, Image, Studio, empty_board
-from cadsl.tools import aids
-from cadsl.tools.check import examples_of
+from cadsl.versions.loader import Loader
 
 
 class Material(NamedTuple):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from cadsl.comparison.impact import Tally
 from cadsl.comparison.study import Crew, Editions, Study
 from cadsl.faults import Place, error, suggest
-from cadsl.language.loader import Loader
+from cadsl.judging.source import Source
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import wanted_rules
 from cadsl.publishing.editions import Family
 from cadsl.publishing.reports.comparison import proposal_page
 from cadsl.publishing.reports.page import Report
-from cadsl.tools.source import Source
+from cadsl.versions.loader import Loader
 
 SHOWN = 5  # incidents on each page
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from cadsl.language.nodes import Node
-from cadsl.language.versions import Game
+from cadsl.language.resolution import Game
 
 _GAP = re.compile(r"\{([^{}]*)\}")
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from babel.dates import format_date
 
-from cadsl.language.library import Library
 from cadsl.publishing.book import Book
 from cadsl.publishing.editions import Family, Wanted
 from cadsl.publishing.highlight import highlight
@@ -18,6 +17,7 @@ from cadsl.publishing.templating import render, wording
 from cadsl.publishing.translation import ENGLISH, Translation
 from cadsl.publishing.urls import root_from
 from cadsl.publishing.word_diff import word_diff
+from cadsl.versions.library import Library
 
 
 class Shelf:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
-from cadsl.language.loader import Loader
+from cadsl.judging.source import Source
 from cadsl.publishing.editions import Family, Wanted
 from cadsl.publishing.match_pages import match_pages
 from cadsl.publishing.material import Gatherer
 from cadsl.publishing.shelf import Shelf
 from cadsl.publishing.templating import asset
 from cadsl.publishing.translation import Translation
-from cadsl.tools.source import Source
+from cadsl.versions.loader import Loader
 from cadsl.workers import ordered_map
 
 ASSET_FOLDERS = ("assets", "reports", "rulebook")

@@ -15,9 +15,9 @@ from babel.messages.pofile import PoFileError, read_po
 from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.files import read_text, split_lines
 from cadsl.language import prose
-from cadsl.language.library import Library
 from cadsl.language.rulebook import Block, Rule, Rulebook
 from cadsl.publishing.sentences import Sentences
+from cadsl.versions.library import Library
 from cadsl_engine.values import listed
 
 ENGLISH = "en"

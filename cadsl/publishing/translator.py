@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from cadsl.language.library import Library
+from cadsl.judging.verdict import Verdict
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.publishing.translation import State, Translation, require_language
-from cadsl.tools.verdict import Verdict
+from cadsl.versions.library import Library
 
 _REMARKS: dict[State, str] = {
     "stale": "The English of '{}' has changed since it was translated, so the English is shown.",

@@ -9,13 +9,13 @@ from starlette.exceptions import HTTPException
 
 from cadsl.faults import InputError
 from cadsl.files import data_folder
-from cadsl.language.loader import Loader
 from cadsl.server import downloads, games, matches
 from cadsl.server.club import Club, NoSuchMatch
 from cadsl.server.guards import Access, Guard, refusal
 from cadsl.server.wire import describe_faults
 from cadsl.store.errors import Stale, StoreError
 from cadsl.store.matches import Store
+from cadsl.versions.loader import Loader
 
 API = "/api/v1"
 

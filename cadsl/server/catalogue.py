@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from cadsl.cards import lineup
-from cadsl.cards.reader import CardSet, card_files, read_cards
 from cadsl.drawing.scene import TABLE
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.files import data_folder, read_text
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.judging.replay import judge, open_log
 from cadsl.language.rulebook import Rulebook
+from cadsl.league import lineup
+from cadsl.league.cards import CardSet, card_files, read_cards
 from cadsl.publishing.markup import plain_text
 from cadsl.server import pictures
 from cadsl.server.questions import Json
-from cadsl.tools.replay import judge, open_log
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from cadsl_engine.answers import usage
 from cadsl_engine.program import Slot, Verb, Word
 from cadsl_engine.rulings import is_hook

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from threading import Lock
 
 from cadsl.faults import InputError
-from cadsl.language.loader import Loader
+from cadsl.judging.playthrough import reporting
 from cadsl.server.live import LiveMatch
 from cadsl.store.errors import StoreError
 from cadsl.store.matches import Store, stale
-from cadsl.tools.playthrough import reporting
+from cadsl.versions.loader import Loader
 
 MAX_LIVE = 16  # matches kept in memory; any other is replayed when it is next asked for
 

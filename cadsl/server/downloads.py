@@ -12,6 +12,10 @@ from cadsl.drawing.layout import layout
 from cadsl.drawing.png import to_png
 from cadsl.drawing.svg import to_svg
 from cadsl.faults import InputError, Place, error, suggest
+from cadsl.judging.explain import explain
+from cadsl.judging.explanation import Explanation
+from cadsl.judging.replay import judge, open_log
+from cadsl.judging.source import Source
 from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
@@ -19,10 +23,6 @@ from cadsl.publishing.markup import markdown
 from cadsl.server.live import LiveMatch
 from cadsl.server.questions import Json
 from cadsl.server.wire import TheClub
-from cadsl.tools.explain import explain
-from cadsl.tools.explanation import Explanation
-from cadsl.tools.replay import judge, open_log
-from cadsl.tools.source import Source
 from cadsl.workers import Parcel
 
 router = APIRouter(prefix="/matches/{id}")

@@ -7,16 +7,16 @@ from copy import copy
 from typing import NamedTuple
 
 from cadsl.faults import InputError, Place, error
-from cadsl.language.loader import Loader
+from cadsl.judging.playthrough import Finding, Playthrough, reporting
+from cadsl.judging.replay import judge, open_log
 from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import MAX_INPUTS, MAX_RULINGS, Log, read_log
 from cadsl.store.matches import Store, measure
 from cadsl.store.records import Judgement, StoredMatch
-from cadsl.tools.kept_rules import keep
-from cadsl.tools.playthrough import Finding, Playthrough, reporting
-from cadsl.tools.replay import judge, open_log
+from cadsl.versions.kept_rules import keep
+from cadsl.versions.loader import Loader
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import Bookmark

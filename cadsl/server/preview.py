@@ -5,11 +5,11 @@ from contextlib import suppress
 from fractions import Fraction
 
 from cadsl.drawing.stage import declared_paths
+from cadsl.odds.due_rolls import chances
 from cadsl.server import pictures
 from cadsl.server.live import LiveMatch
 from cadsl.server.questions import Json, describe_gap, describe_roll
 from cadsl.server.view import describe_finding, first_event, told
-from cadsl.tools.odds import chances
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.odds import TooManyOutcomes

@@ -6,10 +6,10 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
 from cadsl.faults import InputError
-from cadsl.language.library import SUFFIX
 from cadsl.server.club import Club
 from cadsl.server.guards import MAX_BODY
 from cadsl.server.questions import Json
+from cadsl.versions.library import SUFFIX
 
 
 class Body(BaseModel):

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from cadsl.faults import Place, error
-from cadsl.language.loader import Loader
+from cadsl.judging.replay import judge, open_log
+from cadsl.judging.verdict import Verdict
 from cadsl.logs import chain
 from cadsl.logs.lines import read_lines
 from cadsl.store.errors import Stale
 from cadsl.store.matches import Store, measure, stale
 from cadsl.store.records import Judgement, StoredMatch
-from cadsl.tools.kept_rules import keep
-from cadsl.tools.replay import judge, open_log
-from cadsl.tools.verdict import Verdict
+from cadsl.versions.kept_rules import keep
+from cadsl.versions.loader import Loader
 
 
 def add_log(store: Store, text: str, name: str, loader: Loader) -> tuple[StoredMatch, bool]:

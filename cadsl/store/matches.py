@@ -13,6 +13,7 @@ from sqlmodel import Session, col, func, select
 
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.files import MAX_FILE
+from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
 from cadsl.logs.lines import MAX_LINES
@@ -21,8 +22,7 @@ from cadsl.store.database import WAIT, Database
 from cadsl.store.errors import Stale, StoreError, damaged
 from cadsl.store.records import Judgement, StoredMatch, pack, unpack
 from cadsl.store.tables import EntryRow, JudgementRow, MatchRow, RuleSetRow
-from cadsl.tools.kept_rules import KeptRules
-from cadsl.tools.source import Source
+from cadsl.versions.kept_rules import KeptRules
 from cadsl_engine.events import Event
 
 ID_LENGTH = 16

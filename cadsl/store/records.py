@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from cadsl.tools.verdict import Verdict
+from cadsl.judging.verdict import Verdict
 from cadsl_engine.events import Event, RawEvent
 from cadsl_engine.values import Value
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from sqlmodel import Session, col, select
 
 from cadsl.store.tables import RuleFileRow, RuleSetRow, digest
-from cadsl.tools.kept_rules import KeptRules
+from cadsl.versions.kept_rules import KeptRules
 
 
 @lru_cache(maxsize=8)

@@ -9,7 +9,7 @@ import pytest
 import cadsl
 from bot_logs import bot_match, lines_of_play, replayed, rules
 from cadsl.bots import Start, next_lines, play_match, replays_alike
-from cadsl.tools.narration import statistics
+from cadsl.judging.narration import statistics
 from cadsl_engine.rulings import is_hook
 from support import ROOT, run_cadsl
 

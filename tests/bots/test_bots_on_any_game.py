@@ -2,8 +2,8 @@ import pytest
 
 import cadsl
 from cadsl.bots import Start, play_match, replays_alike
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from support import run_cadsl
 from tiny_game import LOG, with_rule, write_game
 

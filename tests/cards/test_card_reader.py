@@ -1,7 +1,7 @@
 import pytest
 
-from cadsl.cards.reader import Card, card_files, read_cards
 from cadsl.faults import InputError
+from cadsl.league.cards import Card, card_files, read_cards
 from support import shipped
 
 HEADING = "number,name,pace,dribbling,heading,high-pass,resilience,shooting,tackling"

@@ -7,9 +7,9 @@ import pytest
 from brute_force import both_ways
 from cadsl.comparison.faces import carried
 from cadsl.comparison.paired import student, summarise
-from cadsl.tools.narration import statistics
-from cadsl.tools.odds import chances
-from cadsl.tools.replay import open_log, play_through
+from cadsl.judging.narration import statistics
+from cadsl.judging.replay import open_log, play_through
+from cadsl.odds.due_rolls import chances
 from cadsl_engine.dice import Die
 from comparison_support import bot_log, compare, log_of
 from support import shipped

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from cadsl.tools.source import Source
+from cadsl.judging.source import Source
 from comparison_support import TACKLE, bot_log, compare, comparer, found, log_of
 from support import ROOT, shipped
 

@@ -15,10 +15,10 @@ from cadsl.drawing.scene import View, around, cells_in, in_view
 from cadsl.drawing.svg import to_svg
 from cadsl.drawing.text import to_text
 from cadsl.faults import InputError
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
-from cadsl.tools.explain import explain
-from cadsl.tools.replay import open_log, play_through
+from cadsl.judging.explain import explain
+from cadsl.judging.replay import open_log, play_through
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 
 RULES = """chapter "All"
 rule all "All":

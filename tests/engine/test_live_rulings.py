@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from cadsl.bots import play_match
-from cadsl.tools.replay import open_log
+from cadsl.judging.replay import open_log
 from cadsl_engine import rulings
 from cadsl_engine.events import fold
 from cadsl_engine.play import Play

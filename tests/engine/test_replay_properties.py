@@ -1,7 +1,7 @@
 from hypothesis import assume, given, settings
 
 from cadsl import fold
-from cadsl.tools.replay import play_through
+from cadsl.judging.replay import play_through
 from incidents import CELL, judged, opened, varied
 
 MIRRORED_DIRECTION = {"1": "1", "2": "6", "3": "5", "4": "4", "5": "3", "6": "2"}

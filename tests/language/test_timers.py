@@ -1,8 +1,8 @@
 import pytest
 
 from cadsl.faults import InputError
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from tiny_game import with_rule
 
 VERBS = """

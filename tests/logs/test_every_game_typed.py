@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from cadsl.tools.formatting import format_log
-from cadsl.tools.replay import judge, open_log
+from cadsl.judging.formatting import format_log
+from cadsl.judging.replay import judge, open_log
 from support import ROOT, shipped
 
 SAMPLES = sorted(

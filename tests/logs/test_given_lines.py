@@ -1,9 +1,9 @@
 import pytest
 
 from cadsl.faults import InputError
-from cadsl.tools.explain import explain
-from cadsl.tools.formatting import format_log
-from cadsl.tools.replay import open_log
+from cadsl.judging.explain import explain
+from cadsl.judging.formatting import format_log
+from cadsl.judging.replay import open_log
 from support import shipped, verdict_of
 
 POSITION = (

@@ -4,8 +4,8 @@ import pytest
 
 from cadsl import InputError
 from cadsl.files import MAX_FILE, decode
+from cadsl.judging.replay import open_log
 from cadsl.logs import lines, reader
-from cadsl.tools.replay import open_log
 from support import run_cadsl, shipped
 
 HEAD = "game: counter-attack\nplayer H8 at 0,0 pace 5\nball: H8\n"

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from cadsl.comparison.paired import Effect, Simulated
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.stage import board_view
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
 from cadsl.publishing.reports.match import match_report
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from cadsl_engine.events import fold
 from report_support import (
     JACKPOT,

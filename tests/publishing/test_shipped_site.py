@@ -5,10 +5,10 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from markupsafe import Markup
 
+from cadsl.judging.source import Source
 from cadsl.publishing.editions import Family
 from cadsl.publishing.output import write_site
 from cadsl.publishing.site import build_site
-from cadsl.tools.source import Source
 from site_support import link_faults
 from support import ROOT, shipped
 

@@ -3,12 +3,12 @@ from babel.messages.pofile import write_po
 from markupsafe import Markup
 
 from cadsl.faults import InputError
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
 from cadsl.publishing.catalogs import update_catalog
 from cadsl.publishing.editions import Family
 from cadsl.publishing.sentences import Sentences
 from cadsl.publishing.translation import read_catalog, require_language
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from site_support import MARKUP, link_faults, site_of, write_league
 from support import run_cadsl
 

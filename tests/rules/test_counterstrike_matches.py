@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from cadsl.bots import Start, play_match, replays_alike
-from cadsl.tools.narration import statistics
-from cadsl.tools.replay import judge, open_log
+from cadsl.judging.narration import statistics
+from cadsl.judging.replay import judge, open_log
 from support import ROOT, shipped, verdict_of
 
 SAMPLES = sorted((ROOT / "replays" / "counterstrike").glob("*.match"))

@@ -1,7 +1,7 @@
 import pytest
 
-from cadsl.tools import trials
-from cadsl.tools.source import Source
+from cadsl.checking import trials
+from cadsl.judging.source import Source
 from support import ROOT, shipped
 
 TREES = sorted((ROOT / "tests" / "cases").rglob("*.incidents"))

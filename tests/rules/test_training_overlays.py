@@ -1,7 +1,7 @@
 import pytest
 
 from cadsl.bots import play_match
-from cadsl.tools.check import examples_of, run_example
+from cadsl.checking.check import examples_of, run_example
 from support import shipped
 
 TRAINING = ["outnumbered", "away-goal", "attack-v-defence", "top-v-bottom"]

@@ -7,12 +7,12 @@ import pytest
 from board_support import DISPUTE, Api, taken_apart
 from bot_logs import bot_match
 from cadsl.faults import Fault, Place
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
 from cadsl.server import live
 from cadsl.store.errors import StoreError
 from cadsl.store.judging import append_lines
 from cadsl.store.matches import Store
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from store_support import RACE, problems, tamper, write_race
 from support import shipped
 

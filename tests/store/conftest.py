@@ -10,9 +10,9 @@ from uuid import uuid4
 
 import pytest
 
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
 from cadsl.store.matches import Store
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from store_support import PASSWORD, sql, write_race
 
 

@@ -11,8 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from cadsl import InputError, fold
 from cadsl.cli.sources import count, expand, open_source
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.logs import chain
 from cadsl.store import matches
 from cadsl.store.database import SCHEMA, SCHEMA_TABLE
@@ -21,7 +20,8 @@ from cadsl.store.judging import add_log, append_lines
 from cadsl.store.matches import Store
 from cadsl.store.records import Judgement
 from cadsl.store.tables import Row
-from cadsl.tools.replay import judge, open_log, play_through
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from store_support import RACE, TABLES, outsider, problems, sql, tamper, write_race
 from support import ROOT, shipped
 from tiny_game import LOG

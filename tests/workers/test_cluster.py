@@ -5,7 +5,7 @@ import pytest
 
 from cadsl.comparison.study import Crew, Editions, Study
 from cadsl.faults import InputError
-from cadsl.tools.source import Source
+from cadsl.judging.source import Source
 from cadsl.workers import ordered_map
 from comparison_support import GAME, TACKLE, log_of
 from support import shipped

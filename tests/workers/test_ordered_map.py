@@ -12,8 +12,8 @@ from multiprocessing import active_children
 import pytest
 
 from cadsl.faults import InputError
-from cadsl.language.library import Library
-from cadsl.language.loader import Loader
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from cadsl.workers import Parcel, ordered_map
 from cadsl.workers.mapping import AHEAD
 

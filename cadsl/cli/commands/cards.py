@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cadsl.cards.reader import CardSet, card_files, find_cards, read_cards
 from cadsl.cli import options
 from cadsl.cli.grid import say_table
 from cadsl.cli.output import say
+from cadsl.league.cards import CardSet, card_files, find_cards, read_cards
 from cadsl_engine.values import show
 
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cadsl.checking.check import check
+from cadsl.checking.report import CheckReport, Coverage
 from cadsl.cli import options, sources, work_options
 from cadsl.cli.output import say
 from cadsl.faults import InputError, Place, error
 from cadsl.files import data_folder
-from cadsl.language.library import SUFFIX
+from cadsl.judging.source import Source
 from cadsl.logs import incidents
-from cadsl.tools.check import check
-from cadsl.tools.report import CheckReport, Coverage
-from cadsl.tools.source import Source
+from cadsl.versions.library import SUFFIX
 
 if TYPE_CHECKING:
-    from cadsl.mutation.survey import Score
+    from cadsl.checking.mutant_survey import Score
 
 ENOUGH = 90  # per cent of mutants caught
 
@@ -86,7 +86,7 @@ def command(
     _show(report)
     passed = not report.faults and not any(each.unexercised for _, each in report.coverage)
     if mutants and not report.faults:
-        from cadsl.mutation.survey import Survey
+        from cadsl.checking.mutant_survey import Survey
 
         survey = Survey(path, folders or (), game, _expand(logs, db))
         if survey.unread:

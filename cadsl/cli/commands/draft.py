@@ -10,7 +10,7 @@ import typer
 from cadsl.cli import completion, options
 from cadsl.cli.output import say
 from cadsl.faults import Place, error, suggest
-from cadsl.language.library import SUFFIX
+from cadsl.versions.library import SUFFIX
 
 
 def command(

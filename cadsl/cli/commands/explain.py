@@ -12,8 +12,8 @@ from cadsl.cli.explanation_view import show_explanation
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db, open_source
 from cadsl.faults import Place, error
-from cadsl.tools.explain import explain
-from cadsl.tools.explanation import Explanation
+from cadsl.judging.explain import explain
+from cadsl.judging.explanation import Explanation
 
 
 def command(

@@ -10,8 +10,8 @@ from cadsl.cli import options
 from cadsl.cli.output import complain, say
 from cadsl.faults import InputError, Place, error
 from cadsl.files import MAX_FILE, decode, read_bytes, rewrite
-from cadsl.language.library import SUFFIX
-from cadsl.language.loader import Loader
+from cadsl.versions.library import SUFFIX
+from cadsl.versions.loader import Loader
 
 _SUFFIXES = (".match", SUFFIX)
 
@@ -64,8 +64,8 @@ def _files(given: Path) -> list[Path]:
 
 
 def _format(path: Path, loader: Loader, *, check: bool) -> bool:
+    from cadsl.judging.formatting import format_log
     from cadsl.language.formatter import format_rules
-    from cadsl.tools.formatting import format_log
 
     name = str(path)
     content = sys.stdin.buffer.read(MAX_FILE + 1) if name == "-" else read_bytes(path)

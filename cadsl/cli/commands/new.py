@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from cadsl.cards import lineup
-from cadsl.cards.reader import Card, CardSet, card_files, find_cards, read_cards
 from cadsl.cli import options
 from cadsl.cli.output import say
 from cadsl.cli.series_view import read_series, show_remarks
 from cadsl.faults import Fault, InputError, Place, error, suggest
-from cadsl.language.loader import Loader
+from cadsl.judging.replay import judge, open_log
 from cadsl.language.rulebook import Rulebook
-from cadsl.tools.replay import judge, open_log
+from cadsl.league import lineup
+from cadsl.league.cards import Card, CardSet, card_files, find_cards, read_cards
+from cadsl.versions.loader import Loader
 from cadsl_engine.values import listed
 
 _NEW = "the new log"

@@ -13,8 +13,8 @@ from cadsl.cli.page_file import Html, check_page, save_page
 from cadsl.cli.sources import Db
 from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
-from cadsl.language.library import SUFFIX
-from cadsl.language.loader import choice
+from cadsl.versions.library import SUFFIX
+from cadsl.versions.loader import choice
 
 
 def command(

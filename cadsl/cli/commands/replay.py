@@ -11,7 +11,7 @@ from cadsl.cli.output import complain, say
 from cadsl.cli.sources import Db, expand
 from cadsl.cli.verdict_view import show_verdict
 from cadsl.faults import InputError
-from cadsl.tools.replay import judge
+from cadsl.judging.replay import judge
 
 
 def command(

@@ -13,7 +13,7 @@ from cadsl.cli.output import say
 from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
 from cadsl.files import read_text
-from cadsl.tools.replay import open_log
+from cadsl.judging.replay import open_log
 from cadsl_engine.values import listed
 
 

@@ -10,7 +10,7 @@ from cadsl.cli.grid import say_table
 from cadsl.cli.output import say
 from cadsl.cli.series_view import read_series, show_remarks
 from cadsl.cli.sources import Db
-from cadsl.tools.series import Series
+from cadsl.league.series import Series
 
 
 def command(

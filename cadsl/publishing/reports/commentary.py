@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cadsl.files import split_lines
+from cadsl.judging.narration import tell
 from cadsl.logs.lines import comment_of
 from cadsl.publishing.reports.record import Record
-from cadsl.tools.narration import tell
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, Event
 from cadsl_engine.state import SIDE
 

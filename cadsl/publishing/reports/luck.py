@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from cadsl.odds.due_rolls import chances
 from cadsl.publishing.reports.record import Record, fold, tally
-from cadsl.tools.odds import chances
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, Rolled

@@ -7,7 +7,9 @@ from pathlib import PurePath
 from cadsl.drawing.stage import markers, side_colours
 from cadsl.drawing.symbols import contrast
 from cadsl.faults import InputError
-from cadsl.language.loader import Choice, Loader
+from cadsl.judging.narration import tell_opening
+from cadsl.judging.replay import judge, reporting
+from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
 from cadsl.logs.reader import Log
@@ -19,9 +21,7 @@ from cadsl.publishing.reports.moments import Course
 from cadsl.publishing.reports.page import Citations, Report
 from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl.publishing.templating import render
-from cadsl.tools.narration import tell_opening
-from cadsl.tools.replay import judge, reporting
-from cadsl.tools.source import Source
+from cadsl.versions.loader import Choice, Loader
 from cadsl_engine.inputs import ROLLS
 
 _VERDICTS = {

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import accumulate
 
+from cadsl.judging.verdict import Verdict
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl.tools.verdict import Verdict
 from cadsl_engine.errors import Unstated
 from cadsl_engine.events import SET, Event
 from cadsl_engine.inputs import Input

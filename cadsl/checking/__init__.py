@@ -1,0 +1,1 @@
+"""Tests rule files: their examples, their coverage and their mutants."""

@@ -1,0 +1,1 @@
+"""Verdicts, explanations and their wording."""

@@ -1,0 +1,205 @@
+"""Explains one line of a log, by playing up to it again and noting all that bears on it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from cadsl.drawing.text import to_text
+from cadsl.faults import Place, error
+from cadsl.judging import breaches, claims, narration
+from cadsl.judging.episode import Episode
+from cadsl.judging.explanation import Cast, Cited, Entitled, Explanation
+from cadsl.judging.replay import Finding, play_through, reporting
+from cadsl.judging.trace import MISSED
+from cadsl.judging.verdict import Reading
+from cadsl.language.prose import plain
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs.play import Claim
+from cadsl.logs.reader import Log
+from cadsl.odds.due_rolls import chances
+from cadsl_engine.answers import Opening
+from cadsl_engine.errors import Refused, Unstated
+from cadsl_engine.events import ROLLED, RULED, SET, RawEvent
+from cadsl_engine.inputs import Input
+from cadsl_engine.odds import TooManyOutcomes
+from cadsl_engine.play import Play
+from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
+
+MAX_RULINGS = 3  # the earlier ones that are spelled out
+
+
+def explain(
+    log: Log,
+    rulebook: Rulebook,
+    notes: Sequence[str] = (),
+    *,
+    line: int | None = None,
+    whole_board: bool = False,
+) -> Explanation:
+    """By default `line` is the verdict's, or else the last."""
+    if line is None:
+        finding = play_through(log, rulebook).finding
+        line = finding.line if finding else max(log.lines)
+    elif line not in log.lines:
+        nearest = min(log.lines, key=lambda number: abs(number - line))
+        hint = f"The nearest that says something is line {nearest}."
+        raise error(Place(log.file), f"Line {line} is blank, a comment or not in the log.", hint)
+    with reporting(log, rulebook):
+        return _Inquiry(log, rulebook, line).explanation(notes, whole_board)
+
+
+class _Inquiry:
+    def __init__(self, log: Log, rulebook: Rulebook, line: int) -> None:
+        self.log, self.rulebook, self.line = log, rulebook, line
+        self.entry = next((entry for entry in log.entries if entry.line == line), None)
+        self.remarks: list[str] = []
+        self.play, finding = self._replay()
+        self.verdict, self.rule, self.reason = self._judge(finding)
+        self.illegal = self.verdict == "illegal"
+        self.pivot = self._pivot()
+        openings = self._telling(self.play.openings())
+        self.inputs = list(self.play.inputs)
+        if self.illegal:  # it may have failed late, after the dice on the lines below it
+            self.inputs += takewhile(
+                lambda entry: entry.word != RULING,
+                (e for e in log.entries if isinstance(e, Input) and e.line >= line),
+            )
+        episode = Episode(self.play, self.inputs, self.pivot, self.illegal)
+        self.trace, self.incident = episode.trace, episode.incident
+        self.lines = sorted(episode.lines | ({line} if isinstance(self.entry, Input) else set()))
+        self.pending = openings if self.illegal or (episode.is_last and not finding) else ()
+        if isinstance(self.entry, Claim):  # it is read with every open option declined
+            self.pending = tuple(each for each in self.pending if each.required)
+
+    def _replay(self) -> tuple[Play, Finding | None]:
+        """A line of play is read in the light of later ones, but a claim or a position is not."""
+        line, inputs = self.line, [e for e in self.log.entries if isinstance(e, Input)]
+        end = max(self.log.lines) if isinstance(self.entry, Input) else line
+        for entry in (entry for entry in inputs if entry.line > line):
+            if kind_of(entry) == REWINDS and entry.shapes[REWINDS][1] < line:
+                self.remarks.append(f"The ruling on line {entry.line} takes this line back.")
+                end = min(end, entry.line - 1)
+                break
+        if isinstance(self.entry, Claim):  # a `stands` reaches back past claims
+            after = next((entry for entry in inputs if entry.line > line), None)
+            end = after.line if after and kind_of(after) == STANDS else end
+        kept = tuple(entry for entry in inputs if entry.line <= end)
+        replayed = play_through(self.log._replace(entries=kept), self.rulebook)
+        if (finding := replayed.finding) and finding.line < line:
+            cause = f"Play never gets here, as line {finding.line} is illegal. {finding.reason}"
+            raise error(self.log.place(line), cause, f"Explain that with --line {finding.line}.")
+        return replayed.play, finding
+
+    def _judge(self, finding: Finding | None) -> tuple[str, str | None, str | None]:
+        if finding and finding.line == self.line:
+            return finding.outcome, finding.rule, finding.reason
+        if waiver := self.play.match.waivers.get(self.line):
+            kept = f"It is illegal, but the ruling on line {waiver.ruling} lets it stand."
+            return "stands", waiver.rule, f"{waiver.reason} {kept}"
+        if not isinstance(claim := self.entry, Claim):
+            return "legal", None, None
+        result, rule = claims.assess(self.play, claim), claims.deciding_rule(self.play, claim)
+        stands = f"{claim.fact} is {result.actual}"
+        if result.status == "true":
+            return "true-claim", rule, f"The claim is true: {stands}."
+        if result.status == "false":
+            return "false-claim", rule, f"The claim is false: {stands}, not {claim.value}."
+        try:
+            found = chances(self.play, lambda match: claims.holds(match, claim), merge=True)
+            chance = f", with chance {found.get(True, 0)}"
+        except (TooManyOutcomes, Unstated, Refused):
+            chance = ""
+        reason = f"So far {stands}, but the rolls to come could make it {claim.value}{chance}."
+        return "undecided", self.play.openings()[-1].rule, reason
+
+    def _pivot(self) -> int:
+        """The line whose story is told: for a settled claim, where its rule last acted."""
+        if isinstance(self.entry, Claim) and self.verdict != "undecided":
+            acted = [line for _, rule, line, _ in self.play.match.events if rule == self.rule]
+            if acted and acted[-1] > self.log.position.line:
+                return acted[-1]
+        return self.line
+
+    def explanation(self, remarks: Sequence[str], whole_board: bool) -> Explanation:
+        log, rulebook, trace, match = self.log, self.rulebook, self.trace, self.play.match
+        # An illegal line did nothing, unless it took the dice below it to show as much.
+        undone = self.line if self.illegal and self.lines[-1] == self.line else None
+        lines = {*self.lines} - {undone}
+        events = [event for event in match.events if event[2] in lines]
+        rolls = [
+            Entitled(roll.who, roll.rule, roll.purpose, wording, roll.due, status)
+            for line, roll, wording, status in trace.asked
+            if line in lines or status == MISSED or (not lines and line == log.position.line)
+        ]
+        readings = dict.fromkeys(
+            (rule, name) for line, rule, name in trace.readings if line in self.lines
+        )
+        applied = [self.rule or self._own_rule(events)]
+        applied += [trace.taken[line].rule for line in self.lines if line in trace.taken]
+        applied += [roll.rule for roll in rolls]
+        applied += [rule for kind, rule, _, _ in events if kind not in (SET, RULED)]
+        applied += [rule for rule, _ in readings]
+        cited = [rulebook.rules[rule] for rule in dict.fromkeys(applied) if rule in rulebook.rules]
+        story = narration.story(match, log, self.lines)
+        entries = [entry for entry in self.inputs if entry.line in self.lines]
+        scene, close_up = self.incident.scenes(entries, self.pivot, self.illegal, whole_board)
+        return Explanation(
+            file=log.file,
+            game=rulebook.game,
+            version=rulebook.version,
+            overlays=rulebook.overlays,
+            hash=rulebook.hash,
+            line=self.line,
+            text=log.lines[self.line].bare,
+            verdict=self.verdict,
+            reason=self.reason,
+            story=tuple(p._replace(sentences=()) if p.line == undone else p for p in story),
+            rules=tuple(Cited(rule.id, rule.title, plain(rule.text)) for rule in cited),
+            rolls=tuple(rolls),
+            sums=tuple(Cast(at, by, *data) for kind, by, at, data in events if kind == ROLLED),
+            declined=self._declined(),
+            pending=self.pending,
+            readings=tuple(
+                Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))
+                for rule, name in readings
+            ),
+            notes=(*remarks, *self.remarks, *self._assumed()),
+            board_line=self.pivot,
+            board=tuple(to_text(close_up)),
+            scene=scene,
+        )
+
+    def _assumed(self) -> list[str]:
+        """What the rules have remarked on so far, and the rulings before the story."""
+        until = max(self.line, self.log.position.line, *self.lines)
+        first = min(self.lines, default=self.line)
+        earlier = [each for each in breaches.rulings(self.play) if each.line < first]
+        ruled = [f"Line {line}: {told}" for line, _, _, told in earlier[-MAX_RULINGS:]]
+        if len(earlier) > MAX_RULINGS:
+            ruled.insert(0, f"The latest of {len(earlier)} rulings so far follow.")
+        return [*narration.notes(self.play.match, until), *ruled]
+
+    def _own_rule(self, events: list[RawEvent]) -> str | None:
+        """The rule under which a legal line was played."""
+        if self.line in self.trace.taken:
+            return self.trace.taken[self.line].rule
+        rules = [rule for kind, rule, line, _ in events if line == self.line and kind != RULED]
+        if isinstance(self.entry, Input) and self.entry.word != RULING:
+            rules[:0] = [each.roll.rule for each in self.trace.asked if each.line == self.line]
+        return next(iter(rules), None)
+
+    def _declined(self) -> tuple[Opening, ...]:
+        lines = {*self.lines}
+        return self._telling(
+            opening
+            for after, before, opening in self.trace.passed_over
+            if (after in lines or before in lines or not lines) and opening not in self.pending
+        )
+
+    def _telling(self, openings: Iterable[Opening]) -> tuple[Opening, ...]:
+        """Without a side's optional bare words, which only ever say "no more"."""
+        sides = self.rulebook.program.roster.sides
+        return tuple(
+            each
+            for each in dict.fromkeys(openings)
+            if each.required or each.detail or not (each.who and each.who[0] in sides)
+        )

@@ -1,0 +1,161 @@
+"""Plays a log's entries in turn, testing each claim where it stands."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from cadsl.faults import InputError, Place, error
+from cadsl.judging import claims
+from cadsl.judging.verdict import ClaimResult, Outcome
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs.play import Claim
+from cadsl.logs.reader import Log
+from cadsl_engine.errors import Refused, RuleFault, Unstated
+from cadsl_engine.inputs import Input
+from cadsl_engine.play import Play
+from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
+
+MAX_BREACHES = 500  # illegal lines that one replay goes past
+STRIDE = 200  # inputs played at a time when going past them, so that the limit is met early
+
+
+class Finding(NamedTuple):
+    outcome: Outcome
+    line: int
+    rule: str
+    reason: str
+
+
+class Playthrough:
+    """`illegal` is the line at which play stopped. `stopped` is why `keep_going` had to."""
+
+    def __init__(self, log: Log, rulebook: Rulebook, *, keep_going: bool = False) -> None:
+        self.illegal: Finding | None = None
+        self.stopped: str | None = None
+        self._findings: list[Finding] = []
+        self._results: list[ClaimResult] = []
+        with reporting(log, rulebook):
+            self.play = Play(rulebook.program, log.position, keep_going=keep_going)
+            self.play.extend([])
+        try:
+            with reporting(log, rulebook):
+                self._play(log)
+        except InputError as problem:
+            if not keep_going:
+                raise
+            self.stopped = str(problem)
+
+    @property
+    def finding(self) -> Finding | None:
+        """The first fault, or else the first undecided claim."""
+        found = [f for f in self._findings if self._stands(f.line)]
+        found += [self.illegal] if self.illegal else []
+        return min(found, key=lambda f: (f.outcome == "undecided", f.line), default=None)
+
+    @property
+    def claims(self) -> tuple[ClaimResult, ...]:
+        return tuple(result for result in self._results if self._stands(result.line))
+
+    def _stands(self, line: int) -> bool:
+        # A line can be found illegal late, and claims made after it rest on it.
+        return self.illegal is None or line < self.illegal.line
+
+    def _play(self, log: Log) -> None:
+        play, refusal = self.play, None
+        held: list[Input] = []  # a refused line and those after it: a ruling may yet save them
+        untested: list[Claim] = []
+        for inputs, made in _stretches(log.entries, STRIDE if play.keep_going else None):
+            kinds = {kind_of(entry) for entry in inputs if entry.word == RULING} if refusal else ()
+            if refusal is None or refusal.at_end or STANDS in kinds or REWINDS in kinds:
+                play.refused = []
+                refusal = play.extend(held + inputs)
+                held = list(play.refused) if refusal else []
+            else:
+                held += inputs
+            if refusal:
+                untested += made
+                continue
+            for claim in untested:
+                if not _taken_back(play, claim):
+                    cause = "This claim cannot be tested: the line before it is not settled here."
+                    raise error(log.place(claim.line), cause, "Move it further down.")
+            untested = []
+            for claim in made:
+                self._assess(claim)
+            if play.keep_going and len(play.match.waivers) > MAX_BREACHES:
+                cause = f"Over {MAX_BREACHES} lines are illegal."
+                raise error(log.place(inputs[-1].line), cause, "Mend the first few.")
+        if refusal and (refusal.unclear or play.keep_going):
+            raise refusal
+        if refusal:
+            self.illegal = Finding("illegal", refusal.line or 0, refusal.rule, refusal.reason)
+
+    def _assess(self, claim: Claim) -> None:
+        result = claims.assess(self.play, claim)
+        self._results.append(result)
+        outcome: Outcome = "false-claim" if result.status == "false" else "undecided"
+        if result.status == "true" or any(found.outcome == outcome for found in self._findings):
+            return
+        if outcome == "false-claim":
+            rule = claims.deciding_rule(self.play, claim)
+            reason = f"The claim is false: {claim.fact} is {result.actual}, not {claim.value}."
+        else:
+            due = self.play.openings()[-1]
+            rule = due.rule
+            reason = (
+                f"So far {claim.fact} is {result.actual}, but a roll to come could make it"
+                f" {claim.value}. Next, {due.who[0]} rolls {due.detail}."
+            )
+        self._findings.append(Finding(outcome, claim.line, rule, reason))
+
+
+def _stretches(
+    entries: Sequence[Input | Claim], longest: int | None
+) -> Iterator[tuple[list[Input], list[Claim]]]:
+    """Inputs, and the claims after them. A `stands` reaches back past claims to its line."""
+    inputs: list[Input] = []
+    made: list[Claim] = []
+    for entry in entries:
+        if isinstance(entry, Claim):
+            made.append(entry)
+            continue
+        full = longest and len(inputs) >= longest and entry.line != inputs[-1].line
+        if (made or full) and kind_of(entry) != STANDS:
+            yield inputs, made
+            inputs, made = [], []
+        inputs.append(entry)
+    yield inputs, made
+
+
+def _taken_back(play: Play, claim: Claim) -> bool:
+    return any(
+        kind_of(entry) == REWINDS and entry.shapes[REWINDS][1] < claim.line < entry.line
+        for entry in play.inputs
+    )
+
+
+@contextmanager
+def reporting(log: Log, rulebook: Rulebook) -> Iterator[None]:
+    """Turn what stops the engine short of a verdict into a fault at its place."""
+    try:
+        yield
+    except Refused as refusal:
+        place = log.place(refusal.line or log.position.line)
+        raise error(place, refusal.reason, f"(rule {refusal.rule})") from None
+    except Unstated as gap:
+        needs = f"Line {gap.line} needs"
+        if gap.piece is None:
+            hint = rulebook.program.fields[gap.name].missing or ""
+            cause = f"{needs} the {gap.name}, which the position does not give."
+            raise error(log.place(gap.line), cause, hint) from None
+        line = next((e.line for e in log.position.entrants if e.id == gap.piece), gap.line)
+        cause = f"{needs} the {gap.name} of {gap.piece}, which the position does not give."
+        raise error(log.place(line), cause, f"Add '{gap.name} N' to {gap.piece}'s line.") from None
+    except RuleFault as fault:
+        cause = f"The rule '{fault.rule}' failed on {log.file}: {fault.cause}."
+        ruled = [e.line for e in log.entries if isinstance(e, Input) and e.word == RULING]
+        hint = "The rule needs mending; the log may be sound."
+        if ruled:
+            hint = f"Rulings (from line {ruled[0]}) may have led to a position it cannot handle."
+        place = Place(fault.file, fault.line, fault.column)
+        raise error(place, cause, hint) from None

@@ -1,0 +1,1 @@
+"""Teams, results and tables."""

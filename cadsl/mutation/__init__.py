@@ -1,1 +1,0 @@
-"""Measures how well rules are tested: makes small wrong changes, and sees which are noticed."""
