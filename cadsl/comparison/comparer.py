@@ -10,7 +10,7 @@ from cadsl.comparison.outline import Outline, outline_of
 from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
 from cadsl.faults import InputError, Place, error
-from cadsl.judging.replay import MIN_PIN, reporting
+from cadsl.judging.replay import reporting
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
@@ -107,13 +107,8 @@ class Comparer:
 
     def _own(self, wanted: Wanted, source: Source) -> Rulebook:
         places = _places(wanted, source.name)
-        own = self.parcel.load(self.game, wanted.version, wanted.overlays, places)
-        pin = wanted.pin if wanted.pin is not None else source.logic or own.hash
-        if len(pin) < MIN_PIN or not own.hash.startswith(pin):
-            cause = f"The log is pinned to '{pin}', but the logic of {own.label} is {own.hash}."
-            hint = "Use the rule files that it was played under, or pass --rules."
-            raise error(places["version"], cause, hint)
-        return own
+        pin = wanted.pin if wanted.pin is not None else source.logic or None
+        return self.parcel.load(self.game, wanted.version, wanted.overlays, places, pin=pin)
 
     def _record(
         self, lines: list[Line], file: str, candidates: list[Rulebook], books: list[Rulebook]

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from cadsl.faults import Place
 from cadsl.language.resolution import PRESENTATION, PROSE, Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.language.symbols import Symbols
@@ -53,7 +52,7 @@ class Outline(NamedTuple):
 
 def resolve(loader: Loader, rulebook: Rulebook) -> Resolution:
     """The rules that a rulebook was compiled from."""
-    game = parse_game(rulebook.game, loader.sources(rulebook.game, (), Place(rulebook.game)))
+    game = parse_game(rulebook.game, loader.sources_in(rulebook.game, rulebook.revision))
     resolution = Resolution(game, rulebook.version, rulebook.overlays, {})
     for rule in resolution.rules.values():
         for key in [key for key in rule.members if " ".join(key) in rulebook.lapsed]:

@@ -42,7 +42,7 @@ class Editions:
         self._parsed = parse_game(game, self.parcel.packed[game])
 
     def __contains__(self, name: str) -> bool:
-        return name in self._parsed.editions
+        return name.partition("@")[0] in self._parsed.editions
 
     def sort(self, chosen: Sequence[Choice]) -> tuple[str | None, tuple[str, ...]]:
         """The version among them, if there is one, and the overlays."""
@@ -52,7 +52,7 @@ class Editions:
             if name not in self:
                 cause = f"{parsed.heading.title} has no version or proposal of this name."
                 raise error(Place(name), cause, suggest(name, parsed.editions))
-        versions = [name for name in names if name in parsed.names(VERSIONS)]
+        versions = [name for name in names if name.partition("@")[0] in parsed.names(VERSIONS)]
         if len(set(versions)) > 1:
             cause = f"{versions[0]} and {versions[1]} are both versions."
             raise error(Place("+".join(names)), cause, "Only overlays and proposals can be added.")
@@ -111,7 +111,7 @@ class Study:
         twins = Twins(
             *(
                 Series(
-                    self.parcel, self.game, book.version, book.overlays, start, "tactical", False
+                    self.parcel, self.game, book.reference, book.overlays, start, "tactical", False
                 )
                 for book in self.books
             )

@@ -14,14 +14,13 @@ from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.reader import Log, read_log, wanted_rules
-from cadsl.versions.loader import Choice, Loader
+from cadsl.versions.kept_rules import KeptRules
+from cadsl.versions.loader import Choice, Loader, has_pin
 from cadsl_engine.events import ROLLED, Event
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.play import Play
 from cadsl_engine.state import NAME
 from cadsl_engine.values import listed
-
-MIN_PIN = 8  # characters of the hash
 
 
 class Replayed(NamedTuple):
@@ -43,6 +42,18 @@ def open_log(
     lines = read_lines(text, file)
     rulebook, notes = _rules_for(lines, file, loader, version, overlays)
     return read_log(lines, file, rulebook.program, unsaid(lines, rulebook)), rulebook, notes
+
+
+def open_stored(
+    text: str, name: str, kept: KeptRules, version: str | None, logic: str
+) -> tuple[Log, Rulebook, tuple[str, ...]]:
+    """As `open_log`, under the files, the `version` and the hash that a match was stored with."""
+    lines = read_lines(text, name)
+    wanted = wanted_rules(lines, name)
+    rulebook = kept.loader().load(kept.game, wanted.version or version, wanted.overlays)
+    note = f"The stored rules had the hash {logic}; this cadsl gives {rulebook.hash}."
+    log = read_log(lines, name, rulebook.program, unsaid(lines, rulebook))
+    return log, rulebook, (note,) * (rulebook.hash != logic)
 
 
 def unsaid(lines: list[Line], rulebook: Rulebook) -> list[str]:
@@ -143,14 +154,13 @@ def _rules_for(
     overridden = Place(file)
     where = {"version": overridden if version else places.get("rules", overridden)}
     where["overlay"] = overridden if overlays else places.get("with", overridden)
+    if not version and not overlays:
+        return loader.load(game, named, with_, where, pin=pin), ()
     rulebook = loader.load(game, version or named, [*with_, *overlays], where)
-    if pin is None or (len(pin) >= MIN_PIN and rulebook.hash.startswith(pin)):
+    if pin is None or has_pin(rulebook.hash, pin) or pin == rulebook.revision:
         return rulebook, ()
     cause = f"The log is pinned to '{pin}', but the logic of {rulebook.label} is {rulebook.hash}."
-    if version or overlays:
-        return rulebook, (f"{cause} It was judged under the rules asked for.",)
-    hint = "Use the rule files that it was played under, or pass --rules to judge it under these."
-    raise error(places["rules"], cause, hint)
+    return rulebook, (f"{cause} It was judged under the rules asked for.",)
 
 
 def _numbers(play: Play, finding: Finding | None) -> tuple[str, ...]:

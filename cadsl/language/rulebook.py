@@ -86,11 +86,17 @@ class Rulebook(NamedTuple):
     blocks: tuple[Block, ...]
     params: dict[str, Value]
     program: Program
+    revision: str = ""  # the release whose files these are; none for today's
+
+    @property
+    def reference(self) -> str:
+        """The name under which a loader gives this version again, of this same revision."""
+        return f"{self.version}@{self.revision}" if self.revision else self.version
 
     @property
     def label(self) -> str:
-        """Such as `season-7 with d6`."""
-        return self.version + (f" with {', '.join(self.overlays)}" if self.overlays else "")
+        """Such as `season-7 with d6`, or `season-7@0.1`."""
+        return self.reference + (f" with {', '.join(self.overlays)}" if self.overlays else "")
 
     def search(self, words: str) -> list[Rule]:
         """The rule with this id; or else those that have all the words, the best match first."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cadsl.faults import Place, error
-from cadsl.judging.replay import judge, open_log
+from cadsl.judging.replay import judge, open_log, open_stored
 from cadsl.judging.verdict import Verdict
 from cadsl.logs import chain
 from cadsl.logs.lines import read_lines
@@ -22,7 +22,8 @@ def add_log(store: Store, text: str, name: str, loader: Loader) -> tuple[StoredM
     judgement = Judgement.of(judge(log, rulebook, notes))
     names = log.position.names
     sides = [names[side] for side in rulebook.program.roster.sides if side in names]
-    return store.add(name, lines, judgement, rulebook, keep(loader, rulebook.game), sides)
+    kept = keep(loader, rulebook.game, rulebook.revision)
+    return store.add(name, lines, judgement, rulebook, kept, sides)
 
 
 def append_lines(
@@ -59,4 +60,4 @@ def append_lines(
 
 def rejudge(store: Store, match: StoredMatch, text: str) -> Verdict:
     """Under the rule files that were stored with the match."""
-    return judge(*store.rules(match).open(text, match.id, match.hash))
+    return judge(*open_stored(text, match.id, store.rules(match), match.version, match.hash))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
+from cadsl.versions.archive import FOLDER, Release
 
 SUFFIX = ".cadsl"
 RULE_FILES = "*.[cC][aA][dD][sS][lL]"  # Windows and macOS users cannot tell the cases apart
@@ -46,6 +47,21 @@ class Library:
         """`place` is where the game was asked for."""
         if game not in self.games():
             raise error(place, f"There is no game called '{game}'.", suggest(game, self.games()))
+
+    def home(self, game: str) -> Path | None:
+        """The folder of the game's makers. Any others are leagues'."""
+        return next(filter(self.is_game, self.folders[game]), None)
+
+    def releases(self, game: str) -> list[Release]:
+        """The latest first, and a league's before those that ship."""
+        found: dict[Path, Release] = {}
+        for folder in self.folders[game]:
+            shipped = folder.parent == data_folder("rules")
+            for path in sorted(folder.glob(f"{FOLDER}/[!.]*.zip")):
+                found.setdefault(path.resolve(), Release(path, shipped=shipped))
+        if len(found) == 1:
+            return list(found.values())
+        return sorted(found.values(), key=lambda each: (each.shipped, -each.number))
 
     def files(self, game: str, place: Place) -> list[Path]:
         """A game's rule files in reading order."""

@@ -42,16 +42,21 @@ def test_a_release_is_frozen():
 
 def test_its_logs_and_house_rule_get_their_verdicts(release):
     for then in frozen(release, "verdicts.jsonl"):
-        now = cadsl.replay(
-            release / then["file"], rules=then["version"], folders=[release / "league"]
-        )
+        log = release / then["file"]
+        pinned = "@" in log.read_text("utf-8")
+        rules = None if pinned else f"{then['version']}@{then['hash']}"
+        now = cadsl.replay(log, rules=rules, folders=[release / "league"])
         assert [now.as_json()[key] for key in SETTLED] == [then[key] for key in SETTLED]
         assert now.facts.items() >= then["facts"].items()
 
 
 def test_its_pins_resolve(release):
     for game, version, overlays, pin in frozen(release, "hashes.jsonl"):
-        assert shipped().load(game, version, overlays).hash == pin, (game, version, overlays)
+        assert shipped().load(game, version, overlays, pin=pin).hash == pin, (
+            game,
+            version,
+            overlays,
+        )
 
 
 def test_its_store_opens_whole_and_takes_more(release):

@@ -73,7 +73,7 @@ def command(
         say(f"These tactics do not fit {rulebook.label}, so chance stands in: {lapsed}.", err=True)
     parcel = Parcel.of(loader, rulebook.game, [version, *added])
     series = Series(
-        parcel, rulebook.game, rulebook.version, rulebook.overlays, start, bot.value, pin
+        parcel, rulebook.game, rulebook.reference, rulebook.overlays, start, bot.value, pin
     )
     totals: dict[str, Counter[str]] = {}
     unfinished = 0
