@@ -58,7 +58,7 @@ def _folder() -> Path:
 @cache
 def _compiler() -> bytes:
     digest = hashlib.sha256(sys.version.encode())
-    language, engine = Path(__file__).parent, Path(cadsl_engine.__file__).parent
+    language, engine = Path(__file__).parents[1] / "language", Path(cadsl_engine.__file__).parent
     for folder in (language, engine, engine / "boards"):
         for name in sorted(os.listdir(folder)):
             if name.endswith((".py", ".lark")):
