@@ -26,9 +26,9 @@ from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 from cadsl.files import data_folder, read_text
 from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.logs import chain
-from cadsl.store.judging import add_log
+from cadsl.records.judging import add_log
+from cadsl.records.stored import Judgement
 from cadsl.store.matches import Store
-from cadsl.store.records import Judgement
 from cadsl.store.verify import Verifier
 from cadsl.versions.kept_rules import keep
 from cadsl.versions.library import Library

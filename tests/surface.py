@@ -7,8 +7,8 @@ import re
 import typer.main
 
 import cadsl
+from cadsl.board.api import ROUTES
 from cadsl.cli.app import build_app
-from cadsl.server import downloads, games, matches
 from support import ROOT, run_cadsl
 
 DISPUTES = ROOT / "replays" / "disputes"
@@ -46,12 +46,6 @@ def flags(command, words="cadsl"):
         yield from flags(inner, f"{words} {name}")
 
 
-def routes():
-    for module in (games, matches, downloads):
-        for route in module.router.routes:
-            yield from (f"{method} {route.path}" for method in route.methods)
-
-
 def keys(value, path):
     if isinstance(value, list):
         for item in value:
@@ -64,7 +58,7 @@ def keys(value, path):
 
 
 def surface():
-    found = {*python_names(), *flags(typer.main.get_command(build_app())), *routes()}
+    found = {*python_names(), *flags(typer.main.get_command(build_app())), *map(" ".join, ROUTES)}
     for command in JSON_COMMANDS:
         printed = json.loads(run_cadsl(*command, "--json").stdout)
         found.update(keys(printed, f"cadsl {command[0]} --json "))

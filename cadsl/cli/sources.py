@@ -50,7 +50,7 @@ def find_source(name: str, *, db: str | None = None) -> Source:
         return Source(name, decode(sys.stdin.buffer.read(MAX_FILE + 1), name))
     if not re.fullmatch("[0-9a-fA-F]{4,16}", name) or os.path.lexists(name):
         return Source(name)
-    from cadsl.store.errors import NoStore
+    from cadsl.records.errors import NoStore
     from cadsl.store.matches import Store
 
     try:

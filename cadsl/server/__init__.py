@@ -1,1 +1,1 @@
-"""The board in a browser: a JSON API over live matches, and the page in `site/board/`."""
+"""HTTP around `cadsl.board`: its guards, its routes, and the page in `site/board/`."""

@@ -1,20 +1,19 @@
-"""Puts the server together: the guard, the page's files, the API and its faults."""
+"""Puts the server together: the guard, the page's files, and the board behind `/api/v1`."""
 
+import json
+from base64 import b64decode
 from collections.abc import Callable
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from cadsl.faults import InputError
+from cadsl.board.api import BoardApi
 from cadsl.files import data_folder
-from cadsl.server import downloads, games, matches
-from cadsl.server.club import Club, NoSuchMatch
+from cadsl.records.stored import MatchStore
 from cadsl.server.guards import Access, Guard, refusal
-from cadsl.server.wire import describe_faults
-from cadsl.store.errors import Stale, StoreError
-from cadsl.store.matches import Store
 from cadsl.versions.loader import Loader
 
 API = "/api/v1"
@@ -25,14 +24,10 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_STATUS = {Stale: 409, NoSuchMatch: 404, StoreError: 503}
 
 
-def create_app(store: Store, loader: Loader, access: Access) -> Guard:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
-    app.state.club = Club(store, loader)
-    for module in (games, matches, downloads):
-        app.include_router(module.router, prefix=API)
+def create_app(store: MatchStore, loader: Loader, access: Access) -> Guard:
+    app, board = FastAPI(openapi_url=None, redirect_slashes=False), BoardApi(store, loader)
     # Each file has a route of its own, so no path in a request ever reaches the disk.
     site = data_folder("site")
     for path in [site / "assets" / "base.css", *sorted((site / "board").iterdir())]:
@@ -40,15 +35,18 @@ def create_app(store: Store, loader: Loader, access: Access) -> Guard:
             address = "/" if path.suffix == ".html" else f"/board/{path.name}"
             app.add_route(address, _serving(path.read_bytes(), _TYPES[path.suffix]))
 
-    @app.exception_handler(InputError)
-    def unusable(_: Request, problem: InputError) -> Response:
-        status = next((code for kind, code in _STATUS.items() if isinstance(problem, kind)), 422)
-        return JSONResponse({"faults": describe_faults(problem)}, status)
-
-    @app.exception_handler(RequestValidationError)
-    def malformed(_: Request, problem: RequestValidationError) -> Response:
-        first = problem.errors()[0]
-        return refusal(400, f"Cannot use {'.'.join(map(str, first['loc']))!a}: {first['msg']}.")
+    @app.api_route(API + "/{route:path}", methods=["GET", "POST"])
+    async def ask(request: Request, route: str) -> Response:
+        try:
+            body = json.loads(await request.body()) if request.method == "POST" else None
+        except (ValueError, RecursionError):
+            return refusal(400, "Cannot use 'body': it is not JSON.")
+        address = f"/{quote(route)}?{request.query_params}"
+        reply = await run_in_threadpool(board.ask, request.method, address, body)
+        if not reply.is_file:
+            return JSONResponse(reply.body, reply.status)
+        headers = {"content-disposition": f'attachment; filename="{reply.body["name"]}"'}
+        return Response(b64decode(reply.body["base64"]), reply.status, headers, reply.body["type"])
 
     @app.exception_handler(HTTPException)
     def unrouted(_: Request, problem: HTTPException) -> Response:

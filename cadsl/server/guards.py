@@ -12,6 +12,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cadsl.board import replies
+
 MAX_BODY = 2**20  # a full match is about 50 kB
 COOKIE = "cadsl-token"
 
@@ -65,8 +67,7 @@ def access_for(host: str, names: Iterable[str] = (), token: str | None = None) -
 
 
 def refusal(status: int, cause: str, suggestion: str = "") -> JSONResponse:
-    fault = {"line": None, "column": None, "cause": cause, "suggestion": suggestion}
-    return JSONResponse({"faults": [fault]}, status)
+    return JSONResponse(replies.refusal(status, cause, suggestion).body, status)
 
 
 class Guard:

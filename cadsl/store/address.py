@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from cadsl.store.errors import StoreError
+from cadsl.records.errors import StoreError
 
 DB_VARIABLE = "CADSL_DB"
 

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, Engine, event, inspect
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
 
+from cadsl.records.errors import NoStore, StoreError
 from cadsl.store.address import locate, shown
-from cadsl.store.errors import NoStore, StoreError
 
 SCHEMA = 1  # the newest revision under migrations/versions
 SCHEMA_TABLE = "cadsl_schema"

@@ -1,34 +1,38 @@
-"""Reads and writes matches. It judges nothing: see `judging` for that."""
+"""Reads and writes matches. It judges nothing: see `cadsl.records.judging` for that."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Self
 
 from sqlalchemy import bindparam, exists, insert
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, func, select
 
-from cadsl.faults import Fault, InputError, Place, error
-from cadsl.files import MAX_FILE
+from cadsl.faults import InputError, Place, error
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
-from cadsl.logs.lines import MAX_LINES
+from cadsl.records.errors import StoreError, damaged
+from cadsl.records.stored import (
+    ID_LENGTH,
+    Judgement,
+    StoredMatch,
+    as_text,
+    measure,
+    now,
+    pack,
+    stale,
+    unpack,
+)
 from cadsl.store import rule_sets
 from cadsl.store.database import WAIT, Database
-from cadsl.store.errors import Stale, StoreError, damaged
-from cadsl.store.records import Judgement, StoredMatch, pack, unpack
 from cadsl.store.tables import EntryRow, JudgementRow, MatchRow, RuleSetRow
 from cadsl.versions.kept_rules import KeptRules
 from cadsl_engine.events import Event
 
-ID_LENGTH = 16
-
 _PAGE = 200
-_NOT_TEXT = re.compile("[\0\r\n\ud800-\udfff]")
 
 # Writes are built once and bypass the session, which would cost more than a short match's rows do.
 _INSERT = {table: insert(table) for table in (MatchRow, EntryRow, JudgementRow)}
@@ -42,7 +46,10 @@ _BEFORE_ADDING = select(
 
 
 class Store:
-    """`address` is a URL or a file; None means `CADSL_DB`, or else the user's own store."""
+    """A `MatchStore` in a database.
+
+    `address` is a URL or a file; None means `CADSL_DB`, or else the user's own store.
+    """
 
     def __init__(self, address: str | None, *, create: bool = False, wait: float = WAIT) -> None:
         self.database = Database(address, create=create, wait=wait)
@@ -63,7 +70,6 @@ class Store:
         rules: KeptRules,
         sides: Sequence[str] = (),
     ) -> tuple[StoredMatch, bool]:
-        """Give the match, and whether it is new. A text that any match has ever had is not."""
         size = measure(name, lines)
         hashes = list(chain.links(lines))
         keys = {"head": hashes[-1], "rule_set": rule_sets.hash_of(rules)}
@@ -78,7 +84,7 @@ class Store:
             match = MatchRow(
                 number=(last or 0) + 1,
                 id=hashes[-1][:ID_LENGTH],
-                name=_NOT_TEXT.sub("\ufffd", name),
+                name=as_text(name),
                 sides=json.dumps(sides),
                 game=rulebook.game,
                 version=rulebook.version,
@@ -90,7 +96,7 @@ class Store:
             return _write(session, match, None, lines, hashes, size, judgement), True
 
     def append(self, id: str, head: str, lines: Sequence[str], judgement: Judgement) -> StoredMatch:
-        """Add lines if the match still ends at `head`, or raise `Stale`. It reads no old line."""
+        """It reads no old line."""
         with self.database.writing() as session:
             match = self.row(session, id)
             last = _latest(session, match)
@@ -160,7 +166,6 @@ class Store:
         return text
 
     def events(self, match: StoredMatch) -> list[Event]:
-        """Those that stood at `match.head`."""
         wanted = select(JudgementRow).where(
             JudgementRow.match == match.number, JudgementRow.lines <= match.lines
         )
@@ -200,26 +205,6 @@ class Store:
             return _described(match, _latest(session, match))
 
 
-def stale(match: StoredMatch) -> Stale:
-    cause = f"This match has moved on: it has {match.lines} lines, and its head is {match.head}."
-    return Stale([Fault(Place(match.id), cause, "Nothing was added. Read it again first.")])
-
-
-def measure(name: str, lines: Sequence[str], before: int = 0, size: int = 0) -> int:
-    """A match's size with these lines added. Refuse what could not be exported and read back."""
-    if not lines:
-        raise error(Place(name), "There are no lines to store.")
-    if before + len(lines) > MAX_LINES:
-        raise error(Place(name), f"A stored match has at most {MAX_LINES:,} lines.", "Split it.")
-    if _NOT_TEXT.search(whole := "".join(lines)):
-        at = next(n for n, line in enumerate(lines, before + 1) if _NOT_TEXT.search(line))
-        raise error(Place(name, at), "This is not a line of text.", "Write it in UTF-8.")
-    size += len(whole.encode()) + len(lines)
-    if size > MAX_FILE:
-        raise error(Place(name), f"A stored match has at most {MAX_FILE // 2**20} MB.", "Split it.")
-    return size
-
-
 def _write(
     session: Session,
     match: MatchRow,
@@ -239,7 +224,7 @@ def _write(
         match=number,
         lines=before + len(lines),
         head=hashes[-1],
-        time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        time=now(),
         verdict=judgement.verdict,
         seal="",
         size=size,

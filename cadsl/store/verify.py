@@ -7,9 +7,9 @@ from sqlmodel import Session, col, func, select
 
 from cadsl.faults import InputError
 from cadsl.logs import chain
+from cadsl.records.errors import StoreError
+from cadsl.records.judging import rejudge
 from cadsl.store import rule_sets
-from cadsl.store.errors import StoreError
-from cadsl.store.judging import rejudge
 from cadsl.store.matches import Store
 from cadsl.store.tables import EntryRow, JudgementRow, MatchRow
 

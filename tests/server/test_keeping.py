@@ -6,10 +6,10 @@ import pytest
 
 from board_support import DISPUTE, Api, taken_apart
 from bot_logs import bot_match
+from cadsl.board import live
 from cadsl.faults import Fault, Place
-from cadsl.server import live
-from cadsl.store.errors import StoreError
-from cadsl.store.judging import append_lines
+from cadsl.records.errors import StoreError
+from cadsl.records.judging import append_lines
 from cadsl.store.matches import Store
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader

@@ -1,7 +1,7 @@
 import pytest
 
+from cadsl.records.errors import StoreError
 from cadsl.store.address import locate, shown
-from cadsl.store.errors import StoreError
 from cadsl.store.matches import Store
 from store_support import PASSWORD, sql
 

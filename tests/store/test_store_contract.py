@@ -13,12 +13,12 @@ from cadsl import InputError, fold
 from cadsl.cli.sources import count, expand, open_source
 from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.logs import chain
+from cadsl.records.errors import NoStore, Stale, StoreError
+from cadsl.records.judging import add_log, append_lines
+from cadsl.records.stored import Judgement
 from cadsl.store import matches
 from cadsl.store.database import SCHEMA, SCHEMA_TABLE
-from cadsl.store.errors import NoStore, Stale, StoreError
-from cadsl.store.judging import add_log, append_lines
 from cadsl.store.matches import Store
-from cadsl.store.records import Judgement
 from cadsl.store.tables import Row
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader

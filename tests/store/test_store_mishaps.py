@@ -11,8 +11,8 @@ import pytest
 from sqlalchemy import event
 
 from cadsl.logs import chain
-from cadsl.store.errors import Stale, StoreError
-from cadsl.store.judging import add_log, append_lines
+from cadsl.records.errors import Stale, StoreError
+from cadsl.records.judging import add_log, append_lines
 from cadsl.store.matches import Store
 from store_support import PASSWORD, RACE, exit_code, fork, problems, sql
 from tiny_game import LOG

@@ -3,8 +3,8 @@
 import pytest
 
 from cadsl.logs import chain
-from cadsl.store.judging import add_log, append_lines
-from cadsl.store.records import Judgement
+from cadsl.records.judging import add_log, append_lines
+from cadsl.records.stored import Judgement
 from cadsl.store.verify import Verifier
 from store_support import RACE, problems, tamper
 from tiny_game import LOG

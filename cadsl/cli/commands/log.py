@@ -12,11 +12,11 @@ from cadsl.cli.output import complain, say, wrapped
 from cadsl.cli.sources import Db, expand, find_source
 from cadsl.faults import InputError, Place, error
 from cadsl.logs import chain
-from cadsl.store.errors import NoStore, StoreError, damaged
+from cadsl.records.errors import NoStore, StoreError, damaged
 
 if TYPE_CHECKING:
+    from cadsl.records.stored import StoredMatch
     from cadsl.store.matches import Store
-    from cadsl.store.records import StoredMatch
     from cadsl.store.verify import Checked
 
 MIN_HEAD = 16  # characters
@@ -44,7 +44,7 @@ def add(
 
     Example: cadsl log add final.match round-3/
     """
-    from cadsl.store.judging import add_log
+    from cadsl.records.judging import add_log
 
     loader, status = options.loader_for(folders), 0
     with _store(db, create=True) as store:
@@ -111,7 +111,7 @@ def append(
 
     Example: cadsl log append 3f2a9c "H8 move 11,0" "A4 rolls 3"
     """
-    from cadsl.store.judging import append_lines
+    from cadsl.records.judging import append_lines
 
     texts = [find_source(line).read() if line == "-" else f"{line}\n" for line in lines]
     entries = [entry for text in texts for entry in chain.entries(text)]

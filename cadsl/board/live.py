@@ -13,8 +13,7 @@ from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import MAX_INPUTS, MAX_RULINGS, Log, read_log
-from cadsl.store.matches import Store, measure
-from cadsl.store.records import Judgement, StoredMatch
+from cadsl.records.stored import Judgement, MatchStore, StoredMatch, measure
 from cadsl.versions.kept_rules import keep
 from cadsl.versions.loader import Loader
 from cadsl_engine.errors import Refused, RuleFault, Unstated
@@ -27,7 +26,7 @@ UNDO = "undo"  # the reason that a rewind is given
 MARKS = 64  # bookmarks kept, so that going a short way back replays little
 
 
-class Outcome(NamedTuple):
+class Appended(NamedTuple):
     """What became of some lines. If they were stored, the story is new from the line `since`."""
 
     since: int | None = None
@@ -38,7 +37,7 @@ class Outcome(NamedTuple):
 class LiveMatch:
     """`finding` is the match's first fault. If a line is `illegal`, play stands before it."""
 
-    def __init__(self, store: Store, stored: StoredMatch, current: Loader) -> None:
+    def __init__(self, store: MatchStore, stored: StoredMatch, current: Loader) -> None:
         self.store, self.stored = store, stored
         kept = store.rules(stored)
         unchanged = stored.game in current.library.games() and keep(current, stored.game) == kept
@@ -53,7 +52,7 @@ class LiveMatch:
     def text(self) -> str:
         return chain.text_of(self.lines)
 
-    def append(self, lines: Sequence[str], *, keep_illegal: bool = False) -> Outcome:
+    def append(self, lines: Sequence[str], *, keep_illegal: bool = False) -> Appended:
         """Judge the lines and store them, all or none."""
         measure(self.stored.id, lines, len(self.lines))
         inputs = None if self.illegal or keep_illegal else self.read(lines)
@@ -66,9 +65,9 @@ class LiveMatch:
         self.play.extend(inputs)
         self._mark()
         self._write(lines, checkpoint.events)
-        return Outcome(max(checkpoint.line, 1))
+        return Appended(max(checkpoint.line, 1))
 
-    def undo(self, target: int) -> tuple[list[str], Outcome]:
+    def undo(self, target: int) -> tuple[list[str], Appended]:
         """Record a rewind to just after a line. Gives the ruling, and what became of it."""
         lines, play = [f'{RULING} rewind line {target} "{UNDO}"'], self.play
         measure(self.stored.id, lines, len(self.lines))
@@ -99,7 +98,7 @@ class LiveMatch:
         changed += [_last_played(before), _last_played(play.inputs)]
         self._mark()
         self._write(lines, standing)
-        return lines, Outcome(max(min(changed), 1))
+        return lines, Appended(max(min(changed), 1))
 
     def read(self, lines: Sequence[str]) -> list[Input] | None:
         """Read lines as the next ones, unless they are more than choices and dice."""
@@ -115,19 +114,21 @@ class LiveMatch:
         plain = len(inputs) == len(log.entries) and log.position == self.log.position
         return inputs if plain else None
 
-    def test(self, inputs: Sequence[Input]) -> Outcome:
+    def test(self, inputs: Sequence[Input]) -> Appended:
         """Whether the inputs would be legal next. Nothing is kept."""
         with reporting(self.log, self.rulebook):
             try:
                 with self.trying(inputs):
-                    return Outcome()
+                    return Appended()
             except Unstated as gap:
-                return Outcome(gap=gap)
+                return Appended(gap=gap)
             except Refused as refusal:
                 refusal.line = refusal.line or inputs[-1].line
                 if refusal.unclear:
                     raise
-                return Outcome(None, Finding("illegal", refusal.line, refusal.rule, refusal.reason))
+                return Appended(
+                    None, Finding("illegal", refusal.line, refusal.rule, refusal.reason)
+                )
 
     @contextmanager
     def trying(self, inputs: Sequence[Input] = ()) -> Iterator[Play]:
@@ -142,21 +143,21 @@ class LiveMatch:
             self.play.settle()
             match.relied = relied
 
-    def _append_slowly(self, lines: Sequence[str], keep_illegal: bool) -> Outcome:
+    def _append_slowly(self, lines: Sequence[str], keep_illegal: bool) -> Appended:
         """A ruling, a claim or a gap that is filled may bear on any line, so all are replayed."""
         try:
             log, played, finding = self._replay([*self.lines, *lines])
         except InputError as problem:
             if isinstance(problem.__context__, Unstated):
-                return Outcome(gap=problem.__context__)
+                return Appended(gap=problem.__context__)
             raise
         said = [line.tokens[:1] for line in read_lines(chain.text_of(lines))]
         if played.illegal and not keep_illegal and any(words != [GIVEN] for words in said):
-            return Outcome(refusal=played.illegal)
+            return Appended(refusal=played.illegal)
         standing = _shared(self.play.match.events, played.play.match.events)
         self._adopt(log, played, finding)
         self._write(lines, standing)
-        return Outcome(1)
+        return Appended(1)
 
     def _replay(self, lines: Sequence[str]) -> tuple[Log, Playthrough, Finding | None]:
         log, rulebook, _ = open_log(chain.text_of(lines), self.stored.id, self.loader)

@@ -4,29 +4,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
+from cadsl.board.live import LiveMatch
 from cadsl.faults import InputError
 from cadsl.judging.playthrough import reporting
-from cadsl.server.live import LiveMatch
-from cadsl.store.errors import StoreError
-from cadsl.store.matches import Store, stale
+from cadsl.records.errors import NoSuchMatch, StoreError
+from cadsl.records.stored import MatchStore, stale
 from cadsl.versions.loader import Loader
 
 MAX_LIVE = 16  # matches kept in memory; any other is replayed when it is next asked for
 
 
-class NoSuchMatch(InputError):
-    """No stored match has the id."""
-
-
-class Club:
-    def __init__(self, store: Store, loader: Loader) -> None:
+class LiveMatches:
+    def __init__(self, store: MatchStore, loader: Loader) -> None:
         self.store = store
         self.loader = loader
         self.lock = Lock()
         self._live: dict[str, LiveMatch] = {}
 
     @contextmanager
-    def match(self, id: str, head: str | None = None) -> Iterator[LiveMatch]:
+    def open(self, id: str, head: str | None = None) -> Iterator[LiveMatch]:
         """The match as the store has it now, which must be at `head` if that is given."""
         with self.lock:
             try:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
+from cadsl.board import pictures
+from cadsl.board.live import LiveMatch
+from cadsl.board.questions import describe_gap, describe_roll
+from cadsl.board.replies import Json
+from cadsl.board.view import describe_finding, first_event, told
 from cadsl.drawing.stage import declared_paths
 from cadsl.odds.due_rolls import chances
-from cadsl.server import pictures
-from cadsl.server.live import LiveMatch
-from cadsl.server.questions import Json, describe_gap, describe_roll
-from cadsl.server.view import describe_finding, first_event, told
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.odds import TooManyOutcomes
@@ -22,7 +23,7 @@ MAX_ROLLS = 10
 MAX_VALUES = 6  # a fact with more is left out
 
 
-def preview(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
+def foresee(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
     """With no lines, it is of the rolls that are due now."""
     match = live.play.match
     inputs = (live.read(lines) if lines else None) or []
@@ -38,7 +39,7 @@ def preview(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
         if inputs:
             story = told(match, first_event(match, inputs[0].line))
             found["told"] = [each for said in story.values() for each in said]
-        found["rolls"] = _Gauntlet(trial).rolls()
+        found["rolls"] = _FailingRolls(trial).rolls()
         try:
             found["odds"] = _odds(trial) if with_odds and found["rolls"] else {}
         except Unstated as gap:
@@ -47,7 +48,7 @@ def preview(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
             found["odds"] = None
     if inputs and with_odds and found["rolls"] and not found["odds"]:
         with live.trying() as now:
-            if _Gauntlet(now).rolls() == found["rolls"]:  # they are due anyway
+            if _FailingRolls(now).rolls() == found["rolls"]:  # they are due anyway
                 found |= {"rolls": [], "odds": {}}
     return found
 
@@ -72,7 +73,7 @@ def _is_a_cell(fact: Fact) -> bool:
     return isinstance(first, Slot) and first.kind == "cell"
 
 
-class _Gauntlet(LogSource):
+class _FailingRolls(LogSource):
     """Meets the rolls to come in turn, while each fails. A failure needs no attribute."""
 
     def __init__(self, play: Play) -> None:

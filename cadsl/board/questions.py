@@ -1,12 +1,13 @@
 """What the rules offer where a match stands, as the page shows it."""
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from cadsl.board.live import LiveMatch
+from cadsl.board.replies import Json
+from cadsl.board.visitor import QuestionVisitor
 from cadsl.drawing.scene import TABLE
 from cadsl.logs.given import GIVEN, headers_for_gaps
-from cadsl.server.live import LiveMatch
-from cadsl.server.survey import Survey
 from cadsl_engine.answers import accepts, candidates
 from cadsl_engine.errors import Unstated
 from cadsl_engine.match import Match
@@ -16,10 +17,8 @@ from cadsl_engine.program import Program, Slot
 from cadsl_engine.questions import FORCED, OPTIONAL, Choice, Option, Roll
 from cadsl_engine.values import Value
 
-Json = dict[str, Any]
 
-
-class Open(NamedTuple):
+class OpenQuestions(NamedTuple):
     """The `questions` in the order asked: those that silence declines, then any that is required.
 
     The events past the first `settled` take the options as declined.
@@ -29,16 +28,16 @@ class Open(NamedTuple):
     settled: int
 
 
-def open_now(live: LiveMatch) -> Open:
+def open_now(live: LiveMatch) -> OpenQuestions:
     if live.illegal:
-        return Open([], len(live.play.match.events))
+        return OpenQuestions([], len(live.play.match.events))
     listing = _Listing(live)
     with live.trying() as play:
-        run(Survey(play, listing.visit))
+        run(QuestionVisitor(play, listing.visit))
         for other in listing.others.copy():
             listing.rolls_only = True
-            run(Survey(play, listing.visit, other))
-    return Open(listing.found, listing.settled)
+            run(QuestionVisitor(play, listing.visit, other))
+    return OpenQuestions(listing.found, listing.settled)
 
 
 class _Listing:
@@ -52,17 +51,17 @@ class _Listing:
         self.rolls_only = False
         self._offered: set[tuple[str | None, str]] = set()
 
-    def visit(self, survey: Survey, question: Choice | Roll) -> None:
+    def visit(self, visitor: QuestionVisitor, question: Choice | Roll) -> None:
         if isinstance(question, Roll):
-            details = self._roll(survey, question)
+            details = self._roll(visitor, question)
         else:
-            details = None if self.rolls_only else self._choice(survey, question)
+            details = None if self.rolls_only else self._choice(visitor, question)
         if details:
-            self.settled = min(self.settled, len(survey.match.events))
+            self.settled = min(self.settled, len(visitor.match.events))
             title = self.rules[question.rule].title
             self.found.append({"rule": question.rule, "title": title, **details})
 
-    def _choice(self, survey: Survey, choice: Choice) -> Json | None:
+    def _choice(self, visitor: QuestionVisitor, choice: Choice) -> Json | None:
         offers = []
         for option in choice.options:
             verb, actors, _ = option
@@ -71,29 +70,30 @@ class _Listing:
             able = [
                 actor
                 for actor in dict.fromkeys(actors)
-                if (actor, verb.shape) not in self._offered and is_able(survey.match, option, actor)
+                if (actor, verb.shape) not in self._offered
+                and is_able(visitor.match, option, actor)
             ]
             self._offered.update((actor, verb.shape) for actor in able)
             if able:
                 offers.append({"verb": verb.name, "who": able})
         if not offers:
             return None
-        who = None if choice.required else survey.scribe().decliner(choice)
-        decline = _declining(survey, who) if who else None
+        who = None if choice.required else visitor.scribe().decliner(choice)
+        decline = _declining(visitor, who) if who else None
         return {"required": choice.required, "offers": offers, "decline": decline}
 
-    def _roll(self, survey: Survey, roll: Roll) -> Json | None:
+    def _roll(self, visitor: QuestionVisitor, roll: Roll) -> Json | None:
         if (roll.who, "") in self._offered:
             return None
         self._offered.add((roll.who, ""))
-        self.others += survey.together[1:]
-        decline = None if roll.due == FORCED else _declining(survey, roll.who)
-        described = describe_roll(survey.match.program, roll)
+        self.others += visitor.together[1:]
+        decline = None if roll.due == FORCED else _declining(visitor, roll.who)
+        described = describe_roll(visitor.match.program, roll)
         return {"required": roll.due != OPTIONAL, "roll": described, "decline": decline}
 
 
-def _declining(survey: Survey, who: str) -> list[str]:
-    scribe = survey.scribe()
+def _declining(visitor: QuestionVisitor, who: str) -> list[str]:
+    scribe = visitor.scribe()
     scribe.decline(who)
     return scribe.lines
 

@@ -1,15 +1,12 @@
-"""The routes that look back at a match: its moments, its rules, and the files made from it."""
+"""The requests that look back at a match: its moments, its rules, and the files made from it."""
 
 import re
 from urllib.parse import quote
 
-from fastapi import APIRouter, Response
-from fastapi.responses import JSONResponse
-
-from cadsl.comparison.comparer import Comparer, Terms
-from cadsl.comparison.views.differences import incident_entry
+from cadsl.board.live import LiveMatch
+from cadsl.board.live_matches import LiveMatches
+from cadsl.board.replies import Json, Reply, file_reply
 from cadsl.drawing.layout import layout
-from cadsl.drawing.png import to_png
 from cadsl.drawing.svg import to_svg
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.explain import explain
@@ -20,50 +17,45 @@ from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
 from cadsl.publishing.markup import markdown
-from cadsl.server.live import LiveMatch
-from cadsl.server.questions import Json
-from cadsl.server.wire import TheClub
-from cadsl.workers import Parcel
-
-router = APIRouter(prefix="/matches/{id}")
 
 
-@router.get("/log")
-def get_log(club: TheClub, id: str) -> Response:
-    with club.match(id) as live:
+def get_log(matches: LiveMatches, id: str) -> Reply:
+    with matches.open(id) as live:
         return _file(live, live.text.encode(), ".match", "text/plain")
 
 
-@router.get("/report")
-def get_report(club: TheClub, id: str) -> Response:
+def get_report(matches: LiveMatches, id: str) -> Reply:
     from cadsl.publishing.reports.match import report_of
 
-    with club.match(id) as live:
+    with matches.open(id) as live:
         text = live.text
         opened = open_log(text, _stem(live) + ".match", live.loader)
     # It takes seconds for a whole match, and play need not wait for it.
     return _file(live, report_of(text, *opened).html.encode(), ".html", "text/html")
 
 
-@router.get("/picture")
-def get_picture(club: TheClub, id: str, line: int | None = None) -> Response:
-    with club.match(id) as live:
+def get_picture(matches: LiveMatches, id: str, line: int | None = None) -> Reply:
+    from cadsl.drawing.png import to_png
+
+    with matches.open(id) as live:
         picture = layout(_explained(live, line).scene, numbers=True)
         return _file(live, to_png(picture), ".png", "image/png")
 
 
-@router.get("/moments/{line}")
-def get_moment(club: TheClub, id: str, line: int) -> Response:
-    with club.match(id) as live:
+def get_moment(matches: LiveMatches, id: str, line: int) -> Json:
+    with matches.open(id) as live:
         found = _explained(live, line)
         svg = to_svg(layout(found.scene, numbers=True), f"The board at line {found.line}")
-        return JSONResponse(found.as_json() | {"svg": svg})
+        return found.as_json() | {"svg": svg}
 
 
-@router.get("/differences")
-def get_differences(club: TheClub, id: str, rules: str) -> Response:
+def get_differences(matches: LiveMatches, id: str, rules: str) -> Json:
     """Each incident is judged from its recorded position, as by `cadsl diff`."""
-    with club.match(id) as live:
+    from cadsl.comparison.comparer import Comparer, Terms
+    from cadsl.comparison.views.differences import incident_entry
+    from cadsl.workers import Parcel
+
+    with matches.open(id) as live:
         game, terms = live.stored.game, (Terms(), Terms(rules))
         compare = Comparer(Parcel.of(live.loader, game), game, terms)
         compared = compare(Source(live.stored.id, live.text))
@@ -77,24 +69,22 @@ def get_differences(club: TheClub, id: str, rules: str) -> Response:
             {"line": each.line, "lines": each.lines, "kind": each.kind, "rule": each.rule}
             | {"headline": headline, "details": entry.details}
         )
-    return JSONResponse({"incidents": incidents, "notes": compared.notes})
+    return {"incidents": incidents, "notes": compared.notes}
 
 
-@router.get("/verdict")
-def get_verdict(club: TheClub, id: str, rules: str, line: int) -> Response:
+def get_verdict(matches: LiveMatches, id: str, rules: str, line: int) -> Json:
     """Play up to a line, judged from the start under another version."""
-    with club.match(id) as live:
+    with matches.open(id) as live:
         later = read_lines(live.text, live.stored.id)
         given = [each.text for each in later if each.number > line and each.tokens[:1] == [GIVEN]]
         text = chain.text_of([*live.lines[: max(line, live.log.position.line)], *given])
         verdict = judge(*open_log(text, live.stored.id, live.loader, rules))
         keys = ("verdict", "line", "rule", "reason")
-        return JSONResponse({key: getattr(verdict, key) for key in keys})
+        return {key: getattr(verdict, key) for key in keys}
 
 
-@router.get("/rules/{rule}")
-def get_rule(club: TheClub, id: str, rule: str) -> Response:
-    with club.match(id) as live:
+def get_rule(matches: LiveMatches, id: str, rule: str) -> Json:
+    with matches.open(id) as live:
         rules = live.rulebook.rules
         if rule not in rules:
             raise error(Place(id), f"There is no rule {rule!r}.", suggest(rule, rules))
@@ -103,10 +93,12 @@ def get_rule(club: TheClub, id: str, rule: str) -> Response:
             return markdown(text, lambda to: f"#/match/{live.stored.id}/rule/{quote(to)}", top=3)
 
         found = rules[rule]
-        return JSONResponse(
-            {"rule": rule, "title": found.title, "chapter": found.chapter, "html": html(found.text)}
-            | {"readings": list(map(html, found.readings.values()))}
-        )
+        return {
+            "rule": rule,
+            "title": found.title,
+            "chapter": found.chapter,
+            "html": html(found.text),
+        } | {"readings": list(map(html, found.readings.values()))}
 
 
 def _explained(live: LiveMatch, line: int | None) -> Explanation:
@@ -120,6 +112,5 @@ def _stem(live: LiveMatch) -> str:
     return re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:60] or live.stored.id
 
 
-def _file(live: LiveMatch, content: bytes, suffix: str, media_type: str) -> Response:
-    headers = {"content-disposition": f'attachment; filename="{_stem(live)}{suffix}"'}
-    return Response(content, media_type=media_type, headers=headers)
+def _file(live: LiveMatch, content: bytes, suffix: str, media_type: str) -> Reply:
+    return file_reply(_stem(live) + suffix, media_type, content)

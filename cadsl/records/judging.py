@@ -7,14 +7,13 @@ from cadsl.judging.replay import judge, open_log, open_stored
 from cadsl.judging.verdict import Verdict
 from cadsl.logs import chain
 from cadsl.logs.lines import read_lines
-from cadsl.store.errors import Stale
-from cadsl.store.matches import Store, measure, stale
-from cadsl.store.records import Judgement, StoredMatch
+from cadsl.records.errors import Stale
+from cadsl.records.stored import Judgement, MatchStore, StoredMatch, measure, stale
 from cadsl.versions.kept_rules import keep
 from cadsl.versions.loader import Loader
 
 
-def add_log(store: Store, text: str, name: str, loader: Loader) -> tuple[StoredMatch, bool]:
+def add_log(store: MatchStore, text: str, name: str, loader: Loader) -> tuple[StoredMatch, bool]:
     """Store a log that has a verdict, whatever that is. Say whether it was new."""
     lines = chain.entries(text)
     measure(name, lines)
@@ -27,7 +26,7 @@ def add_log(store: Store, text: str, name: str, loader: Loader) -> tuple[StoredM
 
 
 def append_lines(
-    store: Store,
+    store: MatchStore,
     id: str,
     lines: Sequence[str],
     *,
@@ -58,6 +57,6 @@ def append_lines(
             continue
 
 
-def rejudge(store: Store, match: StoredMatch, text: str) -> Verdict:
+def rejudge(store: MatchStore, match: StoredMatch, text: str) -> Verdict:
     """Under the rule files that were stored with the match."""
     return judge(*open_stored(text, match.id, store.rules(match), match.version, match.hash))

@@ -8,10 +8,10 @@ from cadsl_engine.play import Play
 from cadsl_engine.questions import Answer, Choice, Roll, Waiting
 from cadsl_engine.state import SIDE
 
-Visit = Callable[["Survey", Choice | Roll], None]
+Visit = Callable[["QuestionVisitor", Choice | Roll], None]
 
 
-class Survey(LogSource):
+class QuestionVisitor(LogSource):
     """Of several who may roll in any order, `first` does. `together` then names them all."""
 
     def __init__(self, play: Play, visit: Visit, first: str | None = None) -> None:

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
+from cadsl.board import pictures
+from cadsl.board.live import LiveMatch
+from cadsl.board.questions import open_now
+from cadsl.board.replies import Json
 from cadsl.judging import narration
 from cadsl.judging.playthrough import Finding
-from cadsl.server import pictures
-from cadsl.server.live import LiveMatch
-from cadsl.server.questions import Json, open_now
 from cadsl_engine.errors import Unstated
 from cadsl_engine.events import SET
 from cadsl_engine.inputs import ROLLS, Input

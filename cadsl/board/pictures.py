@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from cadsl.board.replies import Json
 from cadsl.drawing import symbols
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.layout import layout, overlay, positions
 from cadsl.drawing.scene import Marker, Path, Piece, Scene, View
 from cadsl.drawing.stage import board_view, crop, scene
 from cadsl.drawing.svg import fragment
-from cadsl.server.questions import Json
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.inputs import Entrant, Position
 from cadsl_engine.match import Match

@@ -1,27 +1,19 @@
-"""What a game declares, for a page that knows no game: its pieces, headers, verbs and cards."""
+"""What a game declares, for a page that knows no game: its pieces, headers and verbs."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
 
+from cadsl.board import pictures
+from cadsl.board.replies import Json
 from cadsl.drawing.scene import TABLE
-from cadsl.faults import InputError, Place, error, suggest
 from cadsl.files import data_folder, read_text
-from cadsl.judging.replay import judge, open_log
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
-from cadsl.league.cards import CardSet, card_files, read_cards
 from cadsl.publishing.markup import plain_text
-from cadsl.server import pictures
-from cadsl.server.questions import Json
-from cadsl.versions.library import Library
-from cadsl.versions.loader import Loader
 from cadsl_engine.answers import usage
 from cadsl_engine.program import Slot, Verb, Word
 from cadsl_engine.rulings import is_hook
-
-DRAFT = "the position"
 
 
 def summary(rulebook: Rulebook) -> Json:
@@ -54,64 +46,6 @@ def declarations(rulebook: Rulebook) -> Json:
         "tray": _tray(rulebook),
         "board": pictures.board(program),
     }
-
-
-def card_sets(library: Library, rulebook: Rulebook) -> dict[str, CardSet]:
-    """A set that cannot be read is for `cadsl cards` to report."""
-    sets = {}
-    for name, path in card_files(library, rulebook.game).items():
-        with suppress(InputError):
-            sets[name] = read_cards(path, rulebook.program)
-    return sets
-
-
-def cards(library: Library, rulebook: Rulebook) -> Json:
-    keys = ("number", "name", "kind", "attributes")
-    return {
-        name: [{key: getattr(card, key) for key in keys} for card in found.cards]
-        for name, found in card_sets(library, rulebook).items()
-    }
-
-
-def fixture(loader: Loader, rulebook: Rulebook, index: int, teams: Sequence[str]) -> str:
-    """The start of a log: a fixture of the rules, with a set of cards for each side if given."""
-    place, sides = Place(rulebook.game), list(rulebook.program.roster.sides)
-    if not 0 <= index < len(rulebook.fixtures):
-        raise error(
-            place, f"There is no such fixture: {rulebook.title} has {len(rulebook.fixtures)}."
-        )
-    if teams and len(teams) != len(sides):
-        raise error(
-            place, f"A match takes {len(sides)} teams.", "Choose one for each side, or none."
-        )
-    sheet = lineup.TeamSheet(rulebook._replace(fixtures=rulebook.fixtures[index:]))
-    if teams:
-        sheet.clear()
-        sets, plain = (
-            card_sets(loader.library, rulebook),
-            loader.load(rulebook.game, rulebook.version),
-        )
-        for side, team in zip(sides, teams, strict=True):
-            if team not in sets:
-                raise error(
-                    place, f"There is no set of cards called {team!r}.", suggest(team, sets)
-                )
-            pattern = lineup.places(plain.fixtures, plain.program, side)
-            squad = lineup.arranged(sheet.pieces(sets[team]), pattern, plain.program)
-            sheet.add_team(side, sets[team].name, squad, None)
-    return sheet.text()
-
-
-def draft(loader: Loader, text: str) -> tuple[Json | None, InputError | None]:
-    """A position's picture, if it can be read, and whatever keeps play from beginning in it."""
-    picture = None
-    try:
-        log, rulebook, _ = open_log(text, DRAFT, loader)
-        picture = pictures.standing(pictures.laid_out(rulebook.program, log.position))
-        judge(log, rulebook)
-    except InputError as problem:
-        return picture, problem
-    return picture, None
 
 
 def _tray(rulebook: Rulebook) -> list[Json]:

@@ -21,6 +21,10 @@ class Stale(InputError):
     """A match has moved on from the head that the writer expected."""
 
 
+class NoSuchMatch(InputError):
+    """No stored match has the id."""
+
+
 def damaged(id: str, part: str) -> InputError:
     cause = f"This match's {part} are not as they were stored."
     return error(Place(id), cause, f"See: cadsl log verify {id}")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cadsl.board.live import LiveMatch
+from cadsl.board.questions import is_able, is_free, leads_on
+from cadsl.board.visitor import QuestionVisitor
 from cadsl.faults import Place, error, suggest
 from cadsl.logs.arguments import ArgumentReader
 from cadsl.logs.lines import Misread
-from cadsl.server.live import LiveMatch
-from cadsl.server.questions import is_able, is_free, leads_on
-from cadsl.server.survey import Survey
 from cadsl_engine.answers import accepts, candidates, write
 from cadsl_engine.boards.grid import Grid
 from cadsl_engine.errors import Unstated
@@ -23,7 +23,7 @@ from cadsl_engine.values import Cell, Value, show
 MAX_ROUTE = 40  # steps searched beyond those that are chosen
 
 
-class Step(NamedTuple):
+class AnswerStep(NamedTuple):
     """Each of the `choices` is the items to add: one, or a route's cells up to its new end.
 
     With `free`, other values may be legal too. `lines` is None until every slot has a value.
@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
 def step(
     live: LiveMatch, name: str, who: str | None, spelled: Sequence[Sequence[str]], slot: int | None
-) -> Step:
+) -> AnswerStep:
     """List the values for `slot`: the next one, or the last if that is a list to be added to.
 
     A verb that is not on offer gets no choices, but it is spelled, so that it can be judged.
@@ -46,23 +46,23 @@ def step(
     values = _values(live, verb, spelled)
     actor = (who,) if verb.actor else ()
     whole = len(values) == len(verb.slots)
-    found = Step([], True, [write(verb, (*actor, *values))] if whole else None)
+    found = AnswerStep([], True, [write(verb, (*actor, *values))] if whole else None)
 
-    def visit(survey: Survey, question: Choice | Roll) -> None:
+    def visit(visitor: QuestionVisitor, question: Choice | Roll) -> None:
         nonlocal found
         options = question.options if isinstance(question, Choice) else ()
         for index, option in enumerate(options):
-            if option[0].name == name and who in option[1] and is_able(survey.match, option, who):
+            if option[0].name == name and who in option[1] and is_able(visitor.match, option, who):
                 if slot is not None:
-                    found = _with_choices(found, survey.match, option, actor, values, slot)
-                scribe = survey.scribe()
+                    found = _with_choices(found, visitor.match, option, actor, values, slot)
+                scribe = visitor.scribe()
                 if whole and scribe.answer(options[:index], verb, (*actor, *values), gap=False):
                     found = found._replace(lines=scribe.lines)
                 raise Waiting
 
     if not live.illegal:
         with live.trying() as play:
-            run(Survey(play, visit))
+            run(QuestionVisitor(play, visit))
     return found
 
 
@@ -101,13 +101,13 @@ def _values(live: LiveMatch, verb: Verb, spelled: Sequence[Sequence[str]]) -> tu
 
 
 def _with_choices(
-    found: Step,
+    found: AnswerStep,
     match: Match,
     option: Option,
     actor: tuple[Value, ...],
     values: tuple[Value, ...],
     index: int,
-) -> Step:
+) -> AnswerStep:
     slot, chosen = option[0].slots[index], (*actor, *values[:index])
     try:
         choices = _choices(match, option, chosen, slot, values[index] if values[index:] else ())

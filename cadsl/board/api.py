@@ -1,0 +1,69 @@
+"""Everything that the page can ask, whether over HTTP or of a worker in its own browser."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import parse_qs, unquote
+
+from cadsl.board import looking_back, playing, setting_up
+from cadsl.board.arguments import MalformedRequest, arguments
+from cadsl.board.live_matches import LiveMatches
+from cadsl.board.replies import Json, Reply, describe_faults, refusal
+from cadsl.faults import InputError
+from cadsl.records.errors import NoSuchMatch, Stale, StoreError
+from cadsl.records.stored import MatchStore
+from cadsl.versions.loader import Loader
+
+# Each function takes the `LiveMatches`, and then the request's values by name.
+ROUTES: dict[tuple[str, str], Callable[..., Json | Reply]] = {
+    ("GET", "/games"): setting_up.list_games,
+    ("GET", "/games/{game}"): setting_up.get_game,
+    ("GET", "/games/{game}/fixtures/{index}"): setting_up.get_fixture,
+    ("POST", "/positions"): setting_up.check_position,
+    ("GET", "/matches"): playing.list_matches,
+    ("POST", "/matches"): playing.add_match,
+    ("GET", "/matches/{id}"): playing.get_match,
+    ("GET", "/matches/{id}/game"): playing.get_declarations,
+    ("POST", "/matches/{id}/lines"): playing.add_lines,
+    ("POST", "/matches/{id}/undo"): playing.undo,
+    ("POST", "/matches/{id}/roll"): playing.roll,
+    ("POST", "/matches/{id}/bot"): playing.play_bot,
+    ("POST", "/matches/{id}/answer"): playing.build_answer,
+    ("GET", "/matches/{id}/moments/{line}"): looking_back.get_moment,
+    ("GET", "/matches/{id}/verdict"): looking_back.get_verdict,
+    ("GET", "/matches/{id}/differences"): looking_back.get_differences,
+    ("GET", "/matches/{id}/rules/{rule}"): looking_back.get_rule,
+    ("GET", "/matches/{id}/log"): looking_back.get_log,
+    ("GET", "/matches/{id}/report"): looking_back.get_report,
+    ("GET", "/matches/{id}/picture"): looking_back.get_picture,
+}
+_PATTERNS = {route: re.compile(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", route)) for _, route in ROUTES}
+_STATUS = {Stale: 409, NoSuchMatch: 404, StoreError: 503}
+
+
+class BoardApi:
+    """Threads may share one."""
+
+    def __init__(self, store: MatchStore, loader: Loader) -> None:
+        self._matches = LiveMatches(store, loader)
+
+    def ask(self, method: str, address: str, body: object = None) -> Reply:
+        """As in `ask("GET", "/matches?most=5")`. A request that cannot be met gets its faults."""
+        path, _, query = address.partition("?")
+        for route, pattern in _PATTERNS.items():
+            if found := pattern.fullmatch(path):
+                answer = ROUTES.get((method, route))
+                break
+        else:
+            return refusal(404, "Not Found.")
+        if answer is None:
+            return refusal(405, "Method Not Allowed.")
+        named = {name: unquote(value) for name, value in found.groupdict().items()}
+        asked = (parse_qs(query, keep_blank_values=True), {}) if method == "GET" else ({}, body)
+        try:
+            given = answer(self._matches, **arguments(answer, named, *asked))
+        except MalformedRequest as problem:
+            return refusal(400, str(problem))
+        except InputError as problem:
+            status = next((n for kind, n in _STATUS.items() if isinstance(problem, kind)), 422)
+            return Reply({"faults": describe_faults(problem)}, status)
+        return given if isinstance(given, Reply) else Reply(given)

@@ -1,0 +1,69 @@
+"""Checks what a request gives against the annotations of the function that answers it.
+
+Pydantic would do this, but it is compiled code that a browser would have to fetch and start.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
+from types import UnionType
+from typing import Annotated, Any, get_args, get_origin
+
+from cadsl.board.replies import Json
+
+_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class MalformedRequest(Exception):
+    def __init__(self, name: str, why: str) -> None:
+        super().__init__(f"Cannot use {name!a}: {why}.")
+
+
+def arguments(
+    answer: Callable[..., object],
+    path: Mapping[str, str],
+    query: Mapping[str, Sequence[str]],
+    body: object,
+) -> Json:
+    """The values for `answer` after its first. A trailing `_` is no part of a name.
+
+    `Annotated[kind, range(...)]` bounds a number, or the length of a text or a list.
+    """
+    wanted = {each.name.rstrip("_"): each for each in [*signature(answer).parameters.values()][1:]}
+    if not isinstance(body, dict):
+        raise MalformedRequest("body", "it should be an object")
+    for name in body:
+        if name not in wanted or name in path:
+            raise MalformedRequest(name, "this request takes no such value")
+    found = {}
+    for name, parameter in wanted.items():
+        if spelled := [path[name]] if name in path else query.get(name):
+            found[parameter.name] = _checked(name, spelled, parameter.annotation, spelled=True)
+        elif name in body:
+            found[parameter.name] = _checked(name, body[name], parameter.annotation, spelled=False)
+        elif parameter.default is parameter.empty:
+            raise MalformedRequest(name, "it is missing")
+    return found
+
+
+def _checked(name: str, value: Any, annotation: Any, *, spelled: bool) -> Any:
+    """A value that is `spelled` in an address is a list of texts, one for each time it is given."""
+    outer, inner = get_origin(annotation), get_args(annotation)
+    if outer is UnionType:
+        return None if value is None else _checked(name, value, inner[0], spelled=spelled)
+    if outer is Annotated:
+        value, within = _checked(name, value, inner[0], spelled=spelled), inner[1]
+        measured, what = (value, "it") if isinstance(value, int) else (len(value), "its length")
+        if measured not in within:
+            raise MalformedRequest(name, f"{what} should be from {within[0]} to {within[-1]}")
+        return value
+    kind = list if outer is Sequence else annotation
+    if spelled and kind is not list:
+        value = value[-1]
+        value = int(value) if kind is int and re.fullmatch("[+-]?[0-9]{1,99}", value) else value
+    if type(value) is not kind or (kind is str and _SURROGATE.search(value)):
+        raise MalformedRequest(name, f"it should be {_KINDS[kind]}")
+    if kind is list:
+        return [_checked(name, item, inner[0], spelled=False) for item in value]
+    return value
