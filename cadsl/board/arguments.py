@@ -62,7 +62,7 @@ def _checked(name: str, value: Any, annotation: Any, *, spelled: bool) -> Any:
     if spelled and kind is not list:
         value = value[-1]
         value = int(value) if kind is int and re.fullmatch("[+-]?[0-9]{1,99}", value) else value
-    if type(value) is not kind or (kind is str and _SURROGATE.search(value)):
+    if type(value) is not kind or (isinstance(value, str) and _SURROGATE.search(value)):
         raise MalformedRequest(name, f"it should be {_KINDS[kind]}")
     if kind is list:
         return [_checked(name, item, inner[0], spelled=False) for item in value]

@@ -38,9 +38,25 @@ class MemoryStore:
         head = chain.head(chain.text_of(lines))
         if head in self._by_head:
             return self._by_head[head].match, False
-        id, judged_by = head[:ID_LENGTH], (rulebook.version, rulebook.overlays, rulebook.hash)
-        empty = 0, chain.START, now(), *judgement[:4], len(self._kept) + 1, ""
-        match = StoredMatch(id, as_text(name), tuple(sides), rulebook.game, *judged_by, *empty)
+        id = head[:ID_LENGTH]
+        match = StoredMatch(
+            id=id,
+            name=as_text(name),
+            sides=tuple(sides),
+            game=rulebook.game,
+            version=rulebook.version,
+            overlays=rulebook.overlays,
+            hash=rulebook.hash,
+            lines=0,
+            head=chain.START,
+            time=now(),
+            verdict="legal",
+            line=None,
+            rule=None,
+            reason=None,
+            number=len(self._kept) + 1,
+            rule_set="",
+        )
         self._kept[id] = _Kept(match, rules)
         return self.append(id, chain.START, lines, judgement), True
 
