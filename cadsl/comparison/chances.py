@@ -228,7 +228,7 @@ class Reckoner(Prompter):
         return watching
 
     def _roll(self, *question: Any) -> Value:
-        rule, who, purpose, die, due, check, terms, succeeds = question
+        rule, who, purpose, die, due, check, terms, succeeds, _ = question
         if who is None:
             raise Overrun("it asked none to roll")
         index = self.throw_for(who, purpose)

@@ -173,18 +173,15 @@ def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
 
 
 def _region(match: Match, drawn: Drawn, view: View) -> Area:
-    region = match.program.regions[drawn.name]
-    # As a routine, a region that fails is put down to its rule like any other.
-    test = f"{region} holds"
-    match.routines[test] = match.routines[region].test
     if view["kind"] != TABLE:
         # One cell wider, so that a region gets no edge where the crop cuts it.
         corners, most = [view["low"], view["high"]], (MAX_ACROSS + 2, MAX_ACROSS + 2)
         wider = around(board_view(match.program), corners, 1, (1, 1), most)
-        return _area(drawn, [cell for cell in cells_in(wider) if match.call(test, cell)], wider)
+        within = [cell for cell in cells_in(wider) if match.in_region(drawn.name, cell)]
+        return _area(drawn, within, wider)
     (left, bottom), (right, top) = view["low"], view["high"]
     step = max(right - left, top - bottom) // MAX_ACROSS + 1
-    inside = [(x, y) for x, y in cells_in(view, step) if match.call(test, (x, y))]
+    inside = [(x, y) for x, y in cells_in(view, step) if match.in_region(drawn.name, (x, y))]
     squares = [[(x, y), (x + step, y), (x + step, y + step), (x, y + step)] for x, y in inside]
     area = _area(drawn, (), view)
     area["polygons"] = [list(loop) for loop in outline(squares)]

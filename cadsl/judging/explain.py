@@ -155,7 +155,7 @@ class _Inquiry:
             story=tuple(p._replace(sentences=()) if p.line == undone else p for p in story),
             rules=tuple(Cited(rule.id, rule.title, plain(rule.text)) for rule in cited),
             rolls=tuple(rolls),
-            sums=tuple(Cast(at, by, *data) for kind, by, at, data in events if kind == ROLLED),
+            sums=tuple(Cast(at, by, *data[:7]) for kind, by, at, data in events if kind == ROLLED),
             declined=self._declined(),
             pending=self.pending,
             readings=tuple(

@@ -332,4 +332,5 @@ class Expressions:
                 [n for _, n in seen.values()], self.wanting(needing, BOOL)
             )
             arguments.append(test or build.const(None))
+        arguments.append(build.const(scope.routine.identifier))
         return Typed(BOOL if is_check else self.symbols.roll, build.call("roll", *arguments))

@@ -33,6 +33,7 @@ class Rolled(NamedTuple):
     terms: Terms
     total: int
     needed: tuple[str, ...] | None
+    die_name: str = ""  # events stored by release 0.1 have none
 
 
 def fold(events: Iterable[RawEvent]) -> dict[str, dict[str, Value]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.answers import Opening, choice_openings, describe_roll, roll_opening
+from cadsl_engine.builds import routines_of
 from cadsl_engine.corrections import check_cell, note
 from cadsl_engine.errors import OutOfTurn, Refused
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
@@ -232,7 +233,7 @@ class LogSource:
             for verb in verbs
             if verb.actor
             and verb.actor.kind == "piece"
-            and match.routines[verb.run].__code__.co_argcount == len(verb.slots) + 1
+            and routines_of(match.program)[verb.run].arity == len(verb.slots) + 1
         ]
         if not free:
             raise OutOfTurn(waiver.rule, waiver.reason, entry.line)

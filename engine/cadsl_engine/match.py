@@ -1,23 +1,24 @@
 """A running match: the compiled rules bound to one state and one stream of events."""
 
-import marshal
+import weakref
 from collections.abc import Callable
-from functools import lru_cache
-from types import CodeType
+from types import MethodType
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
+from cadsl_engine.builds import module, routines_of
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
 from cadsl_engine.limits import MAX_STEPS, Budget
-from cadsl_engine.primitives import namespace, total
+from cadsl_engine.observer import Observer, Run
+from cadsl_engine.primitives import Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, Choice, Option, Roll, Source
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
 from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
-from cadsl_engine.values import Value, listed, show
-from cadsl_engine.waivers import ASIDE, Waivers
+from cadsl_engine.values import Cell, Value, listed, show
+from cadsl_engine.waivers import ASIDE, Waiver, Waivers
 
 MAX_PIECES = 1_000
 _UNSET = object()
@@ -26,6 +27,7 @@ _BUILT_IN = {
     RULED: Happening(RULED, ("kind", "subject", "reason"), RULED, False),
     WAIVED: Happening(WAIVED, ("line", "reason", "effect"), WAIVED, False),
 }
+_FOR_RULES = ("ask", "emit", "go", "next_up", "put", "recruit", "roll")
 _TRACED = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -42,10 +44,10 @@ class NextPhase(Exception):
 
 
 class Match:
-    source: Source
+    source: Source  # only while it runs, since a source holds its match
     random: Callable[[int], int]  # a bot's own; only tactics can call it
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, observer: Observer | None = None) -> None:
         self.program = program._replace(happenings=program.happenings | _BUILT_IN)
         columns = [name for name, field in program.fields.items() if field.owner != MATCH]
         self.state = State(columns, program.roster.attributes)
@@ -55,12 +57,48 @@ class Match:
         self.events: list[RawEvent] = []
         self.line = 0
         self.acting = 0  # the line of the innermost verb that is running
-        self.waivers = Waivers(self)
+        self.waivers = Waivers(weakref.proxy(self))
         self.relied: dict[tuple[str, str], int] = {}  # (rule, reading): the line that first did
         self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
-        self.routines = namespace(self)
-        self.routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
-        exec(_module(program.code), self.routines)
+        self.observer = observer
+        self.routines: dict[str, Value] = {}
+        self._observed = False
+        self._bind()
+
+    def __del__(self) -> None:
+        self.routines.clear()  # functions and their globals hold each other
+
+    def observe(self, observer: Observer | None) -> None:
+        """Change observers, between runs."""
+        self.observer = observer
+        if self._observed or (observer is not None and observer.wants_calls):
+            self._bind()
+
+    def _bind(self) -> None:
+        """The rules hold the match only weakly, so that it is freed with its last user."""
+        me, observer = weakref.proxy(self), self.observer
+        watching = observer is not None and observer.wants_calls
+        self._observed = watching or self.waivers.in_use
+        self.routines.clear()
+        self.routines = routines = namespace(me)
+        routines.update({name: MethodType(getattr(type(self), name), me) for name in _FOR_RULES})
+        routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
+        if self.waivers.in_use:
+            routines.update(refuse=self.waivers.refuse, holds=self.waivers.holds)
+        exec(module(self.program, observed=self._observed), routines)
+        if observer is not None and watching:
+            for name in (*routines_of(self.program), "bounded_int"):
+                if isinstance(run := routines[name], Region):
+                    routines[name] = Region(observer.call(name, run.test))
+                else:
+                    routines[name] = observer.call(name, run)
+
+    def grant(self, line: int, waiver: Waiver) -> None:
+        """Let a line through. Only in the observed build can a failed clause be passed over."""
+        self.waivers[line] = waiver
+        if not self.waivers.in_use:
+            self.waivers.in_use = True
+            self._bind()
 
     def set_up(self, position: Position) -> None:
         """Lay out the position. The rules refuse one that makes no sense."""
@@ -87,7 +125,7 @@ class Match:
 
     def run(self, source: Source) -> None:
         """Play phase after phase, until the game is over or the source stops it by raising."""
-        self.source = source
+        outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases
         try:
             while (phase := facts[PHASE]) is not None:
@@ -98,6 +136,11 @@ class Match:
                     pass
         except _TRACED as error:
             self._trace(error)
+        finally:
+            if outer is None:
+                del self.source
+            else:
+                self.source = outer
 
     @property
     def over(self) -> bool:
@@ -124,12 +167,18 @@ class Match:
 
     def call(self, routine: str, *arguments: Value) -> Value:
         """Run a routine that changes nothing, from outside play. No verdict relies on it."""
+        return self._aside(self.routines[routine], arguments)
+
+    def in_region(self, region: str, cell: Cell) -> bool:
+        return bool(self._aside(self.routines[self.program.regions[region]].__getitem__, (cell,)))
+
+    def _aside(self, run: Run, arguments: tuple[Value, ...]) -> Value:
         steps, relied = self.budget.steps, self.relied
         self.budget.refill()
         self.relied = {}
         self.waivers.testing += 1
         try:
-            return self.routines[routine](*arguments)
+            return run(*arguments)
         except _TRACED as error:
             self._trace(error)
         finally:
@@ -153,25 +202,37 @@ class Match:
     # What follows is called by the compiled rules.
 
     def put(self, rule: str, column: str, key: str | None, value: Value) -> None:
+        if key is None:
+            raise Overrun(f"it set the {column} of none")
+        if self.observer is not None:
+            value = self.observer.change(column, key, value)
         values = self._columns[column]
         if values.get(key, _UNSET) != value:
-            if key is None:
-                raise Overrun(f"it set the {column} of none")
             self.events.append((SET, rule, self.line, (column, key, value)))
-            if column in INDEXED:
-                self.state.apply(column, key, value)
-            else:
+            if column not in INDEXED:
                 values[key] = value
+            elif column == AT and self.acting in self.waivers:
+                self.waivers.place(key, value)
+            else:
+                self.state.apply(column, key, value)
 
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
-        self.events.append((kind, rule, self.line, data))
+        self.events.append(event := (kind, rule, self.line, data))
+        if self.observer is not None:
+            self.observer.event(event)
 
     def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
         self.put(rule, MATCH, PHASE, phase)
+        if self.observer is not None:
+            self.observer.leave(phase)
         raise NextPhase
 
     def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:
-        answer = self.source.choose(_new(Choice, (rule, required, options)))
+        choice, observer = _new(Choice, (rule, required, options)), self.observer
+        if observer is None:
+            answer = self.source.choose(choice)
+        else:
+            answer = observer.question(choice, self.source.choose)
         if answer is not None:
             verb, _, given = options[answer[0]]
             self.perform(verb, given, answer[1])
@@ -197,23 +258,28 @@ class Match:
         roll = _new(Roll, question)
         if roll.who is None:
             raise Overrun("it asked none to roll")
-        face = self.source.roll(roll)
+        observer, throw = self.observer, self.source.roll
+        face = throw(roll) if observer is None else observer.roll(roll, throw)
         if face is None:
             return False if roll.check else None
-        if face not in roll.die.values:
+        if isinstance(face, str) and face not in roll.die.values:
             if face in UNROLLED:
                 return face == MADE if roll.check else self._unrolled(roll, face == MADE)
             faces = listed(list(roll.die.values), "or")
             reason = f"This die cannot show {face}: it shows {faces}."
             raise Refused(roll.die.rule, reason, self.line)
         terms = roll.terms() if roll.terms else ()
-        die, bonus = roll.die.values[face], total(terms)
-        needed = roll.needed(bonus)
-        self.emit(
-            roll.rule, ROLLED, (roll.who, roll.purpose, face, die, terms, die + bonus, needed)
-        )
-        success = needed is not None and face in needed
-        return success if roll.check else (roll.who, face, die, die + bonus, success)
+        bonus = total(terms)
+        shown, die = (face, roll.die.values[face]) if isinstance(face, str) else face
+        whole = die + bonus if terms else die
+        if isinstance(face, str):
+            needed = roll.needed(bonus)
+            told = roll.who, roll.purpose, face, die, terms, whole, needed, roll.die.name
+            self.emit(roll.rule, ROLLED, told)
+            success = needed is not None and face in needed
+        else:
+            success = roll.succeeds is not None and roll.succeeds(die, whole)
+        return success if roll.check else (roll.who, shown, die, whole, success)
 
     def next_up(self, actors: tuple[str, ...]) -> str | None:
         return self.source.next_up(actors) if actors else None
@@ -275,12 +341,6 @@ class Match:
                 origins.append(self.program.origins[trace.tb_lineno - 1])
             trace = trace.tb_next
         return origins
-
-
-@lru_cache(maxsize=16)
-def _module(code: bytes) -> CodeType:
-    module: CodeType = marshal.loads(code)
-    return module
 
 
 def _tell_ruling(kind: str, subject: str, reason: str) -> str:

@@ -10,6 +10,7 @@ from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.inputs import DECLINES, ROLLS, Input, Position
 from cadsl_engine.log_source import Bookmark, LogSource
 from cadsl_engine.match import Match
+from cadsl_engine.observer import Observer
 from cadsl_engine.program import Program
 from cadsl_engine.questions import Waiting
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
@@ -31,8 +32,15 @@ class Play:
     line is let through as if it were ruled to stand, or else passed over.
     """
 
-    def __init__(self, program: Program, position: Position, *, keep_going: bool = False) -> None:
-        self.match = Match(program)
+    def __init__(
+        self,
+        program: Program,
+        position: Position,
+        *,
+        keep_going: bool = False,
+        observer: Observer | None = None,
+    ) -> None:
+        self.match = Match(program, observer)
         self.match.set_up(position)
         self.keep_going = keep_going
         self.inputs: list[Input] = []
@@ -151,7 +159,8 @@ class Play:
             return True
         stray = word in (ROLLS, DECLINES) and isinstance(refusal, OutOfTurn)
         if (stray or self.keep_going) and (earlier is None or earlier.how != ASIDE):
-            waivers.grant(line, waiver._replace(how=ASIDE, ruling=waiver.ruling if stray else None))
+            aside = waiver._replace(how=ASIDE, ruling=waiver.ruling if stray else None)
+            self.match.grant(line, aside)
             return True
         refusal.rule, refusal.reason = waiver.rule, _cannot_stand(waiver, obstacle)
         return False
@@ -176,7 +185,7 @@ class Play:
         obstacles: list[Failure] = []
         while untried and len(ways) + len(obstacles) < MAX_TRIALS:
             trial = untried.pop(0)
-            match.waivers.grant(line, trial)
+            match.grant(line, trial)
             source = LogSource(match, inputs, self.bookmark)
             failure = _attempt(source)
             match.relied = dict(relied)
@@ -189,7 +198,7 @@ class Play:
             for failed in range(source.missed.get(line, 0) - len(trial.made)):
                 untried.append(trial._replace(made=(*trial.made, *[False] * failed, True)))
         if ways:
-            match.waivers.grant(line, min(ways)[2])
+            match.grant(line, min(ways)[2])
             return None
         del match.waivers[line]
         return obstacles[0]
@@ -221,7 +230,8 @@ def _attempt(source: LogSource) -> Failure | None:
     try:
         run(source)
     except (Refused, Unstated, RuleFault) as failure:
-        return failure
+        failure.__context__ = None
+        return failure.with_traceback(None)  # its frames would hold the match in a cycle
     return None
 
 

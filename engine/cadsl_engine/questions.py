@@ -12,6 +12,10 @@ FORCED, DECLINABLE, OPTIONAL = "forced", "unless declined", "if wanted"
 # Answers to a forced roll that was waived: it has an outcome, but no face.
 UNROLLED = MADE, FAILED = "(made)", "(failed)"
 
+# A face, or None for a roll that is declined. Whoever works out chances may give a face and its
+# number that stand for several: that makes no event, and the engine never looks into them.
+Face = str | tuple[Value, Value] | None
+
 # A verb, those who may use it, and the values that the asking rule hands to it.
 Option = tuple[Verb, tuple[str | None, ...], tuple[Value, ...]]
 
@@ -39,6 +43,7 @@ class Roll(NamedTuple):
     check: bool
     terms: Callable[[], Terms] | None
     succeeds: Callable[[int, int], bool] | None
+    routine: str  # the one in which it is written
 
     def needed(self, bonus: int) -> tuple[str, ...] | None:
         """The faces that succeed, or None if the roll has no target."""
@@ -61,7 +66,7 @@ class Source(Protocol):
     def choose(self, choice: Choice) -> Answer | None:
         """Answer a choice, or decline it with None."""
 
-    def roll(self, roll: Roll) -> str | None:
+    def roll(self, roll: Roll) -> Face:
         """Give the face that came up, or decline the roll with None."""
 
     def next_up(self, actors: tuple[str, ...]) -> str:

@@ -1,12 +1,12 @@
 """Lets an illegal line take effect: its failed clauses are recorded and passed over."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from cadsl_engine.errors import Refused
 from cadsl_engine.events import WAIVED
+from cadsl_engine.primitives import holds
 from cadsl_engine.state import AT
-from cadsl_engine.values import Value, show
+from cadsl_engine.values import Cell, Value, show
 
 if TYPE_CHECKING:
     from cadsl_engine.match import Match
@@ -37,14 +37,7 @@ class Waivers(dict[int, Waiver]):
         self.match = match
         self.testing = 0  # above 0, a clause is a question and has to be answered truly
         self.crowded: dict[str, int] = {}  # pieces that a line has put on another's cell
-        self._strict: dict[str, Callable[..., Value]] = {}
-
-    def grant(self, line: int, waiver: Waiver) -> None:
-        if not self._strict:
-            lenient = {"refuse": self._refuse, "holds": self._holds, "put": self._put}
-            self._strict = {name: self.match.routines[name] for name in lenient}
-            self.match.routines.update(lenient)
-        self[line] = waiver
+        self.in_use = False
 
     def record(self, rule: str, line: int, reason: str, effect: str) -> None:
         self.match.emit(rule, WAIVED, (line, reason, effect))
@@ -60,10 +53,10 @@ class Waivers(dict[int, Waiver]):
                         reason = f"{piece} and {other} would both be on {show(cell)}."
                         raise Refused(self[cause].rule, reason, cause)
 
-    def _refuse(self, rule: str, reason: str, unclear: bool) -> None:
+    def refuse(self, rule: str, reason: str, unclear: bool) -> None:
         line = self.match.acting or self.match.line
         if self.testing or unclear or line not in self:
-            self._strict["refuse"](rule, reason, unclear)
+            raise Refused(rule, reason, unclear=unclear)
         for kind, cited, since, data in reversed(self.match.events):
             if since < line:
                 break
@@ -71,23 +64,21 @@ class Waivers(dict[int, Waiver]):
                 return  # one rule may be tested on every cell of a route
         self.record(rule, line, reason, AS_PLAYED)
 
-    def _holds(self, *question: Value) -> Value:
+    def holds(self, *question: Value) -> bool:
         self.testing += 1
         try:
-            return self._strict["holds"](*question)
+            return holds(*question)
         finally:
             self.testing -= 1
 
-    def _put(self, rule: str, column: str, key: str, value: Value) -> None:
+    def place(self, piece: str, cell: Cell) -> None:
+        """Move a piece by a line that is let through, be it onto another."""
         match = self.match
-        if column != AT or match.acting not in self:
-            return match.put(rule, column, key, value)
         at, occupants = match.state.columns[AT], match.state.occupants
-        before = at.get(key)
+        before = at.get(piece)
         # A board with no neighbouring cells is measured, and its points hold any number of pieces.
-        if match.board.directions and occupants.get(value, key) != key:
-            self.crowded[key] = match.acting
-        match.put(rule, column, key, value)
+        if match.board.directions and occupants.get(cell, piece) != piece:
+            self.crowded[piece] = match.acting
+        match.state.apply(AT, piece, cell)
         if before is not None and before not in occupants:
-            occupants.update({cell: piece for piece, cell in at.items() if cell == before})
-        return None
+            occupants.update({spot: other for other, spot in at.items() if spot == before})

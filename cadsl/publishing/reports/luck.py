@@ -1,8 +1,7 @@
 """What the dice should have brought: each attempt's exact chance, and how each side rolled."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -11,14 +10,14 @@ from cadsl.odds.due_rolls import chances
 from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import ROLLED, Rolled
+from cadsl_engine.events import ROLLED, RawEvent, Rolled
 from cadsl_engine.inputs import ROLLS
+from cadsl_engine.observer import Observer
 from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
 from cadsl_engine.program import Reported
-from cadsl_engine.questions import Roll, Waiting
+from cadsl_engine.questions import Waiting
 from cadsl_engine.state import SIDE
-from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 20_000  # of one attempt: enough for five dice of seven faces
 _OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
@@ -59,60 +58,38 @@ def expected(
         try:
             if refusal := play.extend([*held, *inputs[fed:stop]]):
                 raise refusal
-            with _stopping(play, record.misses):
-                ends = chances(play, partial(tally, declared=score), MAX_OUTCOMES, merge=True)
+            play.match.observe(_UpToMiss(record.misses, play.inputs[-1].line if play.inputs else 0))
+            ends = chances(play, partial(tally, declared=score), MAX_OUTCOMES, merge=True)
         except _OBSTACLES:
             found.append(None)
         else:
             mean = sum((end[place] * chance for end, chance in ends.items()), Fraction(0))
             found.append(mean - tally(before, score)[place])
+        play.match.observe(None)
         fed = stop
     return found
 
 
-@contextmanager
-def _stopping(play: Play, misses: Collection[str]) -> Iterator[None]:
-    """Past the last input, play goes no further than any of these events."""
-    match = play.match
+class _UpToMiss(Observer):
+    """Past the last input, play goes no further than a miss."""
 
-    def emit(rule: str, kind: str, data: tuple[Value, ...]) -> None:
-        match.emit(rule, kind, data)
-        if kind in misses and match.line == play.inputs[-1].line:
+    def __init__(self, misses: Collection[str], last_line: int) -> None:
+        self.misses, self.last_line = misses, last_line
+
+    def event(self, event: RawEvent) -> None:
+        if event[0] in self.misses and event[2] == self.last_line:
             raise Waiting
-
-    match.routines["emit"] = emit
-    try:
-        yield
-    finally:
-        match.routines["emit"] = match.emit
 
 
 def throws(record: Record) -> list[Throws]:
     """The most used die first."""
-    declared, sides = list(record.program.dice.values()), record.end.state.columns[SIDE]
-    only = declared[0] if len(declared) == 1 else None
-    dice = {} if only else _dice_used(record)
+    sides = record.end.state.columns[SIDE]
     found: dict[str, Throws] = {}
     for event in record.verdict.events:
         if event.kind == ROLLED:
             roll = Rolled(*event.data)
-            die, side = dice.get((event.line, roll.purpose), only), sides.get(roll.who, roll.who)
-            if die and side in record.sides:
+            die, side = record.program.dice[roll.die_name], sides.get(roll.who, roll.who)
+            if side in record.sides:
                 kind = found.setdefault(die.name, Throws(die, {each: [] for each in record.sides}))
                 kind.by_side[side].append(roll.die)
     return sorted(found.values(), key=lambda kind: -sum(map(len, kind.by_side.values())))
-
-
-def _dice_used(record: Record) -> dict[tuple[int, str], Die]:
-    """By line and purpose. An event gives only the face, so play is run again and overheard."""
-    play = Play(record.program, record.log.position, keep_going=record.verdict.kept_going)
-    match, used = play.match, {}
-
-    def overheard(*question: Value) -> Value:
-        answer, roll = match.roll(*question), Roll(*question)
-        used[match.line, roll.purpose] = roll.die
-        return answer
-
-    match.routines["roll"] = overheard
-    play.extend(record.inputs)
-    return used

@@ -1,0 +1,47 @@
+"""The one way to watch a match. Nothing outside the engine patches a match or reads its frames."""
+
+from collections.abc import Callable
+
+from cadsl_engine.events import RawEvent
+from cadsl_engine.questions import Answer, Choice, Face, Roll
+from cadsl_engine.values import Value
+
+Run = Callable[..., Value]
+
+
+class Observer:
+    """Override what you want to see; the rest costs nothing. A hook may stop play by raising.
+
+    `question`, `roll` and `event` work on the plain build of the rules, in which a routine may have
+    been merged into its callers. Overriding any other hook selects the slower, observed build.
+    """
+
+    def question(self, choice: Choice, ask: Callable[[Choice], Answer | None]) -> Answer | None:
+        """Stands between the rules and the source, which `ask` puts the choice to."""
+        return ask(choice)
+
+    def roll(self, roll: Roll, throw: Callable[[Roll], Face]) -> Face:
+        """Likewise for a die."""
+        return throw(roll)
+
+    def event(self, event: RawEvent) -> None:
+        """Told after each event, other than a change of state."""
+
+    def call(self, routine: str, run: Run) -> Run:
+        """Asked once for each routine, and for `bounded_int`, the check on each number.
+
+        What it gives is called in the routine's place.
+        """
+        return run
+
+    def change(self, column: str, key: str, value: Value) -> Value:
+        """Told before state is written, even with the value that it has. Gives what to write."""
+        return value
+
+    def leave(self, phase: Value) -> None:
+        """Told once a `go to` has set the next phase, while its callers are still running."""
+
+    @property
+    def wants_calls(self) -> bool:
+        hooks = ("call", "change", "leave")
+        return any(getattr(type(self), hook) is not getattr(Observer, hook) for hook in hooks)
