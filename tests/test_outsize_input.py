@@ -5,7 +5,7 @@ import pytest
 import cadsl
 from cadsl.faults import MAX_FAULTS
 from cadsl.league import cards as reader
-from cadsl_engine import answers
+from cadsl_engine import walker
 from support import shipped, verdict_of
 from tiny_game import race, write_game
 
@@ -92,6 +92,6 @@ def test_saying_who_may_be_placed_does_not_search_the_pitch_for_each(monkeypatch
         assert len(placed) == players + 1
         return len(calls)
 
-    calls, accepts = [], answers.accepts
-    monkeypatch.setattr(answers, "accepts", lambda *given: calls.append(1) or accepts(*given))
+    calls, accepts = [], walker.accepts
+    monkeypatch.setattr(walker, "accepts", lambda *given: calls.append(1) or accepts(*given))
     assert tries(10) < 2 * tries(1)

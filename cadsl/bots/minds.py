@@ -1,14 +1,14 @@
 """How a bot makes up its mind: each gives the legal answers to a choice, its favourite first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from operator import itemgetter
 
 from cadsl.bots.chance import Chance
-from cadsl_engine.answers import accepts, candidates
 from cadsl_engine.match import Match
 from cadsl_engine.questions import Answer, Choice, Option
 from cadsl_engine.values import Value
+from cadsl_engine.walker import accepts, legal_answers
 
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
 WHIM = 6  # an erratic bot makes one choice in so many at random
@@ -57,18 +57,12 @@ class RandomMind:
     def _sampled(self, options: tuple[Option, ...], index: int) -> Iterator[Answer]:
         option = options[index]
         if option[1] and not option[0].anytime:
-            yield from ((index, arguments) for arguments in self._completed(option, ()))
+            for arguments in legal_answers(self.match, option, order=self._shuffled):
+                yield index, arguments
 
-    def _completed(self, option: Option, chosen: tuple[Value, ...]) -> Iterator[tuple[Value, ...]]:
-        verb = option[0]
-        if (chosen or not verb.actor) and not accepts(self.match, option, chosen):
-            return
-        if len(chosen) == len(verb.slots) + bool(verb.actor):
-            yield chosen
-            return
-        values = iter(candidates(self.match, option, chosen))
-        for value in chain(self.chance.shuffled(islice(values, NEAREST)), values):
-            yield from self._completed(option, (*chosen, value))
+    def _shuffled(self, values: Iterable[Value]) -> Iterable[Value]:
+        rest = iter(values)
+        return chain(self.chance.shuffled(islice(rest, NEAREST)), rest)
 
 
 class TacticalMind(RandomMind):

@@ -1,21 +1,17 @@
-"""Legal answers, listed one argument at a time by the clauses that would refuse the others."""
+"""What could be played next, and how it is written."""
 
-from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from cadsl_engine.errors import Refused, Unstated
+from cadsl_engine.errors import Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Slot, Verb
 from cadsl_engine.questions import OPTIONAL, Choice, Option, Roll
-from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value, listed, show
+from cadsl_engine.walker import accepts, beginnings, is_listable
 
 FEW = 8  # so many answers are worth spelling out
-NUMBERS = range(100)  # those tried for an argument that is a number
-_ON_BOARD = ("cell", "place")
-_ENDLESS = (*_ON_BOARD, "int", "text")
 
 
 class Opening(NamedTuple):
@@ -27,47 +23,6 @@ class Opening(NamedTuple):
     verb: str
     detail: str
     answers: tuple[str, ...] = ()
-
-
-def accepts(match: Match, option: Option, arguments: tuple[Value, ...]) -> bool:
-    """Whether these first arguments, the actor among them, pass every clause that they settle."""
-    verb, _, given = option
-    try:
-        match.call(verb.guards[len(arguments) - bool(verb.actor)], *given, *arguments)
-    except Refused:
-        return False
-    return True
-
-
-def next_arguments(match: Match, option: Option, chosen: tuple[Value, ...]) -> Iterator[Value]:
-    """The values that may follow those chosen. A list is offered one item long."""
-    return (v for v in candidates(match, option, chosen) if accepts(match, option, (*chosen, v)))
-
-
-def candidates(match: Match, option: Option, chosen: tuple[Value, ...]) -> Iterable[Value]:
-    """The values worth trying next; every legal one is among them."""
-    verb, actors, given = option
-    if verb.actor and not chosen:
-        return actors
-    slot = verb.slots[len(chosen) - bool(verb.actor)]
-    values: Iterable[Value]
-    if slot.name in verb.candidates:
-        values = dict.fromkeys(match.call(verb.candidates[slot.name], *given, *chosen))
-    else:
-        values = _domain(match, slot, chosen[0] if verb.actor else None)
-    return ((value,) for value in values) if slot.many else values
-
-
-def legal_answers(
-    match: Match, option: Option, chosen: tuple[Value, ...] = ()
-) -> Iterator[tuple[Value, ...]]:
-    """Every way to complete an answer."""
-    verb = option[0]
-    if len(chosen) < len(verb.slots) + bool(verb.actor):
-        for value in next_arguments(match, option, chosen):
-            yield from legal_answers(match, option, (*chosen, value))
-    elif accepts(match, option, chosen):
-        yield chosen
 
 
 def write(verb: Verb, arguments: tuple[Value, ...]) -> str:
@@ -111,13 +66,7 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
     able: list[str | None] = []
     lines: list[str] = []
     found: list[tuple[Value, ...]] = []
-    # Only a short search can show that the answers found are all that there are.
-    complete = not any(
-        slot.many
-        or (slot.kind in _ENDLESS and slot.name not in verb.candidates)
-        or (slot.kind in _ON_BOARD and not match.board.directions)  # off a grid, `try` is a sample
-        for slot in verb.slots
-    )
+    complete = is_listable(match, verb)
     for actor in option[1]:
         chosen = (actor,) if actor else ()
         try:
@@ -127,14 +76,14 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
             # What suited the last actor usually suits this one, and saves searching the board.
             alike = [(*chosen, *answer[len(chosen) :]) for answer in found[:1] if wanted == 1]
             found = [answer for answer in alike if accepts(match, option, answer)]
-            found = found or list(islice(legal_answers(match, option, chosen), wanted))
+            found = found or list(islice(beginnings(match, option, chosen), wanted))
         except Unstated:
             # It turns on something that the position left out, so it may well be open.
             able.append(actor)
             complete = False
             continue
         able += [actor] * bool(found)
-        lines += [write(verb, answer) for answer in found]
+        lines += [write(verb, answer) for answer in found if complete]
     if not able:
         return None
     few = tuple(lines) if complete and len(lines) <= FEW else ()
@@ -163,14 +112,3 @@ def describe_need(faces: tuple[str, ...]) -> str:
     if len(numbers) > 3 and numbers == list(range(numbers[0], numbers[-1] + 1)):
         faces = (f"{numbers[0]} to {numbers[-1]}", *(f for f in faces if not f.isdigit()))
     return f"needing {listed(faces, 'or')}"
-
-
-def _domain(match: Match, slot: Slot, actor: str | None) -> Iterable[Value]:
-    columns = match.state.columns
-    if slot.kind in _ON_BOARD:
-        # Nearest first, since most verbs reach only a little way.
-        return match.board.cells_around(columns[AT].get(actor or "") or match.board.plan.low)
-    if slot.kind in ("piece", "actor"):
-        return [*columns[SIDE], *slot.words]
-    plain: dict[str, list[Value]] = {"int": [*NUMBERS], "bool": [True, False], "text": [""]}
-    return plain.get(slot.kind, list(slot.words))

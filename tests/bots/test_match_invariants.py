@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot_logs import bot_match, lines_of_play, replayed
-from cadsl_engine.answers import legal_answers, write
+from cadsl_engine.answers import write
 from cadsl_engine.boards.hexes import Hexes
 from cadsl_engine.events import SET
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.play import run
+from cadsl_engine.walker import legal_answers
 
 SEEDS = st.integers(20, 23)
 
