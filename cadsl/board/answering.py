@@ -5,22 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cadsl.board.live import LiveMatch
-from cadsl.board.questions import is_able, is_free, leads_on
 from cadsl.board.visitor import QuestionVisitor
 from cadsl.faults import Place, error, suggest
 from cadsl.logs.arguments import ArgumentReader
 from cadsl.logs.lines import Misread
-from cadsl_engine.answers import accepts, candidates, write
-from cadsl_engine.boards.grid import Grid
+from cadsl_engine.answers import write
 from cadsl_engine.errors import Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.play import run
-from cadsl_engine.program import Slot, Verb
+from cadsl_engine.program import Verb
 from cadsl_engine.questions import Choice, Option, Roll, Waiting
 from cadsl_engine.state import AT
-from cadsl_engine.values import Cell, Value, show
-
-MAX_ROUTE = 40  # steps searched beyond those that are chosen
+from cadsl_engine.values import Value, show
+from cadsl_engine.walker import is_able, is_free, next_items
 
 
 class AnswerStep(NamedTuple):
@@ -110,60 +107,8 @@ def _with_choices(
 ) -> AnswerStep:
     slot, chosen = option[0].slots[index], (*actor, *values[:index])
     try:
-        choices = _choices(match, option, chosen, slot, values[index] if values[index:] else ())
+        choices = next_items(match, option, chosen, values[index] if values[index:] else ())
     except Unstated as gap:
         return found._replace(gap=gap)
-    free = is_free(match.program, slot) or slot.kind == "int"
+    free = is_free(match, slot) or slot.kind == "int"
     return found._replace(choices=[list(map(show, items)) for items in choices], free=free)
-
-
-def _choices(
-    match: Match, option: Option, chosen: tuple[Value, ...], slot: Slot, begun: tuple[Value, ...]
-) -> list[tuple[Value, ...]]:
-    if not accepts(match, option, chosen):
-        return []
-    at = match.state.columns[AT]
-    values = [] if is_free(match.program, slot) else list(candidates(match, option, chosen))
-    if not slot.many:
-        values += [piece for piece, cell in at.items() if cell] if slot.kind == "place" else []
-        return [(v,) for v in dict.fromkeys(values) if leads_on(match, option, (*chosen, v))]
-    ways: dict[Value, tuple[Value, ...]] = {}
-    if slot.kind == "cell" and isinstance(match.board, Grid) and chosen and at.get(chosen[0]):
-        start = begun[-1] if begun else at[chosen[0]]
-        ways = _routes(match, match.board, option, chosen, begun, start)
-        values = [each for each in values if each != (start,)]
-    for (item,) in values:
-        if item not in ways and accepts(match, option, (*chosen, (*begun, item))):
-            ways[item] = (item,)
-    if ways or slot.kind == "cell" or (begun and accepts(match, option, (*chosen, begun))):
-        return list(ways.values())
-    return [each for each in values if each[0] not in begun]  # it may be legal once it is longer
-
-
-def _routes(
-    match: Match,
-    board: Grid,
-    option: Option,
-    chosen: tuple[Value, ...],
-    begun: tuple[Cell, ...],
-    start: Cell,
-) -> dict[Value, tuple[Value, ...]]:
-    """A shortest legal way to each cell, step by step, and of those the straightest."""
-    ways: dict[Cell, tuple[Cell, ...]] = {start: ()}
-    edge = [start]
-    for _ in range(MAX_ROUTE):
-        steps = [(a, b) for a in edge for b in board.neighbours(a) if b not in ways]
-        steps.sort(key=lambda pair: _astray(board, start, *pair))
-        edge = []
-        for here, cell in steps:
-            way = (*ways[here], cell)
-            if cell not in ways and accepts(match, option, (*chosen, begun + way)):
-                ways[cell] = way
-                edge.append(cell)
-    return {cell: way for cell, way in ways.items() if way}
-
-
-def _astray(board: Grid, start: Cell, cell: Cell, end: Cell) -> int:
-    """Grows with a cell's distance from the line between two others."""
-    squared = board.along(start, cell, cell) * board.along(start, end, end)
-    return squared - board.along(start, end, cell) ** 2

@@ -6,16 +6,13 @@ from typing import NamedTuple
 from cadsl.board.live import LiveMatch
 from cadsl.board.replies import Json
 from cadsl.board.visitor import QuestionVisitor
-from cadsl.drawing.scene import TABLE
 from cadsl.logs.given import GIVEN, headers_for_gaps
-from cadsl_engine.answers import accepts, candidates
 from cadsl_engine.errors import Unstated
-from cadsl_engine.match import Match
 from cadsl_engine.play import run
 from cadsl_engine.primitives import total
-from cadsl_engine.program import Program, Slot
-from cadsl_engine.questions import FORCED, OPTIONAL, Choice, Option, Roll
-from cadsl_engine.values import Value
+from cadsl_engine.program import Program
+from cadsl_engine.questions import FORCED, OPTIONAL, Choice, Roll
+from cadsl_engine.walker import is_able
 
 
 class OpenQuestions(NamedTuple):
@@ -126,28 +123,3 @@ def describe_gap(program: Program, gap: Unstated) -> Json:
     fillable = gap.piece is not None or gap.name in headers_for_gaps(program)
     line = " ".join(filter(None, (GIVEN, gap.piece, gap.name))) if fillable else None
     return {"piece": gap.piece, "name": gap.name, "low": low, "high": high, "line": line}
-
-
-def is_free(program: Program, slot: Slot) -> bool:
-    """Whether a slot's legal values are past listing."""
-    return slot.kind == "text" or (program.board.kind == TABLE and slot.kind in ("cell", "place"))
-
-
-def is_able(match: Match, option: Option, actor: str | None) -> bool:
-    """What turns on something that the position left out may well be open."""
-    try:
-        return leads_on(match, option, (actor,) if actor else ())
-    except Unstated:
-        return True
-
-
-def leads_on(match: Match, option: Option, chosen: tuple[Value, ...]) -> bool:
-    """Whether some legal answer begins like this, as far as a short search can tell."""
-    if not accepts(match, option, chosen):
-        return False
-    verb = option[0]
-    rest = verb.slots[len(chosen) - bool(verb.actor) :]
-    # A list may have to be longer than one before it is legal.
-    if not rest or is_free(match.program, rest[0]) or (rest[0].many and rest[0].kind != "cell"):
-        return True
-    return any(leads_on(match, option, (*chosen, v)) for v in candidates(match, option, chosen))
