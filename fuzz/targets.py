@@ -14,7 +14,7 @@ from cadsl.judging.formatting import format_log
 from cadsl.judging.replay import judge, open_log
 from cadsl.language import parser
 from cadsl.language.formatter import format_rules
-from cadsl.language.resolution import VERSIONS
+from cadsl.language.nodes import VERSIONS
 from cadsl.league.cards import read_cards
 from cadsl.league.lineup import TeamSheet
 from cadsl.logs.lines import read_lines

@@ -11,7 +11,8 @@ from cadsl.checking.report import CheckReport
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.judging.replay import Replayed, play_through
 from cadsl.judging.source import Source
-from cadsl.language.resolution import OVERLAYS, VERSIONS, Game
+from cadsl.language.nodes import OVERLAYS, VERSIONS
+from cadsl.language.resolution import Game
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.logs.reader import Log
 from cadsl.versions import loader

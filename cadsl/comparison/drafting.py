@@ -2,7 +2,8 @@
 
 from textwrap import indent
 
-from cadsl.language.resolution import PRESENTATION, PROSE, VERSIONS, ResolvedRule
+from cadsl.language.nodes import VERSIONS
+from cadsl.language.resolution import PRESENTATION, PROSE, ResolvedRule
 from cadsl.language.rulebook import Rulebook
 
 _ADVICE = """\

@@ -15,7 +15,7 @@ from cadsl.comparison.paired import Simulated, Twins, summarise
 from cadsl.comparison.results import Compared, RuleChange
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
-from cadsl.language.resolution import VERSIONS
+from cadsl.language.nodes import VERSIONS
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.loader import Choice, Loader, choice, edition_name, parse_game
 from cadsl.workers import Parcel, ordered_map

@@ -57,7 +57,7 @@ def notes(match: Match, until: int | None = None) -> tuple[str, ...]:
     """The remarks made up to a line, or else all of them."""
     remarks = {name for name, happening in match.program.happenings.items() if happening.note}
     made = (e for e in match.events if e[0] in remarks and (until is None or e[2] <= until))
-    return tuple(dict.fromkeys(tell(match, event) for event in made))
+    return tuple(filter(None, dict.fromkeys(tell(match, event) for event in made)))
 
 
 def statistics(match: Match) -> dict[str, dict[str, int]]:

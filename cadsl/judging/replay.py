@@ -130,6 +130,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             readings=tuple(
                 Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))
                 for rule, name in match.relied
+                if name in rulebook.rules[rule].readings
             ),
             notes=(*notes, *narration.notes(match)),
             statistics=narration.statistics(match),

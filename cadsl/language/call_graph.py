@@ -1,5 +1,7 @@
 """Checks that need to know which routine calls which."""
 
+from collections.abc import Iterator
+
 from cadsl.faults import Fault
 from cadsl.language.symbols import Routine
 
@@ -28,13 +30,32 @@ def recursive(routines: list[Routine], faults: list[Fault]) -> list[Routine]:
     return list(counted)
 
 
+def check_set_up(routines: list[Routine]) -> list[Fault]:
+    """While a position is being read nobody can answer, so no reaction may play then."""
+    faults = []
+    for routine in (each for each in routines if each.kind in ("header", "setup")):
+        for reached in (each for each in _reached_from(routine) if each.plays):
+            cause = f"This reaction can run while the position is read, from {routine.node.place}."
+            hint = "Let it only change state and emit events."
+            faults.append(Fault(reached.node.place, cause, hint))
+            break
+    return faults
+
+
+def _reached_from(routine: Routine) -> Iterator[Routine]:
+    seen, waiting = {routine}, [routine]
+    while waiting:
+        reached = waiting.pop()
+        yield reached
+        waiting += [callee for callee in reached.calls if callee not in seen]
+        seen.update(reached.calls)
+
+
 def check_timeless(routines: list[Routine]) -> list[Fault]:
     """Regions are remembered and events are narrated later, so neither may read state."""
     faults = []
     for routine in (each for each in routines if each.kind in ("region", "event")):
-        seen, waiting = {routine}, [routine]
-        while waiting:
-            reached = waiting.pop()
+        for reached in _reached_from(routine):
             if reached.reads_state is not None:
                 cause = (
                     f"The {routine.kind} '{routine.name}' reads state, at {reached.reads_state}."
@@ -44,6 +65,4 @@ def check_timeless(routines: list[Routine]) -> list[Fault]:
                 )
                 faults.append(Fault(routine.node.place, cause, hint))
                 break
-            waiting += [callee for callee in reached.calls if callee not in seen]
-            seen.update(reached.calls)
     return faults

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cadsl.faults import error, suggest
 from cadsl.language import build, types
-from cadsl.language.nodes import Node
+from cadsl.language.nodes import PREVIOUS, Node
 from cadsl.language.scope import Typed
 from cadsl.language.symbols import Routine, Symbols, expect
 from cadsl.language.types import BOOL, INT, Type
@@ -55,7 +55,7 @@ def built_in(symbols: Symbols) -> dict[str, tuple[str, ...]]:
 def translate(expressions: "Expressions", node: Node) -> Typed:
     name, given = node.parts
     symbols, scope = expressions.symbols, expressions.scope
-    if routine := symbols.routines["call"].get(name.text):
+    if routine := scope.callee(name.text):
         function, *codes = call_routine(expressions, routine, node)
         if routine.kind == "condition":
             return Typed(BOOL, build.call("holds", function, *codes))
@@ -66,6 +66,8 @@ def translate(expressions: "Expressions", node: Node) -> Typed:
             return Typed(made, build.pack(arguments(expressions, name, given.parts, parts)))
     if name.text not in built_in(symbols):
         hint = suggest(name.text, [*symbols.routines["call"], *built_in(symbols)], "Declare it.")
+        if name.text == PREVIOUS:
+            hint = "Only a function, condition, procedure, verb or phase that replaces one has it."
         if name.text in symbols.routines["phase"]:
             hint = f"It is a phase: write 'go to {name.text}'."
         raise error(name.place, f"There is no function or procedure called '{name.text}'.", hint)
@@ -82,9 +84,15 @@ def call_routine(expressions: "Expressions", routine: Routine, node: Node) -> li
     """The code of a routine, followed by that of its arguments."""
     name, given = node.parts
     scope = expressions.scope
-    if routine.kind == "procedure":
+    if routine.kind in ("procedure", "verb"):
         scope.allow("play", "call a procedure", node.place)
-    codes = arguments(expressions, name, given.parts, [wanted for _, wanted in routine.params])
+    wanted = [declared for _, declared in routine.params]
+    codes = arguments(expressions, name, given.parts if given else (), wanted)
+    if routine.kind == "verb":  # called as `previous`, it is given what its replacement was
+        if [each for _, each in routine.given] != [each for _, each in scope.routine.given]:
+            cause = "This verb is not given the same values as the one that it replaces."
+            raise error(node.place, cause, "Give it the same 'given (...)'.")
+        codes = [build.name(scope.locals[each.text][1]) for each, _ in scope.routine.given] + codes
     return [scope.call(routine, node.place), *[scope.citation()] * routine.shared, *codes]
 
 

@@ -5,12 +5,13 @@ import marshal
 import warnings
 
 from cadsl.faults import Fault, InputError, error, gather
-from cadsl.language import build, call_graph, drawings, metering, prose
+from cadsl.language import build, call_graph, drawings, extensions, metering, prose, switches
 from cadsl.language.nodes import Node
 from cadsl.language.reported import reported
 from cadsl.language.resolution import PROSE, Resolution, ResolvedRule
 from cadsl.language.routines import Routines
-from cadsl.language.rulebook import AIDS, Block, Edition, Example, Rule, Rulebook
+from cadsl.language.rule_text import WRITTEN, worded
+from cadsl.language.rulebook import AIDS, Block, Edition, Example, Rule, Rulebook, Switch
 from cadsl.language.symbols import Symbols
 from cadsl.language.timers import timers
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Program
@@ -28,19 +29,26 @@ def compile_version(resolution: Resolution) -> Rulebook:
 
 def _compile(resolution: Resolution) -> Rulebook:
     symbols = Symbols(resolution)
+    extensions.link(symbols)
     routines = Routines(symbols)
+    gather(symbols.faults, switches.check(resolution))
     params = {name: [*value] if of.item else value for name, (of, value) in symbols.params.items()}
-    for rule, member in symbols.members("text", "also", "reading"):
-        gather(
-            symbols.faults, prose.check(member.node.parts[-1], rule.id, params, resolution.rules)
-        )
+    shown = params | {f"{rule}.{name}": "" for name, rule in symbols.switches.items()}
+    for rule, member in symbols.members(*WRITTEN):
+        gather(symbols.faults, prose.check(member.node.parts[-1], rule.id, shown, resolution.rules))
     program = _program(symbols, routines)
     game = resolution.game
     editions = {
         name: Edition(h.kind, name, h.title, h.after and h.after.text, h.date, _text(h.text))
         for name, (h, _) in game.editions.items()
     }
-    rules = [_rule(rule, symbols, params) for rule in resolution.rules.values() if not rule.tactics]
+    for name in resolution.overlays:
+        editions.setdefault(name, Edition("switch", name, name.replace("-", " "), None, None, ""))
+    rules = [
+        _rule(rule, symbols, params, program.switches)
+        for rule in resolution.rules.values()
+        if not rule.tactics
+    ]
     chapters = {
         title: _text(heading.text)
         for title, heading in resolution.chapters.items()
@@ -59,7 +67,11 @@ def _compile(resolution: Resolution) -> Rulebook:
         editions=editions,
         fixtures=_fixtures(resolution),
         lapsed=tuple(resolution.lapsed),
-        blocks=_blocks(symbols),
+        blocks=tuple(
+            block
+            for rule in resolution.rules.values()
+            for block in _blocks(rule, AIDS if rule.tactics else AIDS + WRITTEN)
+        ),
         params=params,
         program=program,
     )
@@ -79,15 +91,14 @@ def _logs(rule: ResolvedRule, kind: str) -> tuple[Example, ...]:
     )
 
 
-def _blocks(symbols: Symbols) -> tuple[Block, ...]:
+def _blocks(rule: ResolvedRule, kinds: tuple[str, ...]) -> list[Block]:
     """Aids are not checked here: one that no longer fits must never block a verdict."""
-    return tuple(
+    return [
         Block(rule.id, kind, member.name, block.text, block.place, rule.authors[kind, name])
-        for rule in symbols.resolution.rules.values()
         for (kind, name), member in rule.members.items()
-        if kind in AIDS or (kind in ("text", "also", "reading") and not rule.tactics)
+        if kind in kinds
         for block in member.node.parts[-1:]
-    )
+    ]
 
 
 def _fixtures(resolution: Resolution) -> tuple[Example, ...]:
@@ -99,23 +110,28 @@ def _fixtures(resolution: Resolution) -> tuple[Example, ...]:
     return tuple(found)
 
 
-def _rule(rule: ResolvedRule, symbols: Symbols, params: dict[str, Value]) -> Rule:
-    def blocks(*kinds: str) -> list[tuple[str, str]]:
-        members = [m for kind in kinds for m in rule.members.values() if m.kind == kind]
-        return [(m.name, prose.fill(m.node.parts[-1].text, rule.id, params)) for m in members]
-
-    return Rule(
+def _rule(
+    rule: ResolvedRule, symbols: Symbols, params: dict[str, Value], on: dict[str, bool]
+) -> Rule:
+    members = rule.members.values()
+    bare = Rule(
         id=rule.id,
         title=rule.title,
         chapter=rule.chapter,
-        text="\n\n".join(text for _, text in blocks("text", "also")),
-        readings=dict(blocks("reading")),
+        text="",
+        readings={},
         examples=_logs(rule, "example"),
-        logic="\n".join(m.source for m in rule.members.values() if m.kind not in PROSE),
+        logic="\n".join(
+            m.logic if m.kind == "switch" else m.source for m in members if m.kind not in PROSE
+        ),
         uses=tuple(symbols.uses[rule.id]),
         changes=tuple(rule.changes),
         place=rule.place,
+        switches={
+            m.name: Switch("", "", _text(m.node.parts[1])) for m in members if m.kind == "switch"
+        },
     )
+    return worded(bare, _blocks(rule, WRITTEN), lambda b: prose.fill(b.text, b.rule, params), on)
 
 
 def _program(symbols: Symbols, routines: Routines) -> Program:
@@ -124,7 +140,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
 
     everything, faults = symbols.all_routines(), symbols.faults
     counted = call_graph.recursive(everything, faults)
-    faults += call_graph.check_timeless(everything)
+    faults += call_graph.check_timeless(everything) + call_graph.check_set_up(everything)
     if FIRST_PHASE not in symbols.routines["phase"]:
         cause = f"This game has no phase called '{FIRST_PHASE}', where play begins."
         faults.append(Fault(symbols.resolution.game.heading.place, cause, "Add one to a rule."))
@@ -158,6 +174,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         drawing=drawing,
         timers=clocks,
         reported=for_reports,
+        switches=symbols.resolution.switches(),
     )
 
 

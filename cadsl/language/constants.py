@@ -1,6 +1,7 @@
 """Values that are known without running anything: parameters, defaults, faces of dice."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from cadsl.faults import error
 from cadsl.language import types
@@ -26,7 +27,7 @@ def constant(node: Node) -> tuple[Type, Value]:
         return types.INT, -int(node.parts[1].text)
     if node.kind == "literal":
         return LITERALS[node.text]
-    if node.kind == "template" and len(node.parts) == 1:
+    if is_word(node):
         return types.word(node.text), node.text
     if node.kind == "items" and len(node.parts) <= MAX_LIST:
         item, values = types.NONE, []
@@ -40,6 +41,27 @@ def constant(node: Node) -> tuple[Type, Value]:
         return types.list_of(item), tuple(values)
     hint = "Write a number, yes, no, none, a word in quotes or a list; or use a function."
     raise error(node.place, "This has to be a fixed value.", hint)
+
+
+def is_word(node: Node) -> bool:
+    return node.kind == "template" and len(node.parts) == 1
+
+
+def amended_list(items: Node, changes: Iterable[Node]) -> Node:
+    """A fixed list after each `add to` and `drop from`."""
+    parts = list(items.parts)
+    for change in changes:
+        for entry in change.parts[1].parts:
+            if entry.kind != "entry" or any(entry.parts[1:]):
+                cause = "This list is fixed, so it takes plain items and no 'if'."
+                raise error(entry.place, cause, 'Write the item alone, as in: "snapshot"')
+            item = entry.parts[0]
+            kept = [part for part in parts if constant(part)[1] != constant(item)[1]]
+            if change.kind == "omit" and len(kept) == len(parts):
+                held = ", ".join(str(constant(part)[1]) for part in parts) or "nothing"
+                raise error(item.place, "The list has no such item.", f"It holds {held}.")
+            parts = kept if change.kind == "omit" else [*parts, item]
+    return items._replace(parts=tuple(parts))
 
 
 def number(node: Node) -> int:

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Callable
 
 from cadsl.faults import Place, error, suggest
-from cadsl.language import build, calls, constants, types
+from cadsl.language import build, calls, constants, extending, types
+from cadsl.language.extensions import sum_written_in
 from cadsl.language.nodes import Node
 from cadsl.language.scope import Scope, Typed
 from cadsl.language.symbols import expect, look_up, shallow
@@ -153,11 +154,15 @@ class Expressions:
             if symbols.fields[name].missing:
                 code = build.call("stated", code, build.const(name))
             return Typed(symbols.field_types[name], code)
+        if rule := symbols.switches.get(name):
+            scope.reads_state(node.place)
+            scope.use(rule, node.place)
+            return Typed(BOOL, build.call("switch", build.const(rule), build.const(name)))
         raise error(node.place, f"Nothing is called '{name}' here.", self._suggest(name))
 
     def _suggest(self, name: str) -> str:
         symbols = self.symbols
-        known = [*self.scope.locals, *symbols.routines["region"]]
+        known = [*self.scope.locals, *symbols.routines["region"], *symbols.switches]
         known += [field for field in symbols.fields if symbols.owner(field) == MATCH]
         known += [param.removeprefix(f"{self.scope.rule}.") for param in symbols.params]
         left, _, right = name.rpartition("-")
@@ -232,6 +237,9 @@ class Expressions:
                 maybe = ast.IfExp(self.wanting(test, BOOL), build.pack([term]), build.pack([]))
                 term = ast.Starred(maybe, ast.Load())
             codes.append(term)
+        routine = self.scope.routine
+        if routine.extensions and sum_written_in(routine) is node:
+            return Typed(SUM, extending.extended(self.scope, build.pack(codes)))
         return Typed(SUM, build.pack(codes))
 
     def _choose(self, node: Node) -> Typed:

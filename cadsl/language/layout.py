@@ -15,8 +15,10 @@ MAX_INDENTS = 14
 MAX_BRACKETS = 20
 BLOCK_MARK = "\x01"
 
+# These begin a member. Rule files of release 0.1 may use them as names inside one.
+_ALSO_NAMES = ("ADD", "CORRECTION", "ON", "SWITCH")
 _OPENS_BLOCK = re.compile(
-    r"( +)(text|also|reading\s+[\w-]+"
+    r"( +)(text|also|(?:reading|correction)\s+[\w-]+|switch\s+[\w-]+(?:\s+against\s+[\w-]+)?"
     r'|(?:example|fixture|define|quick|sequence|odds)\s+"[^"]*")\s*:'
 )
 
@@ -102,11 +104,13 @@ class Indenter(PostLex):
             yield token
 
     def _indented(self, stream: Iterator[Token]) -> Iterator[Token]:
-        indents, previous = [0], ""
+        indents, previous, begins = [0], "", True
         brackets: list[Token] = []
         for token in stream:
             if token.type != "_NL":
-                previous = token.type
+                if begins and len(indents) > 2 and token.type in _ALSO_NAMES:
+                    token.type = "NAME"
+                previous, begins = token.type, False
                 if token in ("(", "[", "{"):
                     brackets.append(token)
                 elif token in (")", "]", "}") and brackets:
@@ -122,6 +126,7 @@ class Indenter(PostLex):
             if brackets or (indent > indents[-1] and previous != "COLON"):
                 continue
             yield token
+            begins = True
             ahead = Token("_NL", "", token.start_pos, token.end_line, indent + 1)
             if indent > indents[-1]:
                 indents.append(indent)

@@ -5,6 +5,14 @@ from typing import Any, NamedTuple
 
 from cadsl.faults import Fault, Place
 
+VERSIONS = ("version", "draft")
+OVERLAYS = ("overlay", "proposal")
+EXTENSIONS = ("add", "omit", "on")  # `add to`, `drop from` and `on`
+ADDITIVE = ("also", *EXTENSIONS)  # members of which a rule may have several under one name
+PREVIOUS = "previous"
+
+Key = tuple[str, str]  # a member's kind and name
+
 
 class Node(NamedTuple):
     """`kind` names a rule of the grammar and `parts` holds its children, None for one left out.
@@ -43,6 +51,18 @@ class Member(NamedTuple):
     @property
     def kind(self) -> str:
         return self.node.kind
+
+    def key(self, edition: str) -> Key:
+        """What it replaces or drops, when this edition writes it."""
+        if self.kind == "drop":
+            return self.node.parts[0].text, self.name
+        if self.kind in ("also", "board", "sides"):
+            return self.kind, edition if self.kind == "also" else ""
+        return self.kind, self.name
+
+    def calls_previous(self) -> bool:
+        calls = (node for node in self.node.walk() if node.kind in ("call", "go"))
+        return f" {PREVIOUS} " in self.logic and any(c.parts[0].text == PREVIOUS for c in calls)
 
     def holds(self, place: Place) -> bool:
         file, first, _ = self.node.place

@@ -99,6 +99,9 @@ class _ChunkParser:
         if node.kind == "repeal":
             return Item("repeal", name.text, None, node.parts[1].text, (), name.place)
         _, title, reason, members = node.parts
+        if not members.parts and title is None:
+            hint = "End the line with ':' and put the change below it, or give a new title."
+            raise error(name.place, "This amendment changes nothing.", hint)
         trees: list[Any] = tree.children
         pairs = zip(members.parts, trees[-1].children, strict=True)
         built = tuple(self._member(member, branch) for member, branch in pairs)
@@ -117,6 +120,7 @@ class _ChunkParser:
                 wording.update(range(begin, stop + (branch.data in _ASIDES)))
         kept = [self.tokens[at] for at in range(first, last) if at not in wording]
         logic = " ".join(";" if token.type == "_NL" else token for token in kept).rstrip(";> ")
+        logic = f"switch {name}" if node.kind == "switch" else logic
         lines = (" " * (tree.meta.column - 1) + self.chunk.code[start:end]).rstrip().split("\n")
         while lines[-1].lstrip().startswith("#") or not lines[-1].strip():
             lines.pop()

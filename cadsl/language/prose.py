@@ -9,6 +9,7 @@ from cadsl_engine.values import Value, listed, show
 
 _PARAMETER = re.compile(r"\{(?P<all>all )?(?P<name>[^{}\n]*)\}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]+)\)")
+_SWITCH = object()  # in checked prose, any other name in braces is one
 
 
 def fill(
@@ -18,7 +19,9 @@ def fill(
     join: Callable[[list[str], str], str] = listed,
 ) -> str:
     def spell(reference: re.Match[str]) -> str:
-        value = params.get(f"{rule}.{reference['name']}", params.get(reference["name"]))
+        value = params.get(f"{rule}.{reference['name']}", params.get(reference["name"], _SWITCH))
+        if value is _SWITCH:
+            return reference[0]
         if isinstance(value, list):
             return join([show(each) for each in value], "and" if reference["all"] else "or")
         return show(value)

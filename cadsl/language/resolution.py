@@ -3,35 +3,74 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count, takewhile
 
 from cadsl.faults import Fault, InputError, Place, error, gather, suggest
-from cadsl.language.nodes import Heading, Item, Member, RuleFile
+from cadsl.language.clashes import Clashes
+from cadsl.language.nodes import (
+    ADDITIVE,
+    EXTENSIONS,
+    OVERLAYS,
+    VERSIONS,
+    Heading,
+    Item,
+    Key,
+    Member,
+    Node,
+    RuleFile,
+)
 from cadsl.language.rulebook import AIDS, Change
 
-VERSIONS = ("version", "draft")
-OVERLAYS = ("overlay", "proposal")
-PROSE = ("text", "also", "reading", "example", "fixture", *AIDS)
+PROSE = ("text", "also", "reading", "correction", "example", "fixture", *AIDS)
 PRESENTATION = ("statistic", "draw", "timer", "report", "tactic")
 _ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "timer", "report", "tactic")
 
 
 @dataclass
 class ResolvedRule:
-    """`members` is keyed by kind and name; `authors` says which edition wrote each."""
+    """`members` is keyed by kind and name; `authors` says which edition wrote each.
+
+    Further additions under one name, and definitions kept for `previous`, are numbered: `name#2`.
+    """
 
     id: str
     title: str
     chapter: str
     tactics: bool
     place: Place
-    members: dict[tuple[str, str], Member] = field(default_factory=dict)
-    authors: dict[tuple[str, str], str] = field(default_factory=dict)
+    members: dict[Key, Member] = field(default_factory=dict)
+    authors: dict[Key, str] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
 
     def logic(self) -> list[str]:
         ignored = (*PROSE, *PRESENTATION)
         members = [] if self.tactics else self.members.values()
         return sorted(member.logic for member in members if member.kind not in ignored)
+
+    def put(self, member: Member, edition: str) -> None:
+        key = member.key(edition)
+        if key in self.members:
+            numbered = self._numbered(key)
+            spare = key[0], f"{key[1]}#{len(numbered) + 2}"
+            if member.kind in ADDITIVE:
+                key = spare
+            elif member.calls_previous():
+                old = self.members[key]
+                self.members[spare] = old._replace(name=spare[1], logic=f"{spare[1]} {old.logic}")
+                self.authors[spare] = self.authors[key]
+            else:
+                for each in numbered:
+                    del self.members[each]
+        self.members[key], self.authors[key] = member, edition
+
+    def remove(self, key: Key) -> bool:
+        for each in self._numbered(key):
+            del self.members[each]
+        return self.members.pop(key, None) is not None
+
+    def _numbered(self, key: Key) -> list[Key]:
+        keys = ((key[0], f"{key[1]}#{number}") for number in count(2))
+        return list(takewhile(self.members.__contains__, keys))
 
 
 class Game:
@@ -112,20 +151,54 @@ class Resolution:
         self.repealed: list[Change] = []
         self.lapsed: list[str] = []
         self._faults: list[Fault] = []
-        self._touched: dict[str, list[tuple[str, tuple[str, str] | None, Place]]] = {}
+        self._clashes = Clashes()
         place = places.get("overlay", Place(game.heading.name))
-        ancestry = game.ancestry(version, places.get("version", place))
-        for name in self.overlays:
+        ancestry = self._ancestry = game.ancestry(version, places.get("version", place))
+        written = [name for name in self.overlays if name in game.editions]
+        for name in written:
             needs = game.find(name, OVERLAYS, place).after
             if needs is not None and needs.text not in (*ancestry, *self.overlays):
                 cause = f"'{name}' builds on {needs.text}, which {version} does not include."
                 raise error(place, cause, f"Use {needs.text} or later, or leave '{name}' out.")
         for heading, file in game.base:
             self._apply(heading, file, ancestry[0])
-        for name in (*ancestry, *self.overlays):
+        for name in (*ancestry, *written):
             self._apply(*game.editions[name], name)
         if self._faults:
             raise InputError(self._faults)
+        for name in self.overlays:
+            if name not in written:
+                self._switch_on(name, place)
+
+    def switches(self) -> dict[str, bool]:
+        members = [member for rule in self.rules.values() for member in rule.members.values()]
+        on = [m.name for m in members if m.kind == "setting" and m.node.parts[1].text == "yes"]
+        return {member.name: member.name in on for member in members if member.kind == "switch"}
+
+    def extensions(self) -> list[tuple[ResolvedRule, Member]]:
+        """In the order in which they act: the base text's, each season's, then the overlays'.
+
+        Overlays go by name, so the order in which a log lists them makes no difference.
+        """
+        found = [
+            (rule.authors[key], rule, member)
+            for rule in self.rules.values()
+            for key, member in rule.members.items()
+            if member.kind in EXTENSIONS
+        ]
+        ranks = {name: (self._depth(name), name) for name, _, _ in found}
+        base = self._ancestry[0]
+        found.sort(key=lambda f: (ranks[f[0]], 0 if f[0] == base else f[2].node.place.line))
+        return [(rule, member) for _, rule, member in found]
+
+    def _depth(self, edition: str) -> int:
+        if edition in self._ancestry:
+            return self._ancestry.index(edition)
+        needs = self.game.editions[edition][0].after
+        earlier = self.overlays[: self.overlays.index(edition)]
+        return (
+            self._depth(needs.text) + 1 if needs and needs.text in earlier else len(self._ancestry)
+        )
 
     def hash(self) -> str:
         """Over the logic's tokens, so that mending prose, messages or layout breaks no pin."""
@@ -135,6 +208,7 @@ class Resolution:
         # Set-ups and the verbs of a menu run in the order written, so that order is logic too.
         members = [member for rule in self.rules.values() for member in rule.members.values()]
         parts.append([member.name for member in members if member.kind in ("setup", "verb", "die")])
+        parts += [[rule.id, member.logic] for rule, member in self.extensions()]
         return hashlib.sha256("\n".join(map("\t".join, parts)).encode()).hexdigest()[:16]
 
     def lapse_tactics(self, faults: Iterable[Fault]) -> bool:
@@ -153,9 +227,9 @@ class Resolution:
         self._faults += file.faults
         amending = heading.kind in (*VERSIONS, *OVERLAYS)
         for item in file.items:
-            if heading.kind in OVERLAYS and self._collides(heading, item):
-                continue
-            if item.kind == "rule":
+            if amending and (clashes := self._clashes.of(heading, item)):
+                gather(self._faults, clashes)
+            elif item.kind == "rule":
                 self._add(heading, item, edition, amending)
             elif not amending:
                 cause = f"Only a version, an overlay or a proposal can {item.kind} a rule."
@@ -193,12 +267,13 @@ class Resolution:
         before, seen = rule.logic(), set()
         rule.title = item.title or rule.title
         for member in item.members:
-            key, place = _key(member, edition), member.node.place
-            if key in seen:
-                cause = f"This rule already has the {' '.join(key).strip()}."
+            key, place = member.key(edition), member.node.place
+            if key in seen and key[0] not in ADDITIVE:
+                first = rule.members[key].node.place if key in rule.members else item.place
+                cause = f"This rule already has the {' '.join(key).strip()}, at {first}."
                 self._faults.append(Fault(place, cause, "Rename or remove one of them."))
             elif member.kind == "drop":
-                if rule.members.pop(key, None) is None:
+                if not rule.remove(key):
                     cause = f"The rule '{rule.id}' has no {' '.join(key)} to drop."
                     hint = suggest(" ".join(key), map(" ".join, rule.members))
                     gather(self._faults, [Fault(place, cause, hint)])
@@ -206,38 +281,30 @@ class Resolution:
                 cause = f"Tactics and guides cannot declare a {member.kind}."
                 self._faults.append(Fault(place, cause, "Move it to a chapter."))
             else:
-                if member.kind == "text":  # new text also replaces what was added to the old
-                    stale = [k for k in rule.members if k[0] == "also" and k not in seen]
-                    rule.members = {k: m for k, m in rule.members.items() if k not in stale}
-                rule.members[key], rule.authors[key] = member, edition
+                if member.kind == "text":  # it replaces what its forerunners added to the old
+                    for earlier in self._built_on(edition):
+                        rule.remove(("also", earlier))
+                rule.put(member, edition)
             seen.add(key)
         if change:
             logic = rule.logic() != before
             rule.changes.append(Change(rule.id, edition, change, item.reason or "", logic))
 
-    def _collides(self, heading: Heading, item: Item) -> bool:
-        """Overlays are independent, so two that rewrite one thing have no right order."""
-        keys = [(_key(member, heading.name), member.node.place) for member in item.members]
-        mine = keys if item.kind == "amend" else [(None, item.place)]
-        theirs = self._touched.setdefault(item.id, [])
-        allowed = (heading.name, heading.after and heading.after.text)
-        found = len(self._faults)
-        for key, place in mine:
-            for other, other_key, other_place in theirs:
-                if other not in allowed and (key == other_key or None in (key, other_key)):
-                    what = f"the {' '.join(key).strip()} of " if key and other_key else ""
-                    cause = (
-                        f"'{heading.name}' and '{other}' collide: both change {what}the rule"
-                        f" '{item.id}' (the other at {other_place})."
-                    )
-                    self._faults.append(Fault(place, cause, "Use one, or merge the two."))
-        theirs += [(heading.name, key, place) for key, place in mine]
-        return len(self._faults) > found
+    def _built_on(self, edition: str) -> list[str]:
+        if edition in self._ancestry:
+            return self._ancestry[: self._ancestry.index(edition)]
+        needs = self.game.editions[edition][0].after
+        return self._ancestry + ([needs.text] if needs else [])
 
-
-def _key(member: Member, edition: str) -> tuple[str, str]:
-    if member.kind == "drop":
-        return member.node.parts[0].text, member.name
-    if member.kind in ("also", "board", "sides"):
-        return member.kind, edition if member.kind == "also" else ""
-    return member.kind, member.name
+    def _switch_on(self, name: str, place: Place) -> None:
+        """A switch named where an overlay could be."""
+        owner = next((r for r in self.rules.values() if ("switch", name) in r.members), None)
+        if owner is None:
+            known = [*self.game.names(OVERLAYS), *self.switches()]
+            cause = f"{self.game.heading.title} has no overlay called '{name}'."
+            raise error(place, cause, suggest(name, known))
+        at = owner.members["switch", name].node.place
+        setting = Node("setting", (Node("word", (name,), at), Node("word", ("yes",), at)), at)
+        member = Member(setting, name, f"switch {name} = yes", f"switch {name} = yes")
+        item = Item("amend", owner.id, None, "This switch is on.", (member,), at)
+        self._write(owner, item, name, "amended")

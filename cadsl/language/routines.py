@@ -3,11 +3,12 @@
 import ast
 
 from cadsl.faults import error
-from cadsl.language import build, calls, drawings, forms, types
+from cadsl.language import build, calls, drawings, extending, forms, types
+from cadsl.language.endings import always_leaves
 from cadsl.language.expressions import Expressions
-from cadsl.language.nodes import Node
+from cadsl.language.nodes import PREVIOUS, Node
 from cadsl.language.scope import CALLER, Scope
-from cadsl.language.statements import Statements, always_leaves
+from cadsl.language.statements import Statements
 from cadsl.language.symbols import Routine, Symbols, look_up
 from cadsl_engine.program import FIRST_PHASE, Fact, Happening, Header, Origin, Slot, Verb, Word
 
@@ -29,20 +30,28 @@ class Routines:
 
     def _compile(self, routine: Routine) -> None:
         scope = Scope(self.symbols, routine, self.origins)
-        statements, last = Statements(scope), routine.node.parts[-1]
+        # A silent event is a note with nothing to say.
+        last = routine.node.parts[-1] or Node("template", ("",), routine.node.place)
+        statements = Statements(scope)
         parameters = [CALLER] * routine.shared
         parameters += [scope.declare(*param) for param in (*routine.given, *routine.params)]
         self._check_signature(routine)
+        place = routine.node.place
         if routine.kind == "verb":
             body = self._verb(statements, parameters)
-        elif last.kind == "suite":
-            body = statements.suite(last)
+        elif routine.node.kind == "state":
+            body = [scope.placed(each, place) for each in extending.clearing(scope)]
+        elif routine.target and routine.kind == "function":
+            body = [scope.placed(ast.Return(extending.addition(statements.expressions)), place)]
+        elif last.kind in ("suite", "additions"):
+            body = statements.suite(last) + extending.added_clauses(scope)
             if routine.result != types.NOTHING and not always_leaves(last):
                 cause = f"'{routine.name}' can end without giving its {routine.result}."
                 raise error(routine.node.place, cause, "Add a 'return' for the case left over.")
         else:
             formula = last.parts[0] if last.kind == "formula" else last
-            body = [scope.placed(ast.Return(self._formula(statements, formula)), formula.place)]
+            given = statements.giving(self._formula(statements, formula))
+            body = [scope.placed(given, formula.place)]
         if routine.kind == "header":
             self._header(routine)
         if not body:
@@ -78,7 +87,7 @@ class Routines:
         routine, expressions = statements.scope.routine, statements.expressions
         if routine.kind == "event":
             names = tuple(name.text for name, _ in routine.params)
-            note = routine.node.parts[2].text == "notes"
+            note = routine.node.parts[2] is None or routine.node.parts[2].text == "notes"
             self.happenings[routine.name] = Happening(routine.name, names, routine.identifier, note)
         if routine.kind != "fact":
             wanted = {"region": types.BOOL, "event": types.TEXT}.get(routine.kind, routine.result)
@@ -116,14 +125,21 @@ class Routines:
         body: list[ast.stmt] = []
         guard: list[list[ast.stmt]] = []
         candidates: dict[str, str] = {}
+        inherited: Routine | None = None
         for node in suite.parts:
             if node.kind == "candidates":
                 with self.symbols.collecting():
                     candidates[node.parts[0].text] = self._candidates(routine, node)
                 continue
+            if scope.effects == 0 and _hands_on(routine, node):
+                inherited = routine.previous
             code = statements.statement(node)
-            body += code
-            guard += [code] * (scope.effects == 0)
+            if scope.effects == 0:
+                guard.append(code)
+            else:
+                body += code
+        guard += [[clause] for clause in extending.added_clauses(scope)]
+        body = [code for statement in guard for code in statement] + body
         word, place = forms.word_of(routine), (written or name).place
         forms.check_word(word, place)
         if anytime and routine.given:
@@ -138,7 +154,16 @@ class Routines:
             known = parameters[: len(parameters) - unknown]
             guards.append(f"{routine.identifier}guard{unknown}")
             clauses = _settled(guard, set(parameters) - set(known))
+            if inherited:
+                check = build.do(f"{inherited.identifier}guard{unknown}", *map(build.name, known))
+                clauses.append(scope.placed(check, place))
             self.definitions.append(build.define(guards[-1], known, clauses))
+        if self.symbols.routines["verb"][name.text] is not routine:
+            # A replaced verb is compiled after the one in force, and lends it its `try` lines.
+            if newest := self.verbs.get(name.text):
+                for slot, tries in candidates.items() if self._lends(routine) else ():
+                    newest.candidates.setdefault(slot, tries)
+            return body
         self.verbs[name.text] = Verb(
             name.text,
             routine.rule.id,
@@ -154,6 +179,15 @@ class Routines:
         )
         return body
 
+    def _lends(self, replaced: Routine) -> bool:
+        """Whether the verb in force always hands its own values on to this one."""
+        verb = self.symbols.routines["verb"][replaced.name]
+        while verb is not replaced and verb.previous:
+            if not any(_hands_on(verb, node) for node in verb.node.parts[-1].parts):
+                return False
+            verb = verb.previous
+        return True
+
     def _candidates(self, verb: Routine, node: Node) -> str:
         """`try target in ...` spares the listing of answers from trying the whole board."""
         name, source = node.parts
@@ -168,6 +202,15 @@ class Routines:
         body = [scope.placed(ast.Return(code), node.place)]
         self.definitions.append(build.define(identifier, parameters, body))
         return identifier
+
+
+def _hands_on(verb: Routine, node: Node) -> bool:
+    """Whether a statement calls the replaced verb with this one's own values."""
+    if verb.previous is None or node.kind != "call" or node.parts[0].text != PREVIOUS:
+        return False
+    given = [each.text if each.kind == "variable" else None for each in node.parts[1].parts]
+    alike = [each for _, each in verb.params] == [each for _, each in verb.previous.params]
+    return alike and given == [name.text for name, _ in verb.params]
 
 
 def _settled(guard: list[list[ast.stmt]], unknown: set[str]) -> list[ast.stmt]:

@@ -39,6 +39,14 @@ class Change(NamedTuple):
     logic: bool
 
 
+class Switch(NamedTuple):
+    """A disputed point: what holds with it off and on, and any reading that it goes against."""
+
+    no: str
+    yes: str
+    against: str
+
+
 class Rule(NamedTuple):
     """A rule as of one version. Its prose is Markdown with the parameters filled in.
 
@@ -55,6 +63,8 @@ class Rule(NamedTuple):
     uses: tuple[str, ...]
     changes: tuple[Change, ...]
     place: Place
+    switches: dict[str, Switch] = {}  # noqa: RUF012
+    corrections: dict[str, str] = {}  # noqa: RUF012
 
 
 class Edition(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cadsl.faults import Place, error
 from cadsl.language import build
-from cadsl.language.nodes import Node
+from cadsl.language.nodes import PREVIOUS, Node
 from cadsl.language.symbols import Routine, Symbols
 from cadsl.language.types import Type
 from cadsl_engine.program import Origin
@@ -81,6 +81,12 @@ class Scope:
             cause = f"This part only works out a value, so it cannot {what}."
             raise error(place, cause, "Do that on a line of its own first.")
         self.effects += ability in ("change state", "play")
+        self.routine.plays |= ability == "play"
+
+    def callee(self, name: str) -> Routine | None:
+        """A game's own routine of that name comes before the word `previous`."""
+        previous = self.routine.previous if name == PREVIOUS else None
+        return self.symbols.routines["call"].get(name, previous)
 
     def call(self, callee: Routine, place: Place) -> ast.expr:
         """Note that this routine uses another, and give that one's generated name."""

@@ -4,13 +4,17 @@ import ast
 from collections.abc import Callable
 
 from cadsl.faults import error, suggest
-from cadsl.language import asking, build, calls, types
+from cadsl.language import asking, build, calls, extending, types
+from cadsl.language.endings import never_returns
 from cadsl.language.expressions import Expressions
+from cadsl.language.extensions import sum_written_in
 from cadsl.language.nodes import Node
 from cadsl.language.scope import Scope, Typed
 from cadsl.language.symbols import expect, look_up
 from cadsl.language.types import BOOL, INT, TEXT, Type
 from cadsl_engine.state import KIND, MATCH, PHASE, SIDE
+
+_RELIED_ON = ("reading", "correction")
 
 
 class Statements:
@@ -163,6 +167,9 @@ class Statements:
         return [build.assign(held, code), *chain]
 
     def _require(self, node: Node) -> list[ast.stmt]:
+        return extending.unless_dropped(self.scope, node, self._clause(node))
+
+    def _clause(self, node: Node) -> list[ast.stmt]:
         test, unclear, message = node.parts
         self.scope.allow("require", "require anything", node.place)
         if message is not None:
@@ -170,9 +177,7 @@ class Statements:
             reason = self.expressions.wanting(message, TEXT)
             refusal = build.do("refuse", rule, reason, build.const(unclear is not None))
             return [build.when(build.negate(failed), [refusal])]
-        routine = (
-            self.symbols.routines["call"].get(test.parts[0].text) if test.kind == "call" else None
-        )
+        routine = self.scope.callee(test.parts[0].text) if test.kind == "call" else None
         if routine is None or routine.kind != "condition":
             self.expressions.value(test)
             cause = "This clause has no message for the verdict."
@@ -183,12 +188,23 @@ class Statements:
 
     def _emit(self, node: Node) -> list[ast.stmt]:
         self.scope.allow("change state", "emit an event", node.place)
-        name, arguments = self._target("event", node)
-        return [build.do("emit", self.scope.citation(), name, arguments)]
+        _, values = self._target("event", node)
+        return extending.emit(
+            self.scope, self.symbols.routine("event", node.parts[0]), values, node.place
+        )
 
     def _go(self, node: Node) -> list[ast.stmt]:
         self.scope.allow("play", "go to a phase", node.place)
-        return self._change_phase(build.pack(self._target("phase", node)))
+        name = node.parts[0].text
+        routine = None if name in self.symbols.routines["phase"] else self.scope.callee(name)
+        if routine is None:
+            return self._change_phase(build.pack(self._target("phase", node)))
+        if not never_returns(routine, self.symbols):
+            cause = f"'{name}' can come back, so 'go to' does not suit it."
+            hint = f"End each way through it, at {routine.node.place}, with a 'go to'."
+            raise error(node.place, cause, hint)
+        function, *arguments = calls.call_routine(self.expressions, routine, node)
+        return [ast.Expr(ast.Call(function, arguments, []))]
 
     def _finish(self, node: Node) -> list[ast.stmt]:
         self.scope.allow("play", "finish the game", node.place)
@@ -218,15 +234,22 @@ class Statements:
             what = "no value" if value else f"a value of type {routine.result}"
             raise error(node.place, f"'{routine.name}' gives {what}.", "Make this return agree.")
         if value is None:
-            return [ast.Return(None)]
-        return [ast.Return(self._stored(self.expressions.value(value), routine.result, value))]
+            added = extending.added_clauses(self.scope) if routine.kind == "condition" else []
+            return [*added, ast.Return(None)]
+        return [self.giving(self._stored(self.expressions.value(value), routine.result, value))]
+
+    def giving(self, value: ast.expr) -> ast.stmt:
+        routine = self.scope.routine
+        if routine.kind == "function" and routine.extensions and not sum_written_in(routine):
+            value = extending.extended(self.scope, value)
+        return ast.Return(value)
 
     def _rely(self, node: Node) -> list[ast.stmt]:
         written, rules = node.parts[0], self.symbols.resolution.rules
         owner, _, name = written.text.rpartition(".")
         rule = rules.get(owner or self.scope.rule)
-        if rule is None or ("reading", name) not in rule.members:
-            known = [f"{r.id}.{m.name}" for r, m in self.symbols.members("reading")]
+        if rule is None or not any((kind, name) in rule.members for kind in _RELIED_ON):
+            known = [f"{r.id}.{m.name}" for r, m in self.symbols.members(*_RELIED_ON)]
             hint = suggest(f"{owner or self.scope.rule}.{name}", known, f"Add 'reading {name}:'.")
             raise error(written.place, f"There is no reading called '{written.text}'.", hint)
         return [build.do("rely", build.const(rule.id), build.const(name))]
@@ -250,18 +273,3 @@ class Statements:
         codes = calls.arguments(self.expressions, label, given.parts if given else (), wanted)
         proposal = build.pack([self.expressions.wanting(score, INT), build.pack(codes)])
         return [build.do("propose", proposal)]
-
-
-def always_leaves(node: Node | None) -> bool:
-    """Whether every way through a suite ends in `return`, `go to` or `finish`."""
-    if node is None:
-        return False
-    if node.kind == "suite":
-        return any(map(always_leaves, node.parts))
-    if node.kind == "branch":
-        return all(map(always_leaves, node.parts[1:]))
-    if node.kind == "case":
-        _, *arms, otherwise = node.parts
-        bodies = [arm.parts[-1] for arm in arms] + [otherwise] * (otherwise is not None)
-        return all(map(always_leaves, bodies))
-    return node.kind in ("give", "go", "finish")

@@ -21,6 +21,7 @@ MAX_VALUES = 50
 MAX_TYPE_DEPTH = 3
 MAX_CELLS = 10**8
 NEUTRAL = "neutral"
+EXTENSION = "extension"  # the space of routines that have no name to be called by
 
 Params = list[tuple[Node, Type]]
 T = TypeVar("T")
@@ -38,12 +39,17 @@ _ROUTINES = (
     "region",
     "tactic",
     "draw",
+    EXTENSION,
 )
+_REPLACEABLE = (*_SPACES, "phase", "verb")  # kinds that can call `previous`
 
 
 @dataclass(eq=False)
 class Routine:
-    """Anything with a body. `calls` and `reads_state` are filled in as that body is compiled."""
+    """Anything with a body. `calls`, `reads_state` and `plays` are filled in as it is compiled.
+
+    `extensions` are its additions, or an event's reactions; an addition knows its `target`.
+    """
 
     kind: str
     name: str
@@ -56,6 +62,10 @@ class Routine:
     shared: bool = False
     calls: dict["Routine", Place] = field(default_factory=dict)
     reads_state: Place | None = None
+    plays: bool = False
+    previous: "Routine | None" = None
+    extensions: list["Routine"] = field(default_factory=list)
+    target: "Routine | None" = None
 
 
 class Symbols:
@@ -72,6 +82,10 @@ class Symbols:
         self.menus: dict[str, list[Routine]] = {}
         self.uses: dict[str, dict[str, None]] = {rule: {} for rule in resolution.rules}
         self._places: dict[tuple[str, str], Place] = {}
+        self.switches: dict[str, str] = {}  # the rule of each
+        self.folded: set[Place] = set()  # additions to fixed lists, which need no routine
+        self.extension_calls = 0
+        self._additions = [each for each in resolution.extensions() if each[1].kind != "on"]
         self._declare_board_and_roster()
         for kinds, declare in (
             (("choice",), self._declare_choice),
@@ -79,6 +93,7 @@ class Symbols:
             (("param",), self._declare_param),
             (("die",), self._declare_die),
             (("state",), self._declare_state),
+            (("switch",), self._declare_switch),
             (_ROUTINES, self._declare_routine),
         ):
             for rule, member in self.members(*kinds):
@@ -204,13 +219,30 @@ class Symbols:
         self.field_types |= dict.fromkeys(roster.attributes, types.INT)
 
     def _declare_choice(self, _: ResolvedRule, member: Member) -> None:
-        name, *options = member.node.parts
+        name, *words = member.node.parts
+        written = Node("items", tuple(word._replace(kind="template") for word in words), name.place)
+        options = self._with_additions(name.text, written).parts
         for option in options:
-            if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", option.text):
+            if not constants.is_word(option) or not re.fullmatch("[a-z0-9][a-z0-9-]*", option.text):
                 cause = "An option is one word of small letters, digits and hyphens."
                 raise error(option.place, cause, "A log has to be able to write it.")
         self._claim("call", name, name.text in self.types)
         self.types[name.text] = Type("choice", name.text, words=tuple(o.text for o in options))
+
+    def _with_additions(self, name: str, value: Node) -> Node:
+        changes = [
+            member.node
+            for rule, member in self._additions
+            if name in (member.name, f"{rule.id}.{member.name}")
+            and member.node.parts[1].parts[0].kind == "entry"
+        ]
+        if value.kind != "items" or not changes:
+            return value
+        self.folded |= {change.place for change in changes}
+        return constants.amended_list(value, changes)
+
+    def _declare_switch(self, rule: ResolvedRule, member: Member) -> None:
+        self.switches[self._claim("value", member.node.parts[0])] = rule.id
 
     def _declare_record(self, _: ResolvedRule, member: Member) -> None:
         name, params = member.node.parts
@@ -219,13 +251,14 @@ class Symbols:
         self.types[name.text] = shallow(Type("record", name.text, fields=fields), name.place)
 
     def _declare_param(self, rule: ResolvedRule, member: Member) -> None:
-        self.params[f"{rule.id}.{member.name}"] = constants.constant(member.node.parts[1])
+        name = f"{rule.id}.{member.name}"
+        self.params[name] = constants.constant(self._with_additions(name, member.node.parts[1]))
 
     def _declare_die(self, rule: ResolvedRule, member: Member) -> None:
         self.dice[self._claim("die", member.node.parts[0])] = constants.die(member.node, rule.id)
 
     def _declare_state(self, rule: ResolvedRule, member: Member) -> None:
-        of, name, written, start, given, carried, missing = member.node.parts
+        of, name, written, start, _, given, carried, missing = member.node.parts
         owners = {self.piece.name: "piece", self.side.name: "side"}
         owner = look_up(owners, of, "holder of state") if of else MATCH
         self._claim("value", name, name.text in self.field_types or name.text == MATCH)
@@ -262,20 +295,34 @@ class Symbols:
         shareable = kind in ("procedure", "condition")
         shared = shareable and parts[0] is not None
         name, params, *rest = parts[1:] if shareable else parts
-        space = _SPACES.get(kind, kind)
-        self._claim(
-            "value" if kind == "region" else space, name, kind == "event" and name.text.islower()
-        )
+        space, replaced = _SPACES.get(kind, kind), member.name != name.text
+        if replaced:
+            if kind not in _REPLACEABLE:
+                return
+            self._places[kind, member.name] = name.place
+        else:
+            taken = kind == "event" and name.text.islower()
+            self._claim("value" if kind == "region" else space, name, taken)
         identifier = f"routine{len(self._places)}"
         routine = Routine(kind, name.text, rule, member.node, identifier, shared=shared)
-        self.routines[space][name.text] = routine
+        if replaced:
+            self._keep_for_previous(routine, self.routines[space][name.text])
+        else:
+            self.routines[space][name.text] = routine
         routine.params = [(params, self.cell)] if kind == "region" else self._params(params)
         if kind in ("function", "procedure") and rest[0] is not None:
             routine.result = self.type(rest[0])
         if kind == "verb":
             routine.given = self._params(rest[0])
-            for menu in rest[2].parts if rest[2] else ():
+            for menu in rest[2].parts if rest[2] and not replaced else ():
                 self.menus.setdefault(menu.text, []).append(routine)
+
+    def _keep_for_previous(self, old: Routine, newest: Routine) -> None:
+        """Replaced definitions come oldest first, and after the one in force."""
+        # Called from another, a phase is no longer at the bottom of the call stack.
+        old.kind = "procedure" if old.kind == "phase" else old.kind
+        old.previous, newest.previous = newest.previous, old
+        self.routines[EXTENSION][old.identifier] = old
 
     def _params(self, node: Node | None) -> Params:
         params: Params = []

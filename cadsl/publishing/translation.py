@@ -15,6 +15,7 @@ from babel.messages.pofile import PoFileError, read_po
 from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.files import read_text, split_lines
 from cadsl.language import prose
+from cadsl.language.rule_text import WRITTEN, worded
 from cadsl.language.rulebook import Block, Rule, Rulebook
 from cadsl.publishing.sentences import Sentences
 from cadsl.versions.library import Library
@@ -127,17 +128,12 @@ class Translation:
         return english._replace(rules=rules), states
 
     def _rule(self, rule: Rule, blocks: list[Block], rulebook: Rulebook) -> Rule:
-        told = [block for kind in ("text", "also") for block in blocks if block.kind == kind]
-        return rule._replace(
-            title=self.text(f"{rule.id} title", rule.title),
-            text="\n\n".join(self.block(block, rulebook) for block in told),
-            readings={b.name: self.block(b, rulebook) for b in blocks if b.kind == "reading"},
-        )
+        titled = rule._replace(title=self.text(f"{rule.id} title", rule.title))
+        return worded(titled, blocks, lambda b: self.block(b, rulebook), rulebook.program.switches)
 
 
 def prose_blocks(rulebook: Rulebook) -> Iterator[Block]:
-    kinds = ("text", "also", "reading")
-    return (block for block in rulebook.blocks if block.kind in kinds)
+    return (block for block in rulebook.blocks if block.kind in WRITTEN)
 
 
 def unwrapped(text: str) -> str:

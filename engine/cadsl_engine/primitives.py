@@ -113,6 +113,14 @@ def namespace(match: "Match") -> dict[str, Any]:
         budget.tick(len(items) * len(unwanted))
         return tuple(filterfalse(unwanted.__contains__, items))
 
+    def without_terms(terms: Terms, unwanted: tuple[str, ...]) -> Terms:
+        budget.tick(len(terms) * len(unwanted))
+        return tuple(term for term in terms if term[0] not in unwanted)
+
+    def switch(rule: str, name: str) -> bool:
+        match.relied.setdefault((rule, name), match.line)
+        return program.switches[name]
+
     def cells(region: Region) -> tuple[Cell, ...]:
         (left, bottom), (right, top) = program.board.low, program.board.high
         budget.tick((right - left + 1) * (top - bottom + 1))
@@ -145,8 +153,10 @@ def namespace(match: "Match") -> dict[str, Any]:
         "rely": lambda rule, reading: match.relied.setdefault((rule, reading), match.line),
         "roll": match.roll,
         "spend": budget.spend,
+        "switch": switch,
         "tick": budget.tick,
         "upcoming": lambda word: match.source.upcoming(word),
         "verbs": program.verbs,
         "without": without,
+        "without_terms": without_terms,
     }

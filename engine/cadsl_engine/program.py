@@ -72,7 +72,7 @@ class Fact(NamedTuple):
 
 
 class Happening(NamedTuple):
-    """A declared event. A `note` is a remark for the verdict and not part of the story."""
+    """A declared event. A `note` is not part of the story: it is a remark, or else silent."""
 
     name: str
     arguments: tuple[str, ...]
@@ -149,3 +149,4 @@ class Program(NamedTuple):
     drawing: tuple[Drawn, ...]
     timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
     reported: tuple[Reported, ...]
+    switches: dict[str, bool]  # read as the rules run, so one can be flipped with no compiling
