@@ -161,6 +161,7 @@ class _Inquiry:
             readings=tuple(
                 Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))
                 for rule, name in readings
+                if name in rulebook.rules[rule].readings
             ),
             notes=(*remarks, *self.remarks, *self._assumed()),
             board_line=self.pivot,
