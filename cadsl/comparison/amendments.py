@@ -8,7 +8,9 @@ from cadsl.language.rulebook import Change, Rulebook
 
 
 def rules_of(rulebook: Rulebook) -> Rules:
-    return Rules(rulebook.game, rulebook.version, rulebook.overlays, rulebook.label, rulebook.hash)
+    return Rules(
+        rulebook.game, rulebook.reference, rulebook.overlays, rulebook.label, rulebook.hash
+    )
 
 
 def amendments_to(rules: Iterable[str], before: Rulebook, after: Rulebook) -> tuple[Amendment, ...]:

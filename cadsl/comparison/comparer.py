@@ -9,6 +9,7 @@ from cadsl.comparison.hearing import Hearing
 from cadsl.comparison.outline import Outline, outline_of
 from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
+from cadsl.comparison.revisions import compare_revisions
 from cadsl.faults import InputError, Place, error
 from cadsl.judging.replay import reporting
 from cadsl.judging.source import Source
@@ -68,8 +69,15 @@ class Comparer:
             raise error(place, f"This is not a log of {self.game}.", hint)
         notes: list[str] = []
         books = [self._rulebook(terms, wanted, source.name, notes) for terms in self.terms]
+        if books[0].revision != books[1].revision:
+            if (books[0].version, books[0].overlays) == (books[1].version, books[1].overlays):
+                compared = compare_revisions(lines, source.name, *books)
+                return compared._replace(notes=(*dict.fromkeys(notes), *compared.notes))
+            revision = books[0].revision or books[1].revision
+            books = [self._in_revision(book, revision) for book in books]
+            notes.append(f"Both versions were taken from the rule files of release {revision}.")
         try:
-            own = [self._own(wanted, source)]
+            own = [self._in_revision(self._own(wanted, source), books[0].revision)]
         except InputError as problem:
             if self.terms[0].version is None:
                 raise
@@ -104,6 +112,11 @@ class Comparer:
                     notes.append(f"'{name}' was left out of {version}, which is too early for it.")
         chosen = list(dict.fromkeys([*overlays, *terms.added]))
         return self.parcel.load(self.game, version, chosen, places)
+
+    def _in_revision(self, book: Rulebook, revision: str) -> Rulebook:
+        """Only within one revision can a version take up a position that another has reached."""
+        reference = book._replace(revision=revision).reference
+        return self.parcel.load(self.game, reference, book.overlays)
 
     def _own(self, wanted: Wanted, source: Source) -> Rulebook:
         places = _places(wanted, source.name)
