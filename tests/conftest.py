@@ -1,9 +1,12 @@
+import gc
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from cadsl.cli import COLLECT_AFTER
 
 settings.register_profile(
     "seeded",
@@ -20,6 +23,14 @@ os.environ.pop("CADSL_PATH", None)
 SCRATCH = Path(__file__).parent.parent / ".pytest_cache"
 os.environ["CADSL_CACHE"] = str(SCRATCH / "cadsl")
 os.environ["CADSL_DB"] = str(SCRATCH / "store.db")
+# Or each process that a test starts would compile all of cadsl's source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """As on the command line, or the collector walks every module and rulebook again and again."""
+    gc.freeze()
+    gc.set_threshold(COLLECT_AFTER)
 
 
 @pytest.fixture(scope="session")

@@ -64,9 +64,8 @@ def test_the_help_obeys_no_color(monkeypatch):
     assert not COLOUR.search(at_a_terminal("samples", "--help"))
 
 
-def test_a_pipe_gets_plain_utf_8_whatever_the_locale(illegal, monkeypatch):
-    monkeypatch.setenv("LC_ALL", "C")
-    done = run_cadsl(*illegal)
+def test_a_pipe_gets_plain_utf_8_whatever_the_locale(illegal):
+    done = run_cadsl(*illegal, env=os.environ | {"LC_ALL": "C"})
     assert (done.returncode, done.stderr) == (1, "")
     assert "\u0141\u00f3d\u017a.match" in done.stdout
     assert "Too far." in done.stdout
