@@ -146,8 +146,7 @@ def example_faults(
 def _play(log: Log, rulebook: Rulebook, meter: Meter | None, rule: str | None = None) -> Replayed:
     if meter is None:
         return play_through(log, rulebook)
-    with meter.watching(rulebook, rule):
-        replayed = play_through(log, rulebook)
+    replayed = play_through(log, rulebook, meter.observer(rulebook, rule))
     meter.saw(rulebook, replayed.play.match.events)
     return replayed
 

@@ -1,32 +1,51 @@
 """Which rules' logic has really run, seen by watching the calls into compiled code."""
 
-import marshal
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from types import CodeType, FrameType
 
 from cadsl.checking.report import Coverage, Unexercised
 from cadsl.faults import Place
 from cadsl.language.rulebook import Rulebook
-from cadsl_engine import answers, odds
+from cadsl_engine.builds import routines_of
 from cadsl_engine.events import RawEvent
-from cadsl_engine.program import CODE_FILE, Origin, Program
+from cadsl_engine.observer import Observer, Run
+from cadsl_engine.program import Origin, Program
+from cadsl_engine.values import Value
 
 # A rule's id and a file: each amendment of a rule's logic has to be exercised for itself.
 Part = tuple[str, str]
 
-# What runs under these is only being tried, to list answers or weigh a claim: nobody played it.
-_TRYING = {answers.__file__, odds.__file__}
+
+class _Calls(Observer):
+    """Strikes routines off `unseen` as they run, unless that is only to list legal answers."""
+
+    def __init__(self, program: Program, unseen: Iterable[str]) -> None:
+        self.unseen = set(unseen)
+        self._listers = _listers(program)
+        self._listing = 0
+
+    def call(self, routine: str, run: Run) -> Run:
+        def listing(*arguments: Value) -> Value:
+            self._listing += 1
+            try:
+                return run(*arguments)
+            finally:
+                self._listing -= 1
+
+        def noting(*arguments: Value) -> Value:
+            if not self._listing:
+                self.unseen.discard(routine)
+            return run(*arguments)
+
+        return listing if routine in self._listers else noting if routine in self.unseen else run
 
 
 class Meter:
     def __init__(self) -> None:
         self._routines: dict[str, dict[str, Origin]] = {}  # by rulebook: those that count
         self._events: dict[str, dict[str, Part]] = {}
-        self._called: dict[str, set[str]] = {}
+        self._calls: dict[str, _Calls] = {}
         self._rulebooks: dict[str, Rulebook] = {}
         self._happened: set[Part] = set()
         self._shown: set[str] = set()  # rules whose own example has been played
@@ -35,22 +54,9 @@ class Meter:
         """Add a version's rules to those that ought to be exercised."""
         self._rulebooks[self._study(rulebook)] = rulebook
 
-    @contextmanager
-    def watching(self, rulebook: Rulebook, example_of: str | None = None) -> Iterator[None]:
-        called, earlier = self._called[self._study(rulebook)], sys.getprofile()
+    def observer(self, rulebook: Rulebook, example_of: str | None = None) -> Observer:
         self._shown |= {example_of} if example_of else set()
-
-        def on_call(frame: FrameType, event: str, _: object) -> None:
-            code = frame.f_code
-            fresh = event == "call" and code.co_filename == CODE_FILE and code.co_name not in called
-            if fresh and not _only_trying(frame):
-                called.add(code.co_name)
-
-        sys.setprofile(on_call)
-        try:
-            yield
-        finally:
-            sys.setprofile(earlier)
+        return self._calls[self._study(rulebook)]
 
     def saw(self, rulebook: Rulebook, events: Iterable[RawEvent]) -> None:
         declared = self._events[self._study(rulebook)]
@@ -64,7 +70,7 @@ class Meter:
             origin[:2]
             for key, routines in self._routines.items()
             for name, origin in routines.items()
-            if name in self._called[key]
+            if name not in self._calls[key].unseen
         }
         exercised = {rule for rule, _ in ran}
         gaps: dict[Part, Unexercised] = {}
@@ -104,7 +110,8 @@ class Meter:
                 for name, each in program.happenings.items()
                 if each.narrate in origins
             }
-            self._routines[key], self._called[key] = _in_play(program, origins), set()
+            self._routines[key] = _in_play(program, origins)
+            self._calls[key] = _Calls(program, self._routines[key])
         return key
 
 
@@ -114,27 +121,23 @@ def lies_in(file: str, within: Path | None) -> bool:
 
 def _origins(program: Program) -> Iterator[tuple[str, Origin]]:
     """Each routine, and where its first statement was written."""
-    for code in _inner(marshal.loads(program.code)):
-        if lines := [line for *_, line in code.co_lines() if line and line > 1]:
-            yield code.co_name, program.origins[min(lines) - 1]
+    for name, routine in routines_of(program).items():
+        if routine.start is not None:
+            yield name, program.origins[routine.start]
 
 
-def _inner(code: CodeType) -> list[CodeType]:
-    return [each for each in code.co_consts if isinstance(each, CodeType)]
-
-
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*map(_names, _inner(code)))
+def _listers(program: Program) -> set[str]:
+    return {name for v in program.verbs.values() for name in (*v.guards, *v.candidates.values())}
 
 
 def _for_show(program: Program) -> set[str]:
     """Narration, drawing, tactics and listing; and the routines that only they call on."""
-    calls = {code.co_name: _names(code) for code in _inner(marshal.loads(program.code))}
+    calls = {name: routine.names for name, routine in routines_of(program).items()}
     found = {
         *(each.narrate for each in program.happenings.values()),
         *(each.run for each in program.drawing if each.run),
         *program.tactics.values(),
-        *(name for v in program.verbs.values() for name in (*v.guards, *v.candidates.values())),
+        *_listers(program),
     }
     while True:
         shown = {callee for name in found for callee in calls.get(name, ()) if callee in calls}
@@ -150,9 +153,3 @@ def _in_play(program: Program, origins: dict[str, Origin]) -> dict[str, Origin]:
     logic = {name: origin for name, origin in origins.items() if name not in aside}
     fuller = {origin[:2] for name, origin in logic.items() if name not in always}
     return {n: o for n, o in logic.items() if n not in always or o[:2] not in fuller}
-
-
-def _only_trying(frame: FrameType | None) -> bool:
-    while frame is not None and frame.f_code.co_filename not in _TRYING:
-        frame = frame.f_back
-    return frame is not None

@@ -109,7 +109,6 @@ class Survey:
 
 def _try(benches: list[Bench], mutants: list[Mutant]) -> list[bool | None]:
     # What is kept between batches is large, and a quarter of the time went in scanning it.
-    gc.collect()
     gc.freeze()
     return [caught(benches, mutant) for mutant in mutants]
 

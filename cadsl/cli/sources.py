@@ -5,7 +5,6 @@ logs are wanted it may also be a folder, or `store` for every stored match. A fi
 name comes first, and the store is imported only when a name needs it.
 """
 
-import gc
 import os
 import re
 import sys
@@ -66,13 +65,6 @@ def expand(names: Iterable[str], *, db: str | None = None) -> Iterator[Source]:
 
     A bad name does not end the stream: its source raises the fault when it is read.
     """
-    for number, source in enumerate(_named(names, db)):
-        if number:
-            gc.collect(1)  # a finished match is a cycle, which would linger until a full collection
-        yield source
-
-
-def _named(names: Iterable[str], db: str | None) -> Iterator[Source]:
     for name in names:
         try:
             if os.path.isdir(name):

@@ -47,8 +47,12 @@ def holds(match: Match, claim: Claim) -> bool:
 def _could_come_true(play: Play, claim: Claim) -> bool:
     from cadsl_engine.odds import TooManyOutcomes, futures  # most verdicts never need fractions
 
+    observer = play.match.observer
+    play.match.observe(None)  # nobody has played these rolls
     try:
         with closing(futures(play, merge=True)) as outcomes:
             return any(holds(play.match, claim) for _ in outcomes)
     except (TooManyOutcomes, Unstated, Refused):
         return True  # we could not see every outcome, so we must not call the claim false
+    finally:
+        play.match.observe(observer)

@@ -38,7 +38,7 @@ class Episode:
         while last < high and self._joins(bounds[last]):
             last += 1
         stop = end if illegal else bounds[last]
-        played = inputs[: self.trace.cursor]
+        played = inputs[: self.trace.source.cursor]
         self.lines = {entry.line for entry in played if bounds[first] <= entry.line < stop}
         self.is_last = stop == end
 

@@ -12,6 +12,7 @@ from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.inputs import Input
+from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
 
@@ -29,13 +30,22 @@ class Finding(NamedTuple):
 class Playthrough:
     """`illegal` is the line at which play stopped. `stopped` is why `keep_going` had to."""
 
-    def __init__(self, log: Log, rulebook: Rulebook, *, keep_going: bool = False) -> None:
+    def __init__(
+        self,
+        log: Log,
+        rulebook: Rulebook,
+        *,
+        keep_going: bool = False,
+        observer: Observer | None = None,
+    ) -> None:
         self.illegal: Finding | None = None
         self.stopped: str | None = None
         self._findings: list[Finding] = []
         self._results: list[ClaimResult] = []
         with reporting(log, rulebook):
-            self.play = Play(rulebook.program, log.position, keep_going=keep_going)
+            self.play = Play(
+                rulebook.program, log.position, keep_going=keep_going, observer=observer
+            )
             self.play.extend([])
         try:
             with reporting(log, rulebook):

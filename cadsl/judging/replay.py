@@ -18,6 +18,7 @@ from cadsl.versions.kept_rules import KeptRules
 from cadsl.versions.loader import Choice, Loader, has_pin
 from cadsl_engine.events import ROLLED, Event
 from cadsl_engine.inputs import ROLLS
+from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
 from cadsl_engine.state import NAME
 from cadsl_engine.values import listed
@@ -67,8 +68,8 @@ def unsaid(lines: list[Line], rulebook: Rulebook) -> list[str]:
     ]
 
 
-def play_through(log: Log, rulebook: Rulebook) -> Replayed:
-    played = Playthrough(log, rulebook)
+def play_through(log: Log, rulebook: Rulebook, observer: Observer | None = None) -> Replayed:
+    played = Playthrough(log, rulebook, observer=observer)
     return Replayed(played.play, played.finding, played.claims)
 
 

@@ -1,6 +1,6 @@
 """Replays inputs while noting what was asked on the way, which events alone do not tell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,8 +8,9 @@ from cadsl_engine.answers import Opening, choice_openings, describe_roll
 from cadsl_engine.errors import Refused
 from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import LogSource
+from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play, run
-from cadsl_engine.questions import Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import Answer, Choice, Face, Roll, Waiting
 
 ROLLED, DECLINED, DUE, MISSED = "rolled", "declined", "due", "missed"
 
@@ -38,37 +39,41 @@ class PassedOver(NamedTuple):
     opening: Opening
 
 
-class Trace(LogSource):
+class Trace(Observer):
     """Listing options is slow, so questions are noted only from line `first` to line `last`."""
 
     def __init__(self, play: Play, inputs: Sequence[Input], first: int, last: int) -> None:
-        super().__init__(play.match, inputs, play.start)
+        self.match, self.source = play.match, LogSource(play.match, inputs, play.start)
         self.first, self.last = first, last
         self.taken: dict[int, Taken] = {}
         self.asked: list[Asked] = []
         self.passed_over: list[PassedOver] = []
         self.readings: list[tuple[int, str, str]] = []
         self.match.relied = {}
-        with suppress(Refused):
-            run(self)
+        self.match.observe(self)
+        try:
+            with suppress(Refused):
+                run(self.source)
+        finally:
+            self.match.observe(None)
         self._note_readings()
 
-    def choose(self, choice: Choice) -> Answer | None:
+    def question(self, choice: Choice, ask: Callable[[Choice], Answer | None]) -> Answer | None:
         self._note_readings()
-        answer = super().choose(choice)
-        line = self.match.line
+        answer = ask(choice)
+        line, coming = self.match.line, self.source.next
         if answer is not None:
             self.taken[line] = Taken(choice.options[answer[0]][0].rule, choice.required)
-        elif line <= self.last and (self.next is None or self.next.line >= self.first):
-            before = self.next.line if self.next else None
+        elif line <= self.last and (coming is None or coming.line >= self.first):
+            before = coming.line if coming else None
             openings = choice_openings(self.match, choice)
             self.passed_over += [PassedOver(line, before, each) for each in openings]
         return answer
 
-    def roll(self, roll: Roll) -> str | None:
+    def roll(self, roll: Roll, throw: Callable[[Roll], Face]) -> Face:
         self._note_readings()
         try:
-            face = super().roll(roll)
+            face = throw(roll)
         except (Waiting, Refused) as stop:
             self._note(roll, DUE if isinstance(stop, Waiting) else MISSED)
             raise

@@ -48,5 +48,4 @@ def _end_with_parent() -> None:
 
 
 def _run(item: Any) -> Any:
-    gc.collect(1)  # the last item's match is a cycle, which would linger until a full collection
     return _work(item)

@@ -135,7 +135,8 @@ class Match:
                 except NextPhase:
                     pass
         except _TRACED as error:
-            self._trace(error)
+            self._place(error)
+            raise
         finally:
             if outer is None:
                 del self.source
@@ -180,7 +181,8 @@ class Match:
         try:
             return run(*arguments)
         except _TRACED as error:
-            self._trace(error)
+            self._place(error)
+            raise
         finally:
             self.budget.steps, self.relied = steps, relied
             self.waivers.testing -= 1
@@ -323,16 +325,16 @@ class Match:
             refusal.line = line
             raise
         except _TRACED as error:
-            self._trace(error)
+            self._place(error)
+            raise
 
-    def _trace(self, error: Exception) -> NoReturn:
+    def _place(self, error: Exception) -> None:
         """Put whatever went wrong in rule code down to the rule that it was written in."""
         origins = self._origins(error)
         if isinstance(error, Unstated):
             error.line = error.line or self.line
         elif origins:
             raise RuleFault(*origins[-1], _cause(error)) from error
-        raise error
 
     def _origins(self, error: BaseException) -> list[Origin]:
         origins, trace = [], error.__traceback__

@@ -70,5 +70,4 @@ def test_a_route_is_a_shortest_free_way(start, end, closed):
 )
 def test_the_regions_of_the_pitch_have_their_published_sizes(region, hexes):
     match = Match(shipped().load("counter-attack").program)
-    inside = match.routines[match.program.regions[region]]
-    assert sum(inside[cell] for cell in match.board.cells()) == hexes
+    assert sum(match.in_region(region, cell) for cell in match.board.cells()) == hexes
