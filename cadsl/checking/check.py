@@ -19,7 +19,7 @@ from cadsl.versions import loader
 from cadsl.versions.library import RULE_FILES, SUFFIX, Library
 
 
-class Shelf(loader.Loader):
+class CheckingLoader(loader.Loader):
     """A loader for what is being checked, so that a log can name a proposal that lies anywhere."""
 
     def __init__(self, path: Path | None, folders: Sequence[Path], game: str | None) -> None:
@@ -65,10 +65,10 @@ def check(
         for fault in found:
             # A fault in the base text would be met again in every later version.
             faults.setdefault((fault.place, fault.cause.rpartition("): ")[2]), fault)
-    shelf, failed, tested = Shelf(path, folders, game), list[Fault](), 0
-    for rulebook, trial in trials.of_logs(logs or (), shelf, games, failed):
+    source, failed, tested = CheckingLoader(path, folders, game), list[Fault](), 0
+    for rulebook, trial in trials.of_logs(logs or (), source, games, failed):
         failed += _measure(trial, rulebook, meters[rulebook.game])
-    for rulebook, trial in trials.of_logs(tests, shelf, games, failed):
+    for rulebook, trial in trials.of_logs(tests, source, games, failed):
         failed += trial.faults(rulebook)
         tested += 1
     coverage = tuple((name, meter.result(path)) for name, meter in meters.items())

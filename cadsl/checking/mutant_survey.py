@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cadsl.checking import trials
-from cadsl.checking.check import Shelf, examples_of, rulebooks
+from cadsl.checking.check import CheckingLoader, examples_of, rulebooks
 from cadsl.checking.coverage import lies_in
 from cadsl.checking.mutant_tests import Bench, caught
 from cadsl.checking.mutants import Mutant, mutants_of
@@ -42,7 +42,7 @@ class Survey:
         self.path = path
         self.failing: list[Fault] = []
         self.unread: list[Fault] = []
-        self._shelf = Shelf(path, folders, game)
+        self._loader = CheckingLoader(path, folders, game)
         self._benches: dict[str, dict[str, Bench]] = {}
         for rulebook in rulebooks(path, folders, game):
             if isinstance(rulebook, InputError):
@@ -51,7 +51,7 @@ class Survey:
                 *(trials.example(rule, each) for rule, each in examples_of(rulebook)),
                 *map(trials.fixture, rulebook.fixtures),
             ]
-        for rulebook, trial in trials.of_logs(logs, self._shelf, self._benches, self.unread):
+        for rulebook, trial in trials.of_logs(logs, self._loader, self._benches, self.unread):
             if faults := trial.faults(rulebook):
                 self.failing += faults
             else:
@@ -101,7 +101,7 @@ class Survey:
         game = rulebook.game
         benches = self._benches.setdefault(game, {})
         if rulebook.label not in benches:
-            parsed = parse_game(game, self._shelf.sources(game, (), Place(game)))
+            parsed = parse_game(game, self._loader.sources(game, (), Place(game)))
             resolution = Resolution(parsed, rulebook.version, rulebook.overlays, {})
             benches[rulebook.label] = Bench(rulebook, resolution)
         return benches[rulebook.label]

@@ -14,7 +14,7 @@ from cadsl_engine.limits import MAX_STEPS, Budget
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
-from cadsl_engine.questions import MADE, UNROLLED, Answer, Choice, Option, Roll, Source
+from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
 from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Cell, Value, listed, show
@@ -44,7 +44,7 @@ class NextPhase(Exception):
 
 
 class Match:
-    source: Source  # only while it runs, since a source holds its match
+    source: AnswerSource  # only while it runs, since a source holds its match
     random: Callable[[int], int]  # a bot's own; only tactics can call it
 
     def __init__(self, program: Program, observer: Observer | None = None) -> None:
@@ -123,7 +123,7 @@ class Match:
                 self.run_for(position.line, routine)
         self.begin(position.line)
 
-    def run(self, source: Source) -> None:
+    def run(self, source: AnswerSource) -> None:
         """Play phase after phase, until the game is over or the source stops it by raising."""
         outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases

@@ -57,7 +57,7 @@ class Waiting(Exception):
     """The source has no answer yet."""
 
 
-class Source(Protocol):
+class AnswerSource(Protocol):
     """A log, a bot, a browser, or the enumeration of every outcome."""
 
     def between_phases(self) -> None:
