@@ -89,14 +89,10 @@ def _view(program: Program) -> View:
 
 
 def _scene(match: Match, *, ground: bool = False) -> Scene:
-    program = match.program
     try:
         return scene(match, ground=None if ground else [])
     except RuleFault:  # a formula may count on a position that is whole
-        match.program = program._replace(drawing=tuple(d for d in program.drawing if not d.run))
-        return scene(match, ground=None if ground else [])
-    finally:
-        match.program = program
+        return scene(match, ground=None if ground else [], with_formulas=False)
 
 
 def _piece(piece: Piece, frame: Frame) -> str:

@@ -7,7 +7,7 @@ from cadsl.judging.narration import statistics
 from cadsl.workers import Parcel
 
 
-class Played(NamedTuple):
+class SeededMatch(NamedTuple):
     seed: int
     text: str
     statistics: dict[str, dict[str, int]]
@@ -25,7 +25,7 @@ class Series(NamedTuple):
     bot: str
     pinned: bool
 
-    def play(self, seed: int) -> Played:
+    def play(self, seed: int) -> SeededMatch:
         rulebook = self.parcel.load(self.game, self.version, self.overlays)
         text, match, stuck = play_match(rulebook, seed, self.start, self.bot, pinned=self.pinned)
-        return Played(seed, text, statistics(match), stuck)
+        return SeededMatch(seed, text, statistics(match), stuck)

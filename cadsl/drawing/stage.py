@@ -57,9 +57,12 @@ def scene(
     paths: Sequence[Path] = (),
     highlights: Sequence[Spot] = (),
     ground: list[Area] | None = None,
+    with_formulas: bool = True,
 ) -> Scene:
     """The match as it stands. To save time, pass the `ground` of an earlier scene of this view."""
     program = match.program
+    if not with_formulas:
+        program = program._replace(drawing=tuple(d for d in program.drawing if not d.run))
     if view is None:
         view = board_view(program)
         view = crop(program, [view["low"], view["high"]])
@@ -73,7 +76,7 @@ def scene(
         areas=[_area(drawn, _value(match, drawn) or (), view) for drawn in formulas],
         paths=list(paths),
         highlights=list(dict.fromkeys(highlights)),
-        pieces=_pieces(match, (piece for piece, side in sides if side or view["kind"] != TABLE)),
+        pieces=_pieces(match, program, (id for id, side in sides if side or view["kind"] != TABLE)),
         markers=markers(match),
     )
 
@@ -198,8 +201,8 @@ def _colour(match: Match, piece: str) -> str:
     return side_colours(match.program).get(side or "", NEUTRAL_COLOUR)
 
 
-def _pieces(match: Match, pieces: Iterable[str]) -> list[Piece]:
-    program, columns = match.program, match.state.columns
+def _pieces(match: Match, program: Program, pieces: Iterable[str]) -> list[Piece]:
+    columns = match.state.columns
     colours, kinds, found = side_colours(program), list(program.roster.kinds), []
     badges, facings = ([d for d in program.drawing if d.style == s] for s in ("badge", "facing"))
     for piece in pieces:

@@ -1,20 +1,17 @@
 """Checks and translates the statements that put a choice to the players."""
 
 import ast
-from typing import TYPE_CHECKING
 
 from cadsl.faults import error, suggest
 from cadsl.language import build, calls, forms, types
 from cadsl.language.nodes import Node
 from cadsl.language.symbols import Routine, expect
+from cadsl.language.translators import StatementTranslator
 from cadsl.language.types import BOOL, TEXT, Type
 from cadsl_engine.inputs import DECLINES, ROLLS
 
-if TYPE_CHECKING:
-    from cadsl.language.statements import Statements
 
-
-def translate_ask(statements: "Statements", node: Node) -> list[ast.stmt]:
+def translate_ask(statements: StatementTranslator, node: Node) -> list[ast.stmt]:
     scope, (keyword, *listed) = statements.scope, node.parts
     scope.allow("play", "ask for a choice", node.place)
     required, answer = keyword.text == "ask", scope.fresh()
@@ -44,7 +41,7 @@ def translate_ask(statements: "Statements", node: Node) -> list[ast.stmt]:
     return [build.assign(answer, asked), build.when(unanswered, declined, chain)]
 
 
-def translate_bar(statements: "Statements", node: Node) -> list[ast.stmt]:
+def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]:
     """Only explains a refusal that would come anyway, so it costs nothing on other lines."""
     word, who, message = node.parts
     scope, symbols = statements.scope, statements.symbols
@@ -65,7 +62,7 @@ def translate_bar(statements: "Statements", node: Node) -> list[ast.stmt]:
     return [build.assign(author, upcoming), build.when(ast.BoolOp(ast.And(), tests), [barring])]
 
 
-def _verbs(statements: "Statements", name: Node) -> list[Routine]:
+def _verbs(statements: StatementTranslator, name: Node) -> list[Routine]:
     symbols = statements.symbols
     known = {text: [verb] for text, verb in symbols.routines["verb"].items()} | symbols.menus
     if name.text not in known:
@@ -74,7 +71,7 @@ def _verbs(statements: "Statements", name: Node) -> list[Routine]:
     return known[name.text]
 
 
-def _option(statements: "Statements", verb: Routine, entry: Node) -> ast.expr:
+def _option(statements: StatementTranslator, verb: Routine, entry: Node) -> ast.expr:
     name, given, by, test, _, _ = entry.parts
     scope, expressions = statements.scope, statements.expressions
     scope.call(verb, name.place)
@@ -92,7 +89,7 @@ def _option(statements: "Statements", verb: Routine, entry: Node) -> ast.expr:
     return build.pack([build.at(build.name("verbs"), verb.name), actors, build.pack(values)])
 
 
-def _actors(statements: "Statements", node: Node, wanted: Type) -> ast.expr:
+def _actors(statements: StatementTranslator, node: Node, wanted: Type) -> ast.expr:
     """One actor or a list of them. Where a piece is wanted, a side stands for all of its own."""
     found, code = statements.expressions.value(node)
     if wanted.kind == "piece" and _is_side(statements, found):
@@ -101,12 +98,12 @@ def _actors(statements: "Statements", node: Node, wanted: Type) -> ast.expr:
     return code if found.item else build.call("one", code)
 
 
-def _is_side(statements: "Statements", found: Type) -> bool:
+def _is_side(statements: StatementTranslator, found: Type) -> bool:
     return found != types.NONE and types.fits(found, statements.symbols.side)
 
 
 def _handler(
-    statements: "Statements", verbs: list[Routine], entry: Node, answer: str
+    statements: StatementTranslator, verbs: list[Routine], entry: Node, answer: str
 ) -> list[ast.stmt]:
     *_, names, body = entry.parts
     scope = statements.scope

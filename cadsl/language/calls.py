@@ -2,17 +2,14 @@
 
 import ast
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from cadsl.faults import error, suggest
 from cadsl.language import build, types
 from cadsl.language.nodes import PREVIOUS, Node
 from cadsl.language.scope import Typed
 from cadsl.language.symbols import Routine, Symbols, expect
+from cadsl.language.translators import ExpressionTranslator
 from cadsl.language.types import BOOL, INT, Type
-
-if TYPE_CHECKING:
-    from cadsl.language.expressions import Expressions
 
 # Parameter types, then the result's. `T` stands for the type of the first list's items.
 _BUILT_IN: dict[str, tuple[str, ...]] = {
@@ -52,7 +49,7 @@ def built_in(symbols: Symbols) -> dict[str, tuple[str, ...]]:
     return _BUILT_IN | symbols.board_class.functions
 
 
-def translate(expressions: "Expressions", node: Node) -> Typed:
+def translate(expressions: ExpressionTranslator, node: Node) -> Typed:
     name, given = node.parts
     symbols, scope = expressions.symbols, expressions.scope
     if routine := scope.callee(name.text):
@@ -80,7 +77,7 @@ def translate(expressions: "Expressions", node: Node) -> Typed:
     return _call_built_in(expressions, name, given.parts)
 
 
-def call_routine(expressions: "Expressions", routine: Routine, node: Node) -> list[ast.expr]:
+def call_routine(expressions: ExpressionTranslator, routine: Routine, node: Node) -> list[ast.expr]:
     """The code of a routine, followed by that of its arguments."""
     name, given = node.parts
     scope = expressions.scope
@@ -97,7 +94,7 @@ def call_routine(expressions: "Expressions", routine: Routine, node: Node) -> li
 
 
 def arguments(
-    expressions: "Expressions", name: Node, given: Sequence[Node], wanted: Sequence[Type]
+    expressions: ExpressionTranslator, name: Node, given: Sequence[Node], wanted: Sequence[Type]
 ) -> list[ast.expr]:
     _count(name, given, [str(each) for each in wanted])
     codes = [(expressions.wanting(n, each), each) for n, each in zip(given, wanted, strict=True)]
@@ -110,7 +107,7 @@ def _count(name: Node, given: Sequence[Node], wanted: Sequence[str]) -> None:
         raise error(name.place, cause, f"Write {name.text}({', '.join(wanted)}).")
 
 
-def _call_built_in(expressions: "Expressions", name: Node, given: Sequence[Node]) -> Typed:
+def _call_built_in(expressions: ExpressionTranslator, name: Node, given: Sequence[Node]) -> Typed:
     symbols = expressions.symbols
     *wanted, result = built_in(symbols)[name.text]
     known = {**symbols.types, "Cell": symbols.cell, "Piece": symbols.piece, "T": types.UNKNOWN}

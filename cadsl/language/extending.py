@@ -1,7 +1,6 @@
 """Translates additions, reactions and state that clears itself, and the calls that reach them."""
 
 import ast
-from typing import TYPE_CHECKING
 
 from cadsl.faults import Place, error
 from cadsl.language import build, types
@@ -9,15 +8,13 @@ from cadsl.language.extensions import entries, required_condition
 from cadsl.language.nodes import Node
 from cadsl.language.scope import Scope
 from cadsl.language.symbols import Routine, expect
+from cadsl.language.translators import ExpressionTranslator
 from cadsl_engine.state import MATCH
-
-if TYPE_CHECKING:
-    from cadsl.language.expressions import Expressions
 
 MAX_CALLS = 20_000  # each `emit` calls every reaction, so a small file could ask for millions
 
 
-def addition(expressions: "Expressions") -> ast.expr:
+def addition(expressions: ExpressionTranslator) -> ast.expr:
     """The terms or items that an `add to` or a `drop from` gives."""
     routine = expressions.scope.routine
     listed, wanted = entries(routine.node), routine.result

@@ -23,7 +23,7 @@ _OPENS_BLOCK = re.compile(
 )
 
 
-class Block(NamedTuple):
+class RawText(NamedTuple):
     """Raw text, and the line and column at which it begins."""
 
     text: str
@@ -36,7 +36,7 @@ class Chunk(NamedTuple):
 
     first_line: int
     code: str
-    blocks: tuple[Block, ...]
+    blocks: tuple[RawText, ...]
 
 
 class LayoutError(Exception):
@@ -67,7 +67,7 @@ def plain_indent(line: str) -> str:
 
 
 def _cut_blocks(first_line: int, lines: list[str]) -> Chunk:
-    blocks: list[Block] = []
+    blocks: list[RawText] = []
     for number in range(len(lines)):
         if not (opening := _OPENS_BLOCK.match(lines[number])):
             continue
@@ -78,10 +78,10 @@ def _cut_blocks(first_line: int, lines: list[str]) -> Chunk:
         body = dedent("\n".join(raw)).rstrip()
         if inline:
             column = len(lines[number]) - len(inline) + 1
-            blocks.append(Block(f"{inline}\n{body}".rstrip(), first_line + number, column))
+            blocks.append(RawText(f"{inline}\n{body}".rstrip(), first_line + number, column))
         else:
             indent = min((len(line) - len(line.lstrip()) for line in raw if line), default=0)
-            blocks.append(Block(body, first_line + number + 1, indent + 1))
+            blocks.append(RawText(body, first_line + number + 1, indent + 1))
         lines[number:end] = [f"{opening[0]}{BLOCK_MARK}{len(blocks) - 1}", *[""] * len(raw)]
     return Chunk(first_line, "\n".join(lines) + "\n", tuple(blocks))
 

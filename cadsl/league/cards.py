@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place, error, gather, suggest
-from cadsl.league.sheet import Row, Sheet, read_sheet, whole_number
+from cadsl.league.sheet import Sheet, SheetRow, read_sheet, whole_number
 from cadsl.logs.arguments import quote
 from cadsl.versions.library import Library
 from cadsl_engine.program import Program, Slot
@@ -115,11 +115,11 @@ class _Reader:
         self._need(NAME)
         self.numbered = any(self._cell(row, NUMBER) for row in self.sheet.rows)
 
-    def ratings(self, row: Row) -> dict[str, str]:
+    def ratings(self, row: SheetRow) -> dict[str, str]:
         cells = {each: self._cell(row, each) for each in self.rated}
         return {each: cell for each, cell in cells.items() if cell}
 
-    def card(self, row: Row, position: int) -> Card:
+    def card(self, row: SheetRow, position: int) -> Card:
         width = len(self.sheet.heading.cells)
         if any(row.cells[width:]):
             cause = f"Row {row.number} has more cells than there are headings."
@@ -137,11 +137,11 @@ class _Reader:
         state = {each: self._state(row, each) for each in self.given if self._cell(row, each)}
         return Card(number, name, kind, attributes, state)
 
-    def fault(self, row: Row, column: str, cause: str, hint: str) -> InputError:
+    def fault(self, row: SheetRow, column: str, cause: str, hint: str) -> InputError:
         where = f"Row {row.number}, column '{column}'"
         return error(self.sheet.place(row, column), f"{where}: {cause}", hint)
 
-    def _kind(self, row: Row) -> str:
+    def _kind(self, row: SheetRow) -> str:
         # A nought stands for a blank in the columns of other kinds.
         filled = [each for each, cell in self.ratings(row).items() if whole_number(cell) != 0]
         kind = self._cell(row, KIND).lower()
@@ -164,7 +164,7 @@ class _Reader:
                 raise self.fault(row, each, f"a {kind} has no {each}.", hint)
         return kind
 
-    def _number(self, row: Row, column: str, bounds: tuple[int, int] | None) -> int:
+    def _number(self, row: SheetRow, column: str, bounds: tuple[int, int] | None) -> int:
         self._need(column)
         cell = self.sheet.cell(row, column)
         number = whole_number(cell)
@@ -176,7 +176,7 @@ class _Reader:
             raise self.fault(row, column, cause, hint)
         return number
 
-    def _state(self, row: Row, column: str) -> Value:
+    def _state(self, row: SheetRow, column: str) -> Value:
         if self.given[column].kind == "int":
             return self._number(row, column, None)
         cell = self._cell(row, column)
@@ -185,7 +185,7 @@ class _Reader:
             raise self.fault(row, column, f"cannot read {quote(cell)}.", "Write yes or no.")
         return _TRUTHS.get(word, True)
 
-    def _cell(self, row: Row, column: str) -> str:
+    def _cell(self, row: SheetRow, column: str) -> str:
         cell = self.sheet.cell(row, column)
         return "" if cell.lower() in _EMPTY else cell
 

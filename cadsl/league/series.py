@@ -21,7 +21,7 @@ UNAVAILABLE = "unavailable"  # the fact that says why a piece is out of the next
 
 
 @dataclass
-class Member:
+class SquadMember:
     """A piece between matches. `stated` is the carried state that its next line can give."""
 
     name: str
@@ -37,11 +37,11 @@ class Club:
 
     name: str
     carried: dict[str, Value] = field(default_factory=dict)
-    members: list[Member] = field(default_factory=list)
-    by_name: dict[str, Member] = field(default_factory=dict)
-    by_number: dict[str, Member] = field(default_factory=dict)
+    members: list[SquadMember] = field(default_factory=list)
+    by_name: dict[str, SquadMember] = field(default_factory=dict)
+    by_number: dict[str, SquadMember] = field(default_factory=dict)
 
-    def find(self, number: str, name: str | None) -> Member | None:
+    def find(self, number: str, name: str | None) -> SquadMember | None:
         if name is None:
             return self.by_number.get(number)
         wearer = self.by_number.get(number)
@@ -49,7 +49,7 @@ class Club:
         return self.by_name.get(_key(name), wearer if unnamed else None)
 
 
-class Played(NamedTuple):
+class SeriesMatch(NamedTuple):
     """Only a match that is legal and over is `counted`."""
 
     verdict: Verdict
@@ -67,10 +67,10 @@ class Standing(NamedTuple):
 class Series:
     def __init__(self) -> None:
         self.clubs: dict[str, Club] = {}
-        self.matches: list[Played] = []
+        self.matches: list[SeriesMatch] = []
         self._columns: dict[str, None] = {}
 
-    def add(self, log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Played:
+    def add(self, log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> SeriesMatch:
         """Judge the next match, starting from what the earlier ones left."""
         program = rulebook.program
         self._admit(log, rulebook)
@@ -80,7 +80,7 @@ class Series:
         position = log.position._replace(carried=tuple(self._brought(log, program, clubs)))
         verdict = judge(log._replace(position=position), rulebook, notes)
         state = fold(verdict.events)
-        played = Played(verdict, verdict.verdict != "illegal" and state[MATCH][PHASE] is None)
+        played = SeriesMatch(verdict, verdict.verdict != "illegal" and state[MATCH][PHASE] is None)
         self.matches.append(played)
         for side, club in clubs.items() if played.counted else ():
             self._keep(club, side, state, program)
@@ -100,11 +100,11 @@ class Series:
             for club in clubs
         ]
 
-    def unavailable(self) -> list[tuple[Club, Member]]:
+    def unavailable(self) -> list[tuple[Club, SquadMember]]:
         clubs = [self.clubs[_key(row.side)] for row in self.table()]
         return [(club, each) for club in clubs for each in club.members if each.unavailable]
 
-    def member(self, side: str, name: str) -> Member | None:
+    def member(self, side: str, name: str) -> SquadMember | None:
         club = self.clubs.get(_key(side))
         return club.by_name.get(_key(name)) if club else None
 
@@ -163,7 +163,7 @@ class Series:
             number = _number(piece, side, program)
             member = known[piece]
             if member is None:
-                member = Member(f"number {number}", state[KIND][piece])
+                member = SquadMember(f"number {number}", state[KIND][piece])
                 club.members.append(member)
             if name is not None:
                 member.name, club.by_name[_key(name)] = name, member
@@ -194,7 +194,9 @@ def _carried(program: Program, owner: str) -> list[str]:
     return [name for name, each in program.fields.items() if each.carried and each.owner == owner]
 
 
-def _entries(holder: Club | Member, key: str, program: Program) -> list[tuple[str, str, Value]]:
+def _entries(
+    holder: Club | SquadMember, key: str, program: Program
+) -> list[tuple[str, str, Value]]:
     """What it carries, as far as these rules know of it: a series may span versions."""
     known = _carried(program, "side" if isinstance(holder, Club) else "piece")
     return [(name, key, holder.carried[name]) for name in known if name in holder.carried]

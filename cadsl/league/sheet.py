@@ -17,7 +17,7 @@ MAX_COLUMNS = 1_000
 HEADING_WITHIN = 100  # rows
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -26,15 +26,15 @@ class Sheet(NamedTuple):
     """`columns` says where each known heading is; `rows` are those below that hold anything."""
 
     file: str
-    heading: Row
+    heading: SheetRow
     columns: dict[str, int]
-    rows: list[Row]
+    rows: list[SheetRow]
 
-    def cell(self, row: Row, column: str) -> str:
+    def cell(self, row: SheetRow, column: str) -> str:
         at = self.columns.get(column, len(row.cells))
         return row.cells[at] if at < len(row.cells) else ""
 
-    def place(self, row: Row, column: str | None = None) -> Place:
+    def place(self, row: SheetRow, column: str | None = None) -> Place:
         return Place(self.file, row.number, self.columns.get(column or "", 0) + 1)
 
     def unknown_headings(self) -> list[str]:
@@ -90,7 +90,7 @@ def _column(cell: str, spellings: dict[str, str], telling: Collection[str]) -> s
     return None
 
 
-def _rows(text: str, separator: str, file: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, file: str) -> Iterator[SheetRow]:
     """Those that hold anything. A spreadsheet may save a million that do not."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
@@ -102,7 +102,7 @@ def _rows(text: str, separator: str, file: str) -> Iterator[Row]:
                 raise error(Place(file, number), cause, "Give each card a row of its own.")
             cells = [" ".join(cell.split()) for cell in raw[:MAX_COLUMNS]]
             if any(cells):
-                yield Row(number, cells)
+                yield SheetRow(number, cells)
     except csv.Error as problem:
         cause = f"This is not a CSV file: {problem}."
         raise error(Place(file, reader.line_num), cause, "Save the sheet as CSV.") from None

@@ -11,7 +11,7 @@ from cadsl.language.rulebook import Rulebook
 from cadsl.versions.loader import Loader, parse_game
 
 
-class Wanted(NamedTuple):
+class ChosenRules(NamedTuple):
     """A version of a game, with any overlays."""
 
     game: str
@@ -19,7 +19,7 @@ class Wanted(NamedTuple):
     overlays: tuple[str, ...]
 
     @classmethod
-    def of(cls, rulebook: Rulebook) -> "Wanted":
+    def of(cls, rulebook: Rulebook) -> "ChosenRules":
         return cls(rulebook.game, rulebook.version, rulebook.overlays)
 
 
@@ -29,23 +29,23 @@ class Family:
     def __init__(self, loader: Loader, game: str) -> None:
         self.name = game
         self.parsed: Game = parse_game(game, loader.sources(game, [], Place(game)))
-        self.default = Wanted(game, self.parsed.default(), ())
+        self.default = ChosenRules(game, self.parsed.default(), ())
 
     def versions(self) -> list[str]:
         return self.parsed.names(("version",))
 
-    def editions(self) -> list[Wanted]:
+    def editions(self) -> list[ChosenRules]:
         """Versions from the oldest, then overlays and proposals."""
-        found = [Wanted(self.name, v, tuple(o)) for v, o in editions_of(self.parsed, set())]
+        found = [ChosenRules(self.name, v, tuple(o)) for v, o in editions_of(self.parsed, set())]
         return sorted(found, key=self._order)
 
-    def _order(self, wanted: Wanted) -> tuple[bool, int, str]:
+    def _order(self, wanted: ChosenRules) -> tuple[bool, int, str]:
         if wanted.overlays:
             return True, 0, wanted.overlays[-1]
         heading = self.parsed.editions[wanted.version][0]
         return False, len(self.parsed.ancestry(wanted.version, heading.place)), heading.date or ""
 
-    def before(self, wanted: Wanted) -> Wanted | None:
+    def before(self, wanted: ChosenRules) -> ChosenRules | None:
         """The rules that this one amends."""
         if wanted.overlays:
             return wanted._replace(overlays=wanted.overlays[:-1])

@@ -31,7 +31,7 @@ class Image(NamedTuple):
     height: int
 
 
-class Step(NamedTuple):
+class ExampleLine(NamedTuple):
     """A line of an example. `kind` is played, illegal, unreached or claim."""
 
     text: str
@@ -44,7 +44,7 @@ class Figure(NamedTuple):
 
     title: str
     position: tuple[str, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[ExampleLine, ...]
     refused_by: str | None
     image: Image
     liveliness: int  # how much its picture shows
@@ -137,18 +137,20 @@ def _close_up(whole: View, focus: list[Spot]) -> View:
     return around(whole, focus, width // 25, (width // 4 + 1, height // 8 + 1), (width, height))
 
 
-def _steps(log: Log, replayed: Replayed) -> tuple[Step, ...]:
+def _steps(log: Log, replayed: Replayed) -> tuple[ExampleLine, ...]:
     finding, entries = replayed.finding, {entry.line: entry for entry in log.entries}
     steps = []
     for line, text, told, *_ in narration.story(replayed.play.match, log, entries):
         if finding and line >= finding.line:
             first = line == finding.line
             steps.append(
-                Step(text, "illegal", (finding.reason,)) if first else Step(text, "unreached")
+                ExampleLine(text, "illegal", (finding.reason,))
+                if first
+                else ExampleLine(text, "unreached")
             )
         else:
             kind = "claim" if isinstance(entries[line], Claim) else "played"
-            steps.append(Step(text, kind, told))
+            steps.append(ExampleLine(text, kind, told))
     return tuple(steps)
 
 

@@ -11,7 +11,7 @@ from cadsl.checking.check import examples_of
 from cadsl.drawing.scene import Scene
 from cadsl.faults import Fault, InputError
 from cadsl.language.rulebook import AIDS, Block, Rulebook
-from cadsl.publishing.editions import Wanted
+from cadsl.publishing.editions import ChosenRules
 from cadsl.publishing.figures import Figure, Image, Studio, empty_board
 from cadsl.versions.loader import Loader
 
@@ -34,7 +34,7 @@ class Gatherer:
         self.loader = loader
         self.studio = Studio()
 
-    def __call__(self, wanted: Wanted) -> Material:
+    def __call__(self, wanted: ChosenRules) -> Material:
         rulebook = self.loader.load(*wanted)
         faults: list[Fault] = []
         empty = empty_board(rulebook)

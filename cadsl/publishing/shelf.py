@@ -8,7 +8,7 @@ from typing import Any
 from babel.dates import format_date
 
 from cadsl.publishing.book import Book
-from cadsl.publishing.editions import Family, Wanted
+from cadsl.publishing.editions import ChosenRules, Family
 from cadsl.publishing.highlight import highlight
 from cadsl.publishing.league_pages import read_league
 from cadsl.publishing.markup import plain_text, script_json
@@ -20,7 +20,7 @@ from cadsl.publishing.word_diff import word_diff
 from cadsl.versions.library import Library
 
 
-class Shelf:
+class GameBooks:
     """`listed` are the books that the switcher offers; others are there for a match's sake."""
 
     def __init__(
@@ -36,7 +36,7 @@ class Shelf:
         ids = {rule for material in materials for rule in material.rulebook.rules}
         league, files = read_league(library, self.game, ids)
         self.attached = {f"{self.game}/{path}": content for path, content in files.items()}
-        self.books = {Wanted.of(m.rulebook): Book(m, translation, league) for m in materials}
+        self.books = {ChosenRules.of(m.rulebook): Book(m, translation, league) for m in materials}
         for wanted, book in self.books.items():
             if earlier := family.before(wanted):
                 book.before = self.books[earlier]
@@ -82,7 +82,7 @@ class Shelf:
             **values,
         ).encode()
 
-    def files_of(self, wanted: Wanted) -> dict[str, bytes]:
+    def files_of(self, wanted: ChosenRules) -> dict[str, bytes]:
         book = self.books[wanted]
         files = {
             book.folder + path: self.render(

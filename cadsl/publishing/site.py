@@ -6,10 +6,10 @@ from typing import NamedTuple
 from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
 from cadsl.judging.source import Source
-from cadsl.publishing.editions import Family, Wanted
+from cadsl.publishing.editions import ChosenRules, Family
 from cadsl.publishing.match_pages import match_pages
 from cadsl.publishing.material import Gatherer
-from cadsl.publishing.shelf import Shelf
+from cadsl.publishing.shelf import GameBooks
 from cadsl.publishing.templating import asset
 from cadsl.publishing.translation import Translation
 from cadsl.versions.loader import Loader
@@ -24,10 +24,10 @@ class Site(NamedTuple):
 
 
 class _Press:
-    def __init__(self, shelves: dict[str, Shelf]) -> None:
+    def __init__(self, shelves: dict[str, GameBooks]) -> None:
         self.shelves = shelves
 
-    def __call__(self, wanted: Wanted) -> dict[str, bytes]:
+    def __call__(self, wanted: ChosenRules) -> dict[str, bytes]:
         return self.shelves[wanted.game].files_of(wanted)
 
 
@@ -59,7 +59,7 @@ def build_site(
     shelves = {}
     for game, family in families.items():
         own = [material for material in materials if material.rulebook.game == game]
-        shelves[game] = Shelf(loader.library, family, own, translations[game], words)
+        shelves[game] = GameBooks(loader.library, family, own, translations[game], words)
     files = _assets()
     for pages in ordered_map(
         _Press(shelves), wanted, jobs=jobs, label="Writing", total=len(wanted)
@@ -89,11 +89,13 @@ def _put_in_force(version: str, families: list[Family]) -> None:
         family.default = family.default._replace(version=version)
 
 
-def _with_forebears(wanted: Iterable[Wanted], families: dict[str, Family]) -> list[Wanted]:
+def _with_forebears(
+    wanted: Iterable[ChosenRules], families: dict[str, Family]
+) -> list[ChosenRules]:
     """A rulebook's changes are told against the one before it, so that is needed too."""
-    found: dict[Wanted, None] = {}
+    found: dict[ChosenRules, None] = {}
     for each in wanted:
-        step: Wanted | None = each
+        step: ChosenRules | None = each
         while step and step not in found:
             found[step] = None
             step = families[step.game].before(step)
@@ -107,7 +109,7 @@ def _assets() -> dict[str, bytes]:
     return {name: asset(name).encode() for name in names}
 
 
-def _notes(shelf: Shelf) -> list[str]:
+def _notes(shelf: GameBooks) -> list[str]:
     notes = [
         f'{aid.place}: "{aid.name}" does not fit {book.english.label}, and was left out of it.'
         for book in shelf.books.values()

@@ -32,7 +32,7 @@ _SOFT_BREAK = re.compile(r"(?<=[^\n|])\n(?![\n|]| *(?:[-*]|\d+\.) ) *")
 State = Literal["translated", "missing", "stale"]
 
 
-class Entry(NamedTuple):
+class TranslatedText(NamedTuple):
     text: str
     fuzzy: bool
 
@@ -43,7 +43,7 @@ class Translation:
     def __init__(self, language: str = ENGLISH) -> None:
         self.language = language
         self.translators: list[str] = []
-        self.entries: dict[str, dict[str, Entry]] = {}
+        self.entries: dict[str, dict[str, TranslatedText]] = {}
 
     @classmethod
     def load(cls, library: Library, game: str, language: str) -> "Translation":
@@ -66,7 +66,7 @@ class Translation:
                 faults.append(Fault(Place(str(path), message.lineno or 1), cause, hint))
             known = self.entries.setdefault(message.context or "", {})
             if text or english not in known:
-                known[english] = Entry(text, message.fuzzy)
+                known[english] = TranslatedText(text, message.fuzzy)
         if faults:
             raise InputError(faults)
         name = re.sub(r"\s*<.*", "", catalog.last_translator or "")

@@ -17,7 +17,7 @@ class Said(NamedTuple):
     rule: str
 
 
-class Finding(NamedTuple):
+class Remark(NamedTuple):
     """A breach, a claim or a ruling. `tone` is good, bad, warn or note."""
 
     line: int
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
     rule: str | None = None
 
 
-class Step(NamedTuple):
+class ToldLine(NamedTuple):
     """`above` holds the numbered lines since the last step, such as comments."""
 
     line: int
@@ -35,7 +35,7 @@ class Step(NamedTuple):
     comment: str
     above: list[tuple[int, str]]
     said: list[Said]
-    findings: list[Finding]
+    findings: list[Remark]
     lapsed: str  # why the line had no effect, if it was never played or was taken back
 
 
@@ -63,9 +63,9 @@ class Commentator:
         return re.sub(r"\w[\w-]*", named, sentence) if unnamed else sentence
 
 
-def steps(record: Record, text: str) -> list[Step]:
+def steps(record: Record, text: str) -> list[ToldLine]:
     written, commentator = split_lines(text.rstrip()), Commentator(record)
-    found: dict[int, list[Finding]] = {}
+    found: dict[int, list[Remark]] = {}
     for finding in findings(record):
         found.setdefault(record.step_of(finding.line), []).append(finding)
     happenings, made, last = record.program.happenings, [], 0
@@ -81,20 +81,20 @@ def steps(record: Record, text: str) -> list[Step]:
             lapsed = "Not played."
         above = list(enumerate(written[last : line - bool(number)], last + 1))
         bare, comment = record.log.lines[line].bare, comment_of(written[line - 1])
-        made.append(Step(line, bare, comment, above, said, found.get(number, []), lapsed))
+        made.append(ToldLine(line, bare, comment, above, said, found.get(number, []), lapsed))
         last = line
     return made
 
 
-def findings(record: Record) -> list[Finding]:
+def findings(record: Record) -> list[Remark]:
     return sorted(_findings(record), key=lambda finding: finding.line)
 
 
-def _findings(record: Record) -> Iterator[Finding]:
+def _findings(record: Record) -> Iterator[Remark]:
     verdict = record.verdict
     for breach in verdict.breaches:
         text = " ".join(filter(None, [breach.reason, breach.effect, _rests(breach.rests_on)]))
-        yield Finding(breach.line, "Illegal", "bad", text, breach.rule)
+        yield Remark(breach.line, "Illegal", "bad", text, breach.rule)
     for claim in verdict.claims:
         tone, text = {
             "true": ("good", f"{claim.fact} is {claim.claimed}."),
@@ -102,9 +102,9 @@ def _findings(record: Record) -> Iterator[Finding]:
         }.get(claim.status, ("warn", f"{claim.fact} may yet be {claim.claimed}: a roll is due."))
         rule = verdict.rule if claim.line == verdict.line else None
         text = f"{text} {_rests(claim.rests_on)}".strip()
-        yield Finding(claim.line, f"{claim.status.capitalize()} claim", tone, text, rule)
+        yield Remark(claim.line, f"{claim.status.capitalize()} claim", tone, text, rule)
     for ruling in verdict.rulings:
-        yield Finding(ruling.line, "Ruling", "note", ruling.text[:1].upper() + ruling.text[1:])
+        yield Remark(ruling.line, "Ruling", "note", ruling.text[:1].upper() + ruling.text[1:])
 
 
 def _rests(line: int | None) -> str:

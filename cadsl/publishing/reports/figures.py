@@ -20,7 +20,7 @@ from cadsl.publishing.reports.record import Record, fold
 PERIOD_ROOM = 20  # the percentage of a chart's width that a period's name needs
 
 
-class Row(NamedTuple):
+class FigureRow(NamedTuple):
     """A figure for each side, and each one's bar as a percentage of the longest."""
 
     title: str
@@ -46,11 +46,11 @@ class Map(NamedTuple):
     spots: list[tuple[Moment, Point, int]]
 
 
-def rows(record: Record, course: Course) -> list[Row]:
+def rows(record: Record, course: Course) -> list[FigureRow]:
     return [row for row in _rows(record, course) if any(row.bars) or row.remark]
 
 
-def _rows(record: Record, course: Course) -> Iterator[Row]:
+def _rows(record: Record, course: Course) -> Iterator[FigureRow]:
     sides, attempts = record.sides, course.of("attempt")
     if course.odds:
         sums = [sum(m.chance or 0 for m in attempts if m.side == side) for side in sides]
@@ -72,10 +72,10 @@ def _rows(record: Record, course: Course) -> Iterator[Row]:
             yield _row("Dice luck", [Fraction(sum(r), len(r)) for r in rolls], "{:.2f}", remark)
 
 
-def _row(title: str, values: Sequence[Fraction | int], form: str, remark: str = "") -> Row:
+def _row(title: str, values: Sequence[Fraction | int], form: str, remark: str = "") -> FigureRow:
     sizes = [abs(Fraction(value)) for value in values]
     bars = [ceil(100 * size / (max(sizes) or 1)) for size in sizes]
-    return Row(title, [form.format(float(value)) for value in values], bars, remark)
+    return FigureRow(title, [form.format(float(value)) for value in values], bars, remark)
 
 
 def race(record: Record, course: Course) -> Race | None:

@@ -7,7 +7,7 @@ from cadsl.publishing.reports.record import Record, fold
 from cadsl_engine.state import AT, KIND, NAME, SIDE
 
 
-class Member(NamedTuple):
+class LineupEntry(NamedTuple):
     id: str
     name: str
     kind: str
@@ -16,11 +16,11 @@ class Member(NamedTuple):
     moments: list[Moment]
 
 
-def lineups(record: Record, course: Course) -> dict[str, list[Member]]:
+def lineups(record: Record, course: Course) -> dict[str, list[LineupEntry]]:
     """Ratings are those of the start, or of the end for a piece that joined on the way."""
     first, last = record.blank(), record.end.state.columns
     fold(first, record.events[0])
-    found: dict[str, list[Member]] = {side: [] for side in record.sides}
+    found: dict[str, list[LineupEntry]] = {side: [] for side in record.sides}
     for piece, side in last[SIDE].items():
         if side in found:
             columns = first.state.columns if piece in first.state.columns[SIDE] else last
@@ -29,5 +29,5 @@ def lineups(record: Record, course: Course) -> dict[str, list[Member]]:
             moments = [each for each in course.of("point", "highlight") if piece in each.pieces]
             started = first.state.columns[AT].get(piece) is not None
             name, kind = last[NAME][piece], last[KIND][piece]
-            found[side].append(Member(piece, name, kind, started, ratings, moments))
+            found[side].append(LineupEntry(piece, name, kind, started, ratings, moments))
     return found

@@ -14,7 +14,7 @@ from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
 from cadsl.logs.reader import Log
 from cadsl.publishing.reports import figures
-from cadsl.publishing.reports.commentary import Step, findings, steps
+from cadsl.publishing.reports.commentary import ToldLine, findings, steps
 from cadsl.publishing.reports.film import film
 from cadsl.publishing.reports.lineups import lineups
 from cadsl.publishing.reports.moments import Course
@@ -132,7 +132,7 @@ def _title(record: Record, course: Course) -> str:
     return log.about.get("title") or written or file or named or "An incident"
 
 
-def _lede(record: Record, position: Step) -> str:
+def _lede(record: Record, position: ToldLine) -> str:
     """The comment with which an incident's log begins."""
     remarks = takewhile(lambda line: line.startswith("#"), (text for _, text in position.above))
     return "" if record.whole else " ".join(line.lstrip("# ") for line in remarks)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from cadsl.language.rulebook import Rule, Rulebook
-from cadsl.publishing.editions import Wanted
+from cadsl.publishing.editions import ChosenRules
 from cadsl.publishing.markup import markdown
 from cadsl.publishing.urls import rule_url, rulebook_url
 
@@ -17,7 +17,7 @@ class Report(NamedTuple):
     title: str
     summary: str
     html: str
-    cites: tuple[Wanted, ...]
+    cites: tuple[ChosenRules, ...]
 
 
 class Citations:
@@ -28,8 +28,8 @@ class Citations:
         self._cited: set[str] = set()
 
     @property
-    def cites(self) -> tuple[Wanted, ...]:
-        return () if self.root is None else (Wanted.of(self.rulebook),)
+    def cites(self) -> tuple[ChosenRules, ...]:
+        return () if self.root is None else (ChosenRules.of(self.rulebook),)
 
     @property
     def home(self) -> str | None:
