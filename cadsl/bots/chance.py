@@ -14,14 +14,16 @@ class Chance:
 
     def __init__(self, seed: str) -> None:
         self._fraction = Random(seed).random
+        self._faces: dict[str, list[str]] = {}
 
     def below(self, limit: int) -> int:
         return int(self._fraction() * limit) if limit > 0 else 0
 
     def face(self, die: Die) -> str:
         """In order of value, so that one draw gives like results on unlike dice."""
-        ranked = sorted(die.values, key=die.values.__getitem__)
-        faces = [face for face in ranked for _ in range(die.weights[face])]
+        if (faces := self._faces.get(die.name)) is None:
+            ranked = sorted(die.values, key=die.values.__getitem__)
+            faces = self._faces[die.name] = [f for f in ranked for _ in range(die.weights[f])]
         return faces[self.below(len(faces))]
 
     def shuffled(self, items: Iterable[T]) -> Iterator[T]:

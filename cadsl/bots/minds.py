@@ -1,8 +1,8 @@
 """How a bot makes up its mind: each gives the legal answers to a choice, its favourite first."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from operator import itemgetter
 
 from cadsl.bots.chance import Chance
 from cadsl_engine.match import Match
@@ -12,8 +12,6 @@ from cadsl_engine.walker import accepts, legal_answers
 
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
 WHIM = 6  # an erratic bot makes one choice in so many at random
-
-_score = itemgetter(0)
 
 
 class RandomMind:
@@ -35,22 +33,30 @@ class RandomMind:
                 return
             yield from self._sampled(options, index)
 
-    def proposed(self, options: tuple[Option, ...], *, required: bool) -> Iterator[Answer]:
-        """What the tactics propose, best first. To decline is worth 0."""
-        match, scored = self.match, []
+    def proposed(
+        self, options: tuple[Option, ...], *, required: bool, anytime: bool = False
+    ) -> Iterator[Answer]:
+        """What the tactics propose, best first. To decline is worth 0.
+
+        It gives only verbs that may come at `anytime`, or only the others.
+        """
+        match, tactics = self.match, self.tactics
         proposals = match.proposals
-        for index, (verb, actors, given) in enumerate(options):
-            if actors and verb.name in self.tactics:
-                proposals.clear()
-                match.call(self.tactics[verb.name], *((actors, *given) if verb.actor else given))
-                for score, arguments in proposals:
-                    scored.append((score, index, arguments))
-        scored.sort(key=_score, reverse=True)
-        for score, index, arguments in scored:
-            if score <= 0 and not required:
+        proposals.clear()
+        ends = []  # of each option's proposals
+        for verb, actors, given in options:
+            if actors and verb.name in tactics:
+                match.call(tactics[verb.name], *((actors, *given) if verb.actor else given))
+            ends.append(len(proposals))
+        if not proposals:
+            return
+        scores, proposed = zip(*proposals, strict=True)
+        for at in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
+            if scores[at] <= 0 and not required:
                 return
-            option = options[index]
-            asked = option[0].actor is None or arguments[0] in option[1]
+            index, arguments = bisect_right(ends, at), proposed[at]
+            verb, actors, _ = option = options[index]
+            asked = verb.anytime == anytime and (verb.actor is None or arguments[0] in actors)
             if asked and _writable(arguments) and accepts(match, option, arguments):
                 yield index, arguments
 
@@ -79,9 +85,7 @@ class TacticalMind(RandomMind):
                     yield from self._sampled(options, index)
                 break
         if len(options) > 1 or not options[0][0].anytime:
-            for answer in self.proposed(options, required=required):
-                if not options[answer[0]][0].anytime:
-                    yield answer
+            yield from self.proposed(options, required=required)
         if required:
             yield from super().answers(choice)
 

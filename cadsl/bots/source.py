@@ -36,7 +36,8 @@ class BotSource:
         self._named: str | None = None
 
     def between_phases(self) -> None:
-        self.log.between_phases()
+        if self.match.waivers or self.reading():
+            self.log.between_phases()
         self._new_phase = True
 
     def reading(self) -> bool:
@@ -107,7 +108,7 @@ class BotSource:
 
     def _interject(self) -> None:
         """A line that may stand anywhere is read at the first question after the line before it."""
-        for index, arguments in self.mind.proposed(self.anytime, required=False):
+        for index, arguments in self.mind.proposed(self.anytime, required=False, anytime=True):
             verb = self.anytime[index][0]
             if self.scribe.answer((), verb, arguments, gap=False):
                 self.match.perform(verb, (), arguments)

@@ -27,21 +27,22 @@ class Opening(NamedTuple):
 
 def write(verb: Verb, arguments: tuple[Value, ...]) -> str:
     """Spell an answer as a line of a log."""
-    actor, rest = (arguments[:1], arguments[1:]) if verb.actor else ((), arguments)
-    values = dict(zip(verb.slots, rest, strict=True))
-    words = [*actor, verb.word]
+    slots = verb.slots
+    first = len(arguments) - len(slots)
+    line = f"{arguments[0]} {verb.word}" if first else verb.word
     for word in verb.written:
-        spelled = ""
+        line += " "
         for part in word:
             if isinstance(part, str):
-                spelled += part
-            elif spelled.endswith(":"):
-                spelled += f"{values[part]:02}"  # as in 3:05
+                line += part
+                continue
+            value = arguments[first + slots.index(part)]
+            spell = '"{}"'.format if part.kind == "text" else show
+            if line[-1] == ":":
+                line += f"{value:02}"  # as in 3:05
             else:
-                items = values[part] if part.many else (values[part],)
-                spelled += " ".join([f'"{e}"' if part.kind == "text" else show(e) for e in items])
-        words.append(spelled)
-    return " ".join(words)
+                line += " ".join(map(spell, value)) if part.many else spell(value)
+    return line
 
 
 def usage(verb: Verb) -> str:
