@@ -46,7 +46,9 @@ def test_a_lost_worker_is_reported():
 
 def test_ctrl_c_stops_every_worker_without_a_traceback():
     script = (
-        "import time, typer; from cadsl.workers import ordered_map\n"
+        "import signal, time, typer; from cadsl.workers import ordered_map\n"
+        # Tests that were started in the background hand on an order to ignore it.
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "def main():\n"
         "    for _ in ordered_map(time.sleep, [0.2, 0.2, 600, 600, 600], jobs=2):\n"
         "        print(flush=True)\n"
