@@ -10,7 +10,7 @@ from cadsl_engine.match import Match
 from cadsl_engine.state import AT, MATCH
 
 
-class Incident:
+class IncidentDrawing:
     """Winds a second match forward through the events of one that has been played."""
 
     def __init__(self, played: Match) -> None:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from cadsl.drawing.incident import Incident
+from cadsl.drawing.incident import IncidentDrawing
 from cadsl.judging.trace import Trace
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
 from cadsl_engine.play import Play
@@ -30,7 +30,7 @@ class Episode:
         last = first + 1
         low, high = max(first - REACH, 0), min(last + REACH, len(bounds) - 1)
         self.trace = Trace(play, inputs, bounds[low], bounds[high] - 1)
-        self.incident = Incident(play.match)
+        self.incident = IncidentDrawing(play.match)
         if illegal and bounds[first] == line and line not in self.trace.taken:
             first -= 1  # it was out of place, so what came before is why
         while first > low and self._joins(bounds[first]):

@@ -7,7 +7,7 @@ from cadsl.checking.aids import read_block
 from cadsl.checking.check import example_faults
 from cadsl.drawing import layout, stage
 from cadsl.drawing.geometry import Frame
-from cadsl.drawing.incident import Incident
+from cadsl.drawing.incident import IncidentDrawing
 from cadsl.drawing.scene import TABLE, Area, Scene, Spot, View, around
 from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke
 from cadsl.drawing.svg import to_svg
@@ -106,7 +106,7 @@ def _scene(log: Log, replayed: Replayed, ground: list[Area]) -> Scene:
     finding, program = replayed.finding, replayed.play.match.program
     entries = [entry for entry in log.entries if isinstance(entry, Input)]
     entries = [entry for entry in entries if not finding or entry.line <= finding.line]
-    incident = Incident(replayed.play.match)
+    incident = IncidentDrawing(replayed.play.match)
     choices = [
         e
         for e in entries

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from cadsl.faults import Place, error
-from cadsl.workers.mapping import Crew
+from cadsl.workers.pool import Pool
 
 PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
 
@@ -18,7 +18,7 @@ _held = threading.local()  # a worker's threads must not share a match
 
 
 @contextmanager
-def cluster(work: Callable[[Any], Any], address: str) -> Iterator[Crew]:
+def cluster(work: Callable[[Any], Any], address: str) -> Iterator[Pool]:
     place = Place(address)
     try:
         import distributed
@@ -50,7 +50,7 @@ def cluster(work: Callable[[Any], Any], address: str) -> Iterator[Crew]:
             future = client.submit(_run, packed, pickle.dumps(item), pure=False)
             return lambda: _outcome(*future.result())
 
-        yield Crew(lambda: threads(int(time.monotonic())), submit)
+        yield Pool(lambda: threads(int(time.monotonic())), submit)
     except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as problem:
         cause = f"The cluster did not finish the work ({type(problem).__name__})."
         raise error(place, cause, "Check its scheduler and workers, then run it again.") from None

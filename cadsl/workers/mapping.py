@@ -5,21 +5,15 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from cadsl.workers.pool import Pool
 from cadsl.workers.progress import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 AHEAD = 4  # items in hand for each worker: enough that a slow one leaves nobody idle
-
-
-class Crew(NamedTuple):
-    """`submit` hands out an item, and gives a function that waits for its result."""
-
-    size: Callable[[], int]
-    submit: Callable[[Any], Callable[[], Any]]
 
 
 def ordered_map(
@@ -46,8 +40,8 @@ def ordered_map(
                 yield work(item)
                 advance()
             return
-        with _crew(work, len(first), scheduler) as crew:
-            for result in _in_order(crew, stream):
+        with _pool(work, len(first), scheduler) as pool:
+            for result in _in_order(pool, stream):
                 yield result
                 advance()
 
@@ -56,9 +50,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _crew(
+def _pool(
     work: Callable[[Any], Any], jobs: int, scheduler: str | None
-) -> AbstractContextManager[Crew]:
+) -> AbstractContextManager[Pool]:
     if scheduler is None:
         from cadsl.workers.processes import processes
 
@@ -68,11 +62,11 @@ def _crew(
     return cluster(work, scheduler)
 
 
-def _in_order(crew: Crew, items: Iterator[Any]) -> Iterator[Any]:
+def _in_order(pool: Pool, items: Iterator[Any]) -> Iterator[Any]:
     waiting: deque[Callable[[], Any]] = deque()
     for item in items:
-        waiting.append(crew.submit(item))
-        while len(waiting) >= AHEAD * crew.size():
+        waiting.append(pool.submit(item))
+        while len(waiting) >= AHEAD * pool.size():
             yield waiting.popleft()()
     while waiting:
         yield waiting.popleft()()

@@ -12,17 +12,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from cadsl.faults import Place, error
-from cadsl.workers.mapping import Crew
+from cadsl.workers.pool import Pool
 
 _work: Callable[[Any], Any]  # set in each worker
 
 
 @contextmanager
-def processes(work: Callable[[Any], Any], jobs: int) -> Iterator[Crew]:
+def processes(work: Callable[[Any], Any], jobs: int) -> Iterator[Pool]:
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, initializer=_start, initargs=(work,)) as pool:
         try:
-            yield Crew(lambda: jobs, lambda item: pool.submit(_run, item).result)
+            yield Pool(lambda: jobs, lambda item: pool.submit(_run, item).result)
         except BrokenProcessPool:
             cause = "A worker process was stopped from outside, perhaps for want of memory."
             raise error(Place("--jobs"), cause, "Run it again with fewer jobs.") from None
