@@ -14,11 +14,13 @@ from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import read_lines
 from cadsl.logs.position import BOTS, PLAYED_BY
 from cadsl.logs.reader import Log, read_log
+from cadsl_engine import builds
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
 
 MARK = "# Played by bots"  # how each log begins
+INPUTS = 2_000  # a match by bots is about as much work as replaying so many
 MAX_RETRIES = 200  # of lines that proved illegal only as they were played out
 
 _OWN_HEADERS = re.compile(r"\s*(game|rules|with|played-by)\s*:", re.IGNORECASE)
@@ -66,6 +68,7 @@ def play_match(
     heading = _heading(rulebook, seed, bot, pinned=pinned)
     lines = heading + _continued(start.text, len(heading))
     given = len(lines)
+    builds.expect(rulebook.program, INPUTS)
     # Two streams, so that one changed choice does not change every die after it.
     choices, dice = Chance(f"choices {seed}"), Chance(f"dice {seed}")
     for _ in range(MAX_RETRIES):

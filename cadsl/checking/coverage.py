@@ -121,9 +121,7 @@ def lies_in(file: str, within: Path | None) -> bool:
 
 def _origins(program: Program) -> Iterator[tuple[str, Origin]]:
     """Each routine, and where its first statement was written."""
-    for name, routine in routines_of(program).items():
-        if routine.start is not None:
-            yield name, program.origins[routine.start]
+    return ((name, program.origins[each.start]) for name, each in routines_of(program).items())
 
 
 def _listers(program: Program) -> set[str]:

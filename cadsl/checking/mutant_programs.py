@@ -1,20 +1,17 @@
 """Makes a mutant's program by compiling only the routines that it touches."""
 
-import ast
-import marshal
-import warnings
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from types import CodeType
 
 from cadsl.checking.mutants import DECLARED, Mutant
 from cadsl.faults import InputError, Place
-from cadsl.language import constants, metering
+from cadsl.language import constants
+from cadsl.language.assembly import assemble
 from cadsl.language.resolution import Resolution
 from cadsl.language.routines import Routines
 from cadsl.language.symbols import Routine, Symbols
-from cadsl_engine.program import CODE_FILE, Program
+from cadsl_engine.program import Program
 
 
 class _Few(Symbols):
@@ -53,7 +50,7 @@ class Patcher:
             if each.node.place in touched
         ]
         return self.program._replace(
-            code=self._code(symbols),
+            patch=self._code(symbols),
             board=symbols.board,
             roster=symbols.roster,
             dice=symbols.dice,
@@ -64,15 +61,8 @@ class Patcher:
     def _symbols(self) -> _Few:
         return _Few(self.resolution)
 
-    def _code(self, symbols: _Few) -> bytes:
-        definitions = Routines(symbols).definitions
+    def _code(self, symbols: _Few) -> str:
+        routines = Routines(symbols)
         if symbols.faults:
             raise InputError(symbols.faults)
-        metering.meter(definitions, symbols.chosen)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", SyntaxWarning)
-            fresh = compile(ast.Module(definitions, []), CODE_FILE, "exec", dont_inherit=True)
-        new = {each.co_name: each for each in fresh.co_consts if isinstance(each, CodeType)}
-        module: CodeType = marshal.loads(self.program.code)
-        parts = [new.get(getattr(each, "co_name", ""), each) for each in module.co_consts]
-        return marshal.dumps(module.replace(co_consts=tuple(parts)))
+        return assemble(routines.definitions, symbols.chosen, routines.origins)[0]

@@ -10,6 +10,7 @@ from cadsl.judging.verdict import ClaimResult, Outcome
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
+from cadsl_engine import builds
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.inputs import Input
 from cadsl_engine.observer import Observer
@@ -42,6 +43,7 @@ class Playthrough:
         self.stopped: str | None = None
         self._findings: list[Finding] = []
         self._results: list[ClaimResult] = []
+        builds.expect(rulebook.program, len(log.entries))
         with reporting(log, rulebook):
             self.play = Play(
                 rulebook.program, log.position, keep_going=keep_going, observer=observer

@@ -83,18 +83,13 @@ def later(parameters: Sequence[str], value: ast.expr) -> ast.expr:
 
 
 def define(identifier: str, parameters: Sequence[str], body: Sequence[ast.stmt]) -> ast.stmt:
-    # Python 3.12 added a field to FunctionDef; starting from a parsed one suits every version.
-    function = ast.parse("def f(): pass").body[0]
-    assert isinstance(function, ast.FunctionDef)
-    function.name, function.args = identifier, _parameters(parameters)
-    function.body = list(body) or function.body
-    return function
+    function: Any = ast.FunctionDef  # its fields differ from one Python to the next
+    return on_line(function(identifier, _parameters(parameters), [*body] or [ast.Pass()], []), 1)
 
 
 def on_line(statement: ast.stmt, line: int) -> ast.stmt:
     """Number a statement, so that a traceback through it leads back to the rule file."""
     statement.lineno = statement.end_lineno = line
-    statement.col_offset = statement.end_col_offset = 0
     return statement
 
 

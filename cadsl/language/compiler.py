@@ -1,11 +1,11 @@
 """Turns a resolved version into a rulebook: checked prose, and a program for the engine."""
 
-import ast
-import marshal
-import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from cadsl.faults import Fault, InputError, error, gather
-from cadsl.language import build, call_graph, drawings, extensions, metering, prose, switches
+from cadsl.language import build, call_graph, drawings, extensions, prose, switches
+from cadsl.language.assembly import assemble
 from cadsl.language.nodes import Node
 from cadsl.language.reported import reported
 from cadsl.language.resolution import PROSE, Resolution, ResolvedRule
@@ -14,7 +14,8 @@ from cadsl.language.rule_text import WRITTEN, worded
 from cadsl.language.rulebook import AIDS, Block, Edition, Example, Rule, Rulebook, Switch
 from cadsl.language.symbols import Symbols
 from cadsl.language.timers import timers
-from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Program
+from cadsl_engine import builds
+from cadsl_engine.program import FIRST_PHASE, Program
 from cadsl_engine.values import Value
 
 
@@ -154,9 +155,12 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
     wrapped += [(identifier, "Region") for identifier in identifiers("region").values()]
     wrappers = [build.assign(name, build.call(by, build.name(name))) for name, by in wrapped]
     setups = symbols.routines["setup"].values()
+    with _within_pythons_limits(symbols):
+        code, origins = assemble([*routines.definitions, *wrappers], everything, routines.origins)
+        builds.check(code)
     return Program(
-        code=_assemble([*routines.definitions, *wrappers], symbols),
-        origins=tuple(routines.origins),
+        code=code,
+        origins=origins,
         board=symbols.board,
         roster=symbols.roster,
         dice=symbols.dice,
@@ -191,13 +195,10 @@ def _statistics(symbols: Symbols) -> dict[str, tuple[str, ...]]:
     return statistics
 
 
-def _assemble(statements: list[ast.stmt], symbols: Symbols) -> bytes:
+@contextmanager
+def _within_pythons_limits(symbols: Symbols) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", SyntaxWarning)  # `none.x` is for the rule's run to meet
-            metering.meter(statements, symbols.all_routines())
-            module = ast.Module(statements, [])
-            return marshal.dumps(compile(module, CODE_FILE, "exec", dont_inherit=True))
-    except (RecursionError, SyntaxError):
+        yield
+    except (RecursionError, SyntaxError, MemoryError):  # the last is its parser's word for depth
         place = symbols.resolution.game.heading.place
         raise error(place, "A rule has too many cases in one place.", "Split it up.") from None

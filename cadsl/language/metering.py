@@ -16,19 +16,17 @@ LIGHT = 1_000
 
 
 def meter(statements: Sequence[ast.stmt], routines: Sequence[Routine]) -> None:
-    """Also gives each node the line of its statement, which Python insists on."""
     order = {routine.identifier: at for at, routine in enumerate(_callees_first(routines))}
     phases = {routine.identifier for routine in routines if routine.kind == "phase"}
     scales = _Scales(dict.fromkeys(order, LIGHT))  # what is not yet weighed is on a cycle
     for statement in sorted(
         statements, key=lambda s: order.get(getattr(s, "name", ""), len(order))
     ):
-        weight = scales.weigh(statement, 1)
+        weight = scales.weigh(statement)
         if isinstance(statement, ast.FunctionDef):
             if weight > LIGHT or statement.name in phases:
                 charge = build.do("tick", _steps(weight))
-                scales.weigh(charge, statement.body[0].lineno)
-                statement.body.insert(0, charge)
+                statement.body.insert(0, build.on_line(charge, statement.body[0].end_lineno or 1))
                 weight = 0
             scales.owed[statement.name] = weight
 
@@ -57,31 +55,30 @@ class _Scales:
     def __init__(self, owed: dict[str, int]) -> None:
         self.owed = owed  # for each routine, the weight that its callers pay
 
-    def weigh(self, node: Any, line: int) -> int:
-        if node._attributes:
-            line = node.lineno = node.end_lineno = node.end_lineno or line
-            node.col_offset = node.end_col_offset = 0
-        if type(node) is ast.Name:
+    def weigh(self, node: Any) -> int:
+        kind = type(node)
+        if kind is ast.Name:
             return 1 + self.owed.get(node.id, 0)
+        if kind is ast.Constant:
+            return 1
         weight = 1
         for field in node._fields:
             part = getattr(node, field, None)
-            if isinstance(part, ast.AST):
-                weight += self.weigh(part, line)
-            elif type(part) is list:
+            if type(part) is list:
                 for each in part:
-                    weight += self.weigh(each, line)
-        if weight >= STEP and type(node) in (ast.For, ast.While, ast.GeneratorExp, ast.ListComp):
-            self._charge_each_turn(node, weight, line)
+                    weight += self.weigh(each)
+            elif isinstance(part, ast.AST):
+                weight += self.weigh(part)
+        if weight >= STEP and kind in (ast.For, ast.While, ast.GeneratorExp, ast.ListComp):
+            _charge_each_turn(node, _steps(weight))
         return weight
 
-    def _charge_each_turn(self, loop: Any, weight: int, line: int) -> None:
-        """The compiler begins a `while` with `tick()`, and wraps any other's list in `spend()`."""
-        steps = _steps(weight)
-        self.weigh(steps, line)
-        if type(loop) is ast.While:
-            tick: Any = loop.body[0]
-            tick.value.args = [steps]
-            return
-        for clause in getattr(loop, "generators", [loop]):
-            clause.iter.args[1:] = [steps]
+
+def _charge_each_turn(loop: Any, steps: ast.expr) -> None:
+    """The compiler begins a `while` with `tick()`, and wraps any other's list in `spend()`."""
+    if type(loop) is ast.While:
+        tick: Any = loop.body[0]
+        tick.value.args = [steps]
+        return
+    for clause in getattr(loop, "generators", [loop]):
+        clause.iter.args[1:] = [steps]

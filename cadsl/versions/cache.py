@@ -1,50 +1,82 @@
-"""Keeps compiled rulebooks in the user's cache folder. Any trouble there only costs a recompile."""
+"""Keeps compiled rules in the user's cache folder. Any trouble there only costs a recompile."""
 
 import hashlib
 import os
-import pickle
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-import cadsl_engine
 from cadsl.language.rulebook import Rulebook
+from cadsl.versions import portable
+from cadsl_engine import builds
 
 CACHE_VARIABLE = "CADSL_CACHE"
-MAX_ENTRIES = 200
+MAX_ENTRIES = 400
 
 
 def key(parts: Iterable[bytes]) -> str:
-    """Covers the given sources and choices, the compiler, and the Python that runs them."""
+    """Covers the given sources and choices, and the compiler."""
     digest = hashlib.sha256(_compiler())
     for part in parts:
-        digest.update(len(part).to_bytes(8) + part)
+        digest.update(len(part).to_bytes(8))
+        digest.update(part)
     return digest.hexdigest()
 
 
-def fetch(name: str) -> Rulebook | None:
+def fetch(name: str, files: Sequence[str]) -> Rulebook | None:
+    """`files` are the rule files that `name` covers, wherever they lie now."""
     with suppress(OSError):
-        content = (_folder() / name).read_bytes()
-        # Damaged code must never judge a match, so it is checked before it is unpacked.
-        if hashlib.sha256(name.encode() + content[32:]).digest() == content[:32]:
-            rulebook: Rulebook = pickle.loads(content[32:])
-            return rulebook
+        return _loaded(_folder() / name, tuple(files))
     return None
 
 
-def store(name: str, rulebook: Rulebook) -> None:
-    content = pickle.dumps(rulebook)
+def store(name: str, files: Sequence[str], rulebook: Rulebook) -> None:
+    _write(_folder() / name, portable.dumps(rulebook, files).encode())
+
+
+class _Bytecode(builds.BytecodeStore):
+    def fetch(self, about: Iterable[str]) -> bytes | None:
+        with suppress(OSError):
+            return _read(_folder() / key(map(str.encode, about)))
+        return None
+
+    def store(self, about: Iterable[str], bytecode: bytes) -> None:
+        _write(_folder() / key(map(str.encode, about)), bytecode)
+
+
+builds.kept = _Bytecode()
+
+
+@lru_cache(maxsize=16)
+def _loaded(entry: Path, files: tuple[str, ...]) -> Rulebook:
+    return portable.loads(_read(entry), files)
+
+
+def _read(entry: Path) -> bytes:
+    """Damaged code must never judge a match, so it is checked before it is unpacked."""
+    with entry.open("rb") as file:
+        seal, content = file.read(32), file.read()
+    if seal != _seal(entry, content):
+        raise OSError(f"{entry} is damaged")
     with suppress(OSError):
-        folder = _folder()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        partial = folder / f"{name}.{os.getpid()}"
-        partial.write_bytes(hashlib.sha256(name.encode() + content).digest() + content)
-        partial.replace(folder / name)
-        entries = sorted(folder.iterdir(), key=lambda entry: entry.stat().st_mtime)
+        entry.touch()  # the least recently used go first
+    return content
+
+
+def _write(entry: Path, content: bytes) -> None:
+    with suppress(OSError):
+        entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        partial = entry.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(_seal(entry, content) + content)
+        partial.replace(entry)
+        entries = sorted(entry.parent.iterdir(), key=lambda each: each.stat().st_mtime)
         for stale in entries[:-MAX_ENTRIES]:
             stale.unlink()
+
+
+def _seal(entry: Path, content: bytes) -> bytes:
+    return hashlib.sha256(entry.name.encode() + content).digest()
 
 
 def _folder() -> Path:
@@ -57,8 +89,8 @@ def _folder() -> Path:
 
 @cache
 def _compiler() -> bytes:
-    digest = hashlib.sha256(sys.version.encode())
-    language, engine = Path(__file__).parents[1] / "language", Path(cadsl_engine.__file__).parent
+    digest = hashlib.sha256(Path(portable.__file__).read_bytes())
+    language, engine = Path(__file__).parents[1] / "language", Path(builds.__file__).parent
     for folder in (language, engine, engine / "boards"):
         for name in sorted(os.listdir(folder)):
             if name.endswith((".py", ".lark")):

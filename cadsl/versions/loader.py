@@ -150,12 +150,12 @@ class Loader:
         wanted = game, version, revision, None, overlays, extra
         if wanted not in self._loaded:
             sources = self.sources_in(game, revision, request.choices)
-            key = _key(wanted, sources)
-            rulebook = cache.fetch(key)
+            key = _key(request, revision, sources)
+            rulebook = cache.fetch(key, [*sources])
             if rulebook is None:
                 rulebook = compile_sources(game, sources, version, overlays, places)
                 rulebook = rulebook._replace(revision=revision)
-                cache.store(key, rulebook)
+                cache.store(key, [*sources], rulebook)
             self._loaded[wanted] = rulebook
         return self._loaded[wanted]
 
@@ -191,7 +191,7 @@ class Loader:
 
     def _archived(self, request: Request, pin: str) -> Rulebook | None:
         """Compiles only the release that has the pin, and parses others only on the first run."""
-        game, version, overlays, extra, places = request
+        game, version, overlays, _, places = request
         releases = self.releases(game) if _is_hash(pin) else []
         for release in releases:
             if has_pin(release.hashes.get(request.label, ""), pin):
@@ -200,14 +200,15 @@ class Loader:
                         return found
         everything = self.sources(game, request.choices, Place(game))
         everything = everything | {release.file: release.content for release in releases}
-        key = _key((game, version, overlays, extra, pin), everything)
-        if (known := cache.fetch(key)) is not None:
+        key = _key(request, f"@{pin}", everything)
+        if (known := cache.fetch(key, [*everything])) is not None:
             return known
         for release in releases:
             sources = self.sources_in(game, release.name, request.choices)
             with suppress(InputError):
                 if has_pin(resolve_sources(game, sources, version, overlays, places).hash(), pin):
-                    cache.store(key, found := self._compiled(request, release.name))
+                    found = self._compiled(request, release.name)
+                    cache.store(key, [*everything], found)
                     return found
         return None
 
@@ -220,9 +221,14 @@ def _is_hash(pin: str) -> bool:
     return len(pin) >= MIN_PIN and set(pin) <= set("0123456789abcdef")
 
 
-def _key(wanted: object, sources: Sources) -> str:
-    parts = [part for file, content in sources.items() for part in (repr(file).encode(), content)]
-    return cache.key([repr(wanted).encode(), *parts])
+def _key(request: Request, revision: str, sources: Sources) -> str:
+    """It is the same in any folder: a file counts by its content and its turn."""
+    turns = {file: turn for turn, file in enumerate(sources)}
+    chosen = [
+        turns.get(_spelling(each, sources), each) if isinstance(each, Path) else each
+        for each in (request.version, *request.overlays)
+    ]
+    return cache.key([repr((request.game, revision, chosen)).encode(), *sources.values()])
 
 
 def choice(text: str | PathLike[str]) -> Choice:

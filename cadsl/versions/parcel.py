@@ -49,5 +49,5 @@ class Parcel(Loader):
         return [file for file in self._leagues if file in sources]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Compiled code stays behind: it suits only the Python that made it.
+        # Compiled rules stay behind: a worker has its own cache of them.
         return Parcel, (self.packed, self._releases, self._leagues)

@@ -1,50 +1,129 @@
-"""A program's code: its two builds, and what can be told of each routine without running it."""
+"""A program's code: its two builds, and what can be told of each routine without running it.
 
+The observed build is the code as it stands. The plain build does the same, faster; but it takes
+about a second to make, so that waits until the rules have been given enough to play.
+"""
+
+import ast
 import marshal
-from functools import lru_cache
+import sys
+import warnings
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from types import CodeType
 from typing import NamedTuple
 
-from cadsl_engine.program import Program
+from cadsl_engine.program import CODE_FILE, Program
+
+WORTH_LOADING, WORTH_MAKING = 200, 5_000  # inputs; a whole match has about a thousand
 
 
 class Compiled(NamedTuple):
-    """A routine of the observed build. `start` indexes `Program.origins`, if it has a statement.
+    """A routine of the observed build. `start` indexes `Program.origins`.
 
     `names` holds the routines, columns and built-ins that it uses. A `flat` one has no inner scope.
     """
 
     arity: int
-    start: int | None
+    start: int
     names: frozenset[str]
     flat: bool
 
 
+class BytecodeStore:
+    """Keeps bytecode from one process to the next. This one keeps none."""
+
+    def fetch(self, about: Iterable[str]) -> bytes | None:
+        return None
+
+    def store(self, about: Iterable[str], bytecode: bytes) -> None:
+        pass
+
+
+kept = BytecodeStore()
+
+
 def module(program: Program, *, observed: bool) -> CodeType:
     """Only in the observed build is each routine sure to be one function that its users call."""
-    return _loaded(program.code)
+    builds = _builds(program.code)
+    if program.patch:
+        return _patched(program.code, program.patch)
+    return builds.observed if observed else builds.plain or builds.observed
+
+
+def check(code: str) -> CodeType:
+    """Raise whatever Python has against some code."""
+    return _builds(code).observed
+
+
+def expect(program: Program, inputs: int) -> None:
+    """Say that so many inputs are about to be played, by matches that are yet to be made."""
+    builds = _builds(program.code)
+    builds.inputs += inputs
+    if builds.plain is None and builds.inputs >= WORTH_LOADING and not program.patch:
+        builds.seek_plain(program.columns)
 
 
 def routines_of(program: Program) -> dict[str, Compiled]:
-    return _described(module(program, observed=True))
+    return _builds(program.code).routines
 
 
-@lru_cache(maxsize=16)
-def _loaded(code: bytes) -> CodeType:
-    loaded: CodeType = marshal.loads(code)
-    return loaded
+class _Builds:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.inputs = 0
+        self.plain: CodeType | None = None
+        self._sought = False
+
+    @cached_property
+    def observed(self) -> CodeType:
+        return self._fetched("observed") or self._stored("observed", _compiled(self.code))
+
+    @cached_property
+    def routines(self) -> dict[str, Compiled]:
+        # A line is counted from 1, so the number of the `def` is the index of the line after it.
+        return {
+            code.co_name: Compiled(
+                code.co_argcount, code.co_firstlineno, _names(code), not _inner(code)
+            )
+            for code in _inner(self.observed)
+        }
+
+    def seek_plain(self, columns: dict[str, str]) -> None:
+        name = f"plain {columns}"
+        if not self._sought:
+            self._sought, self.plain = True, self._fetched(name)
+        if self.plain is None and self.inputs >= WORTH_MAKING:
+            from cadsl_engine.optimiser import optimise
+
+            try:
+                self.plain = self._stored(name, _compiled(optimise(self.code, columns)))
+            except (RecursionError, SyntaxError):  # it would nest deeper than Python allows
+                self.plain = self.observed
+
+    def _fetched(self, name: str) -> CodeType | None:
+        bytecode = kept.fetch((sys.version, name, self.code))
+        return marshal.loads(bytecode) if bytecode else None
+
+    def _stored(self, name: str, build: CodeType) -> CodeType:
+        kept.store((sys.version, name, self.code), marshal.dumps(build))
+        return build
 
 
-@lru_cache(maxsize=16)
-def _described(whole: CodeType) -> dict[str, Compiled]:
-    return {
-        code.co_name: Compiled(code.co_argcount, _start(code), _names(code), not _inner(code))
-        for code in _inner(whole)
-    }
+_builds = lru_cache(maxsize=16)(_Builds)
 
 
-def _start(code: CodeType) -> int | None:
-    return min((line - 1 for *_, line in code.co_lines() if line and line > 1), default=None)
+@lru_cache(maxsize=1)
+def _patched(code: str, patch: str) -> CodeType:
+    whole, new = _builds(code).observed, {each.co_name: each for each in _inner(_compiled(patch))}
+    parts = [new.get(getattr(each, "co_name", ""), each) for each in whole.co_consts]
+    return whole.replace(co_consts=tuple(parts))
+
+
+def _compiled(code: str | ast.Module) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)  # `none.x` is for the rule's run to meet
+        return compile(code, CODE_FILE, "exec", dont_inherit=True)
 
 
 def _inner(code: CodeType) -> list[CodeType]:

@@ -12,7 +12,7 @@ from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
 from cadsl_engine.limits import MAX_STEPS, Budget
 from cadsl_engine.observer import Observer, Run
-from cadsl_engine.primitives import Region, namespace, total
+from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
@@ -27,7 +27,6 @@ _BUILT_IN = {
     RULED: Happening(RULED, ("kind", "subject", "reason"), RULED, False),
     WAIVED: Happening(WAIVED, ("line", "reason", "effect"), WAIVED, False),
 }
-_FOR_RULES = ("ask", "emit", "go", "next_up", "put", "recruit", "roll")
 _TRACED = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -81,7 +80,7 @@ class Match:
         self._observed = watching or self.waivers.in_use
         self.routines.clear()
         self.routines = routines = namespace(me)
-        routines.update({name: MethodType(getattr(type(self), name), me) for name in _FOR_RULES})
+        routines.update({name: MethodType(getattr(type(self), name), me) for name in MATCH_METHODS})
         routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
         if self.waivers.in_use:
             routines.update(refuse=self.waivers.refuse, holds=self.waivers.holds)
@@ -127,6 +126,7 @@ class Match:
         """Play phase after phase, until the game is over or the source stops it by raising."""
         outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases
+        weak, self.routines["match"] = self.routines["match"], self  # quicker while it lasts
         try:
             while (phase := facts[PHASE]) is not None:
                 source.between_phases()
@@ -138,6 +138,7 @@ class Match:
             self._place(error)
             raise
         finally:
+            self.routines["match"] = weak
             if outer is None:
                 del self.source
             else:

@@ -5,13 +5,15 @@ from itertools import filterfalse
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from cadsl_engine import limits
+from cadsl_engine import inlined, limits
 from cadsl_engine.errors import Overrun, Refused, Unstated
 from cadsl_engine.state import AT, KIND, SIDE
 from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, show_terms
 
 if TYPE_CHECKING:
     from cadsl_engine.match import Match
+
+MATCH_METHODS = ("ask", "emit", "go", "next_up", "put", "recruit", "roll")
 
 _key, _value = itemgetter(0), itemgetter(1)
 
@@ -40,20 +42,8 @@ def holds(condition: Callable[..., None], *arguments: Value) -> bool:
     return True
 
 
-def stated(value: Value, name: str) -> Value:
-    if value is None:
-        raise Unstated(None, name)
-    return value
-
-
 def no_case(value: Value) -> NoReturn:
     raise Overrun(f"it has no case for {show(value)}")
-
-
-def item(items: tuple[Value, ...], number: int) -> Value:
-    if not 1 <= number <= len(items):
-        raise Overrun(f"it asked for item {number} of a list of {len(items)}")
-    return items[number - 1]
 
 
 def total(terms: Terms) -> int:
@@ -78,26 +68,26 @@ _PURE: dict[str, Any] = {
     "collect": limits.collect,
     "count": len,
     "either": lambda values: listed([show(value) for value in values], "or"),
-    "first": lambda items: next(iter(items), None),
+    "first": inlined.first,
     "highest": lambda numbers: max(numbers, default=None),
     "holds": holds,
     "in_order": in_order,
-    "item": item,
-    "last": lambda items: items[-1] if len(items) else None,
+    "item": inlined.item,
+    "last": inlined.last,
     "lowest": lambda numbers: min(numbers, default=None),
-    "max": lambda one, other: other if other > one else one,  # twice as fast as Python's
-    "min": lambda one, other: other if other < one else one,
+    "max": inlined.max,
+    "min": inlined.min,
     "named": lambda place: place if isinstance(place, str) else None,
     "no_case": no_case,
-    "one": lambda actor: () if actor is None else (actor,),
+    "one": inlined.one,
     "refuse": refuse,
     "Region": Region,
     "show": show,
     "show_list": show_list,
     "show_terms": show_terms,
-    "sign": lambda number: (number > 0) - (number < 0),
+    "sign": inlined.sign,
     "span": lambda low, high: limits.collect(range(low, high + 1)),
-    "stated": stated,
+    "stated": inlined.stated,
     "sum": sum,
     "total": total,
 }
@@ -132,31 +122,36 @@ def namespace(match: "Match") -> dict[str, Any]:
         **{name: state.columns[column] for column, name in program.columns.items()},
         **{name: getattr(board, name) for name in board.functions},
         "all_pieces": lambda: tuple(state.columns[SIDE]),
-        "ask": match.ask,
         "bar": lambda rule, reason: match.source.bar(rule, reason),
         "carries": lambda piece, name: name in program.roster.kinds[kinds[piece]],
         "cell_of": lambda place: at[place] if isinstance(place, str) else place,
         "cells": cells,
         "columns": state.columns,
         "dice": program.dice,
-        "emit": match.emit,
-        "go": match.go,
         "nested": budget.nested,
-        "next_up": match.next_up,
         "occupant": state.occupants.get,
         "opponent": dict(zip(sides, sides[1:] + sides[:1], strict=True)).__getitem__,
         "pieces": lambda side: squads.get(side, ()),
         "propose": match.proposals.append,
-        "put": match.put,
         "random": lambda below: match.random(below),
-        "recruit": match.recruit,
         "rely": lambda rule, reading: match.relied.setdefault((rule, reading), match.line),
-        "roll": match.roll,
         "spend": budget.spend,
         "switch": switch,
         "tick": budget.tick,
         "upcoming": lambda word: match.source.upcoming(word),
         "verbs": program.verbs,
         "without": without,
+        # What the bodies in `inlined` name.
+        "budget": budget,
+        "carried": program.roster.kinds,
+        "events": match.events,
+        "kinds": kinds,
+        "len": len,
+        "limits": limits,
+        "match": match,
+        "no_item": inlined.no_item,
+        "squads": squads,
+        "tuple": tuple,
+        "Unstated": Unstated,
         "without_terms": without_terms,
     }

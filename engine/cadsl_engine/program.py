@@ -128,9 +128,12 @@ class Roster(NamedTuple):
 
 
 class Program(NamedTuple):
-    """Routines are named by their generated names in `code`, a marshalled module."""
+    """Routines are named by their generated names in `code`, the text of a Python module.
 
-    code: bytes
+    It has one statement on each line, and `origins` says where each was written.
+    """
+
+    code: str
     origins: tuple[Origin, ...]
     board: BoardPlan
     roster: Roster
@@ -150,3 +153,4 @@ class Program(NamedTuple):
     timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
     reported: tuple[Reported, ...]
     switches: dict[str, bool]  # read as the rules run, so one can be flipped with no compiling
+    patch: str = ""  # definitions that replace those of the same names, as in a mutant

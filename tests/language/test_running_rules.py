@@ -1,6 +1,5 @@
 """What expressions come to, and the bounds on what a stranger's rule file can do."""
 
-import marshal
 from types import CodeType
 
 import pytest
@@ -90,7 +89,7 @@ def test_no_name_from_a_rule_file_becomes_a_python_name():
         inner = [each for each in code.co_consts if isinstance(each, CodeType)]
         return {*code.co_names, *code.co_varnames}.union(*map(names, inner))
 
-    used = names(marshal.loads(shipped().load("counter-attack").program.code))
+    used = names(compile(shipped().load("counter-attack").program.code, "rules", "exec"))
     assert len(used) > 300
     assert not used & {"holder", "player", "defender", "steal", "target"}
 

@@ -1,0 +1,64 @@
+"""A compiled rulebook as JSON, which any Python can load in any folder, with no compiler.
+
+A tuple is `{"tuple": items}`, and likewise a list, a dict and each record that a rulebook's
+annotations name. Nothing else can be made from it. A rule file is known by its number in `files`.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, get_args
+
+from cadsl.language.rulebook import Rulebook
+
+FILE = "file"  # the field in which a record names a rule file
+_PLAIN = {"tuple": tuple, "list": list, "dict": dict, "frozenset": frozenset}
+
+
+def dumps(rulebook: Rulebook, files: Sequence[str] = ()) -> str:
+    numbers = {file: number for number, file in enumerate(files)}
+
+    def packed(value: Any) -> Any:
+        if value is None or isinstance(value, str | int):
+            return value
+        name = type(value).__name__
+        if name == "dict":
+            return {name: [[packed(key), packed(each)] for key, each in value.items()]}
+        items = [each if type(each) is str else packed(each) for each in value]
+        if name not in _PLAIN and (at := _records()[name][1]) is not None:
+            items[at] = numbers.get(items[at], items[at])
+        return {name: items}
+
+    return json.dumps(packed(rulebook), separators=(",", ":"))
+
+
+def loads(text: str | bytes, files: Sequence[str] = ()) -> Rulebook:
+    """`files` are the names that the rule files have here."""
+    records = _records()
+
+    def unpacked(pairs: list[tuple[str, Any]]) -> Any:
+        ((name, items),) = pairs
+        if name in _PLAIN:
+            return _PLAIN[name](items)
+        record, at = records[name]
+        if at is not None and type(items[at]) is int:
+            items[at] = files[items[at]]
+        return tuple.__new__(record, items)
+
+    rulebook: Rulebook = json.loads(text, object_pairs_hook=unpacked)
+    return rulebook
+
+
+@cache
+def _records() -> dict[str, tuple[Any, int | None]]:
+    """Each named tuple that a rulebook can hold, and which of its fields is a file."""
+    found: dict[str, tuple[Any, int | None]] = {}
+    waiting: list[Any] = [Rulebook]
+    while waiting:
+        kind = waiting.pop()
+        if not hasattr(kind, "_fields"):
+            waiting += get_args(kind)
+        elif kind.__name__ not in found:
+            found[kind.__name__] = kind, kind._fields.index(FILE) if FILE in kind._fields else None
+            waiting += kind.__annotations__.values()
+    return found

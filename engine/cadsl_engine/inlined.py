@@ -1,0 +1,149 @@
+"""The primitives whose bodies the optimiser copies into the rules, in place of calls to them.
+
+Each does the usual case itself, and calls out for the rest. They keep to the statements that the
+compiler emits, and every global that they name is in `primitives.namespace`.
+"""
+
+# ruff: noqa: F821
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NoReturn
+
+from cadsl_engine import limits
+from cadsl_engine.errors import Overrun, Unstated
+from cadsl_engine.events import RawEvent
+from cadsl_engine.values import Value
+
+if TYPE_CHECKING:
+    from cadsl_engine.match import Match
+
+
+def no_item(items: tuple[Value, ...], number: int) -> NoReturn:
+    raise Overrun(f"it asked for item {number} of a list of {len(items)}")
+
+
+def item(items: tuple[Value, ...], number: int) -> Value:
+    if number < 1 or number > len(items):
+        no_item(items, number)
+    return items[number - 1]
+
+
+def first(items: Iterable[Value]) -> Value:
+    found = None
+    for each in items:
+        found = each
+        break
+    return found
+
+
+def last(items: tuple[Value, ...]) -> Value:
+    return items[-1] if len(items) else None
+
+
+def one(actor: str | None) -> tuple[str, ...]:
+    return () if actor is None else (actor,)
+
+
+def max(number: int, other: int) -> int:
+    return other if other > number else number
+
+
+def min(number: int, other: int) -> int:
+    return other if other < number else number
+
+
+def sign(number: int) -> int:
+    return 1 if number > 0 else -1 if number < 0 else 0
+
+
+def stated(value: Value, name: str) -> Value:
+    if value is None:
+        raise Unstated(None, name)
+    return value
+
+
+# The rest are only ever copied: a call that stays goes to the primitive of the same name.
+
+if TYPE_CHECKING:
+    match: Match
+    budget: limits.Budget
+    events: list[RawEvent]
+    squads: dict[str | None, tuple[str, ...]]
+    kinds: dict[str, str]
+    carried: dict[str, tuple[str, ...]]
+
+
+def any(tests: Iterable[bool]) -> bool:
+    found = False
+    for test in tests:
+        if test:
+            found = True
+            break
+    return found
+
+
+def all(tests: Iterable[bool]) -> bool:
+    held = True
+    for test in tests:
+        if not test:
+            held = False
+            break
+    return held
+
+
+def bounded_int(number: int | None) -> int | None:
+    # Python compares numbers of up to nine digits much faster than longer ones.
+    if number is None or number > 999_999_999 or number < -999_999_999:
+        limits.bounded_int(number)
+    return number
+
+
+def bounded_list(items: tuple[Value, ...]) -> tuple[Value, ...]:
+    if len(items) > limits.MAX_LIST:
+        limits.bounded_list(items)
+    return items
+
+
+def collect(items: Iterable[Value]) -> tuple[Value, ...]:
+    made = []
+    for each in items:
+        made.append(each)
+        if len(made) > limits.MAX_LIST:
+            limits.collect(made)
+    return tuple(made)
+
+
+def tick(steps: int = 1) -> None:
+    budget.steps = left = budget.steps - steps
+    if left < 0:
+        budget.tick(0)
+
+
+def spend(items: tuple[Value, ...], each: int = 1) -> tuple[Value, ...]:
+    tick(len(items) * each)
+    return items
+
+
+def pieces(side: str) -> tuple[str, ...]:
+    return squads.get(side, ())
+
+
+def random(below: int) -> int:
+    return match.random(below)
+
+
+def upcoming(word: str) -> str | None:
+    return match.source.upcoming(word)
+
+
+def carries(piece: str, name: str) -> bool:
+    return name in carried[kinds[piece]]
+
+
+def put_in(values: dict[Value, Value], rule: str, column: str, key: Value, value: Value) -> None:
+    """`put`, for a column that has no index."""
+    if key not in values:
+        match.put(rule, column, key, value)
+    elif values[key] != value:
+        events.append(("set", rule, match.line, (column, key, value)))
+        values[key] = value

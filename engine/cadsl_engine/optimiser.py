@@ -1,0 +1,337 @@
+"""Makes the plain build: the rules' code with its small calls and its generators opened up.
+
+Everything is still worked out in the same order, pays the same steps and keeps its line. So the
+plain build does just what the observed one does, at the limits and in a fault too.
+"""
+
+import ast
+import inspect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from cadsl_engine import inlined
+from cadsl_engine.primitives import MATCH_METHODS
+from cadsl_engine.state import INDEXED
+
+SMALL = 400  # nodes of syntax in a routine that is copied, with the routines copied into it
+GROWTH = 1  # nodes that may be copied in all, for each character of the code
+
+Node = Any
+Block = list[Node]
+
+_LOAD, _STORE = ast.Load(), ast.Store()
+_ATOMS = (ast.Name, ast.Constant)
+_EAGER = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Tuple, ast.Starred, ast.Call)
+_SELDOM_RUN = ("refuse", "bar")
+
+
+def optimise(source: str, columns: dict[str, str]) -> ast.Module:
+    """`columns` gives the name under which the code knows each column of the state."""
+    module = ast.parse(source)
+    wrapped = {each.targets[0].id for each in _of_kind(ast.Assign, module.body)}
+    functions = _of_kind(ast.FunctionDef, module.body)
+    routines = {each.name: _Routine(each) for each in functions if each.name not in wrapped}
+    for each in _of_kind(ast.FunctionDef, ast.parse(inspect.getsource(inlined)).body):
+        routines[each.name] = _Routine(each, primitive=True)
+    del routines[inlined.no_item.__name__]
+    inliner = _Inliner(routines, columns, GROWTH * len(source))
+    for function in functions:
+        function.body = inliner.block(function.body)
+    return ast.Module(module.body, [])
+
+
+def _of_kind(kind: type, nodes: Iterable[Node]) -> Block:
+    return [node for node in nodes if type(node) is kind]
+
+
+class _Routine:
+    """What there is to know about copying one function."""
+
+    def __init__(self, function: ast.FunctionDef, *, primitive: bool = False) -> None:
+        nodes = list(ast.walk(function))
+        names = _of_kind(ast.Name, nodes)
+        self.primitive = primitive
+        self.parameters = [each.arg for each in function.args.args]
+        self.defaults = function.args.defaults
+        self.body: Block = function.body[bool(ast.get_docstring(function, clean=False)) :]
+        self.assigned = dict.fromkeys(name.id for name in names if type(name.ctx) is ast.Store)
+        self.named = [name.id for name in names]
+        self.breaks = bool(_of_kind(ast.Break, nodes))
+        returns = _of_kind(ast.Return, nodes)
+        self.straight = returns in ([], self.body[-1:])
+        self.size = len(nodes)
+        if _of_kind(ast.Lambda, nodes) or len(returns) > _returns_outside_loops(self.body):
+            self.size += SMALL
+
+
+def _returns_outside_loops(body: Block) -> int:
+    branches = [each.body + each.orelse for each in _of_kind(ast.If, body)]
+    return len(_of_kind(ast.Return, body)) + sum(map(_returns_outside_loops, branches))
+
+
+@dataclass
+class _Frame:
+    """A function being copied: what its names stand for, and where a `return` puts its value."""
+
+    names: dict[str, Node] = field(default_factory=dict)
+    primitive: bool = False
+    result: Node = None
+
+
+@dataclass
+class _Generator:
+    """One that a primitive was given. Its loops take the place of the primitive's own."""
+
+    node: Node
+    frame: _Frame
+
+
+@dataclass
+class _Inliner:
+    """An expression becomes statements, added to `out`, and a simpler expression to follow them."""
+
+    routines: dict[str, _Routine]
+    columns: dict[str, str]
+    allowance: int
+    frame: _Frame = field(default_factory=_Frame)
+    sizes: dict[str, int] = field(default_factory=dict)
+    line: int = 1
+    held: int = 0  # temporary variables in use
+    aside: int = 0  # those that are used only once
+
+    def block(self, statements: Block) -> Block:
+        out: Block = []
+        for statement in statements:
+            held, line = self.held, self.line
+            self.line = line if self.frame.primitive else statement.lineno
+            self._statement(statement, out)
+            self.held, self.line = held, line
+        return out
+
+    def _statement(self, node: Node, out: Block) -> None:
+        kind = type(node)
+        if kind is ast.If:
+            test = self._value(node.test, out)
+            if type(test) is ast.Constant:
+                out += self.block(node.body if test.value else node.orelse)
+            else:
+                out.append(self._if(test, self.block(node.body), self.block(node.orelse)))
+        elif kind is ast.For:
+            self._for(node, out)
+        elif kind is ast.While:
+            body: Block = []
+            ended = self._new(ast.UnaryOp, ast.Not(), self._value(node.test, body))
+            body += [self._if(ended, [self._new(ast.Break)]), *self.block(node.body)]
+            out.append(self._forever(body))
+        elif kind is ast.Assign:
+            value = self._value(node.value, out)
+            out.append(self._new(ast.Assign, self._copy(node.targets), value))
+        elif kind is ast.Expr:
+            value = self._value(node.value, out)
+            out += [] if type(value) in _ATOMS else [self._new(ast.Expr, value)]
+        elif kind is ast.Return:
+            value = self._value(node.value or ast.Constant(None), out)
+            if self.frame.result is None:
+                out.append(self._new(ast.Return, value))
+            else:
+                out += [self._assign(self.frame.result, value), self._new(ast.Break)]
+        else:
+            out.append(self._copy(node))
+
+    def _for(self, node: Node, out: Block) -> None:
+        items, target, frame = self._value(node.iter, out), self._copy(node.target), self.frame
+        if type(items) is not _Generator:
+            body = self.block(node.body) or [self._new(ast.Pass)]
+            out.append(self._new(ast.For, target, items, body, []))
+            return
+        self.frame = items.frame
+        value, body = self._loops(items.node, out)
+        self.frame = frame
+        body += [self._assign(target, value), *self.block(node.body)]
+
+    def _loops(self, node: Node, out: Block) -> tuple[Node, Block]:
+        """A comprehension as loops: its item, and the innermost block."""
+        for clause in node.generators:
+            items = self._value(clause.iter, out)
+            out.append(self._new(ast.For, self._copy(clause.target), items, out := [], []))
+            for test in clause.ifs:
+                out.append(self._new(ast.If, self._value(test, out), out := [], []))
+        return self._value(node.elt, out), out
+
+    def _value(self, node: Node, out: Block) -> Node:
+        kind = type(node)
+        if kind is ast.Call and type(node.func) is ast.Name:
+            return self._call(node, out)
+        if kind is ast.BoolOp:
+            return self._logic(node.op, node.values, out)
+        if kind is ast.IfExp:
+            return self._choice(node, out)
+        if kind is ast.ListComp:
+            made = self._hold(self._new(ast.List, [], _LOAD), out)
+            value, body = self._loops(node, out)
+            append = self._new(ast.Attribute, made, "append", _LOAD)
+            body.append(self._new(ast.Expr, self._new(ast.Call, append, [value], [])))
+            return made
+        if kind is ast.Compare and len(node.ops) == 1:
+            return self._compare(node.ops[0], *self._values([node.left, *node.comparators], out))
+        if kind is ast.BinOp:
+            left, right = self._values([node.left, node.right], out)
+            return self._new(kind, left, node.op, right)
+        if kind is ast.Subscript:
+            return self._new(kind, *self._values([node.value, node.slice], out), _LOAD)
+        if kind is ast.UnaryOp:
+            operand = self._value(node.operand, out)
+            if type(node.op) is ast.USub and type(getattr(operand, "value", None)) is int:
+                return self._new(ast.Constant, -operand.value)
+            return self._new(kind, node.op, operand)
+        if kind is ast.Starred:
+            return self._new(kind, self._value(node.value, out), _LOAD)
+        if kind is ast.Tuple:
+            items = self._values(node.elts, out)
+            if all(type(item) is ast.Constant for item in items):
+                return self._new(ast.Constant, tuple(item.value for item in items))
+            return self._new(kind, items, _LOAD)
+        return self._copy(node)
+
+    def _values(self, nodes: Sequence[Node], out: Block) -> Block:
+        """One that needs statements must neither overtake nor overwrite those before it."""
+        values: Block = []
+        for node in nodes:
+            needed: Block = []
+            value = self._value(node, needed)
+            if needed:
+                values = [self._set_aside(earlier, out) for earlier in values]
+                out += needed
+            values.append(value)
+        return values
+
+    def _compare(self, operator: Node, left: Node, right: Node) -> Node:
+        if type(right) is ast.Constant and right.value is None:
+            faster = {ast.Eq: ast.Is(), ast.NotEq: ast.IsNot()}
+            operator = faster.get(type(operator), operator)
+        return self._new(ast.Compare, left, [operator], [right])
+
+    def _logic(self, operator: Node, operands: Block, out: Block) -> Node:
+        left = self._value(operands[0], out)
+        if len(operands) == 1:
+            return left
+        needed: Block = []
+        right = self._logic(operator, operands[1:], needed)
+        if not needed:
+            return self._new(ast.BoolOp, operator, [left, right])
+        result = self._temporary()
+        long, short = [*needed, self._assign(result, right)], type(operator) is ast.Or
+        settled = [self._assign(result, self._new(ast.Constant, short))]
+        out.append(self._if(left, *((settled, long) if short else (long, settled))))
+        return result
+
+    def _choice(self, node: Node, out: Block) -> Node:
+        test = self._value(node.test, out)
+        blocks: list[Block] = [[], []]
+        values = [*map(self._value, (node.body, node.orelse), blocks)]
+        if not any(blocks):
+            return self._new(ast.IfExp, test, *values)
+        result = self._temporary()
+        for block, value in zip(blocks, values, strict=True):
+            block.append(self._assign(result, value))
+        out.append(self._if(test, *blocks))
+        return result
+
+    def _call(self, node: Node, out: Block) -> Node:
+        name, given = node.func.id, node.args
+        routine = self.routines.get(name)
+        if name in _SELDOM_RUN:
+            return self._copy(node)
+        if routine and routine.primitive and given and type(given[0]) is ast.GeneratorExp:
+            if routine.breaks and len(given[0].generators) > 1:
+                return self._copy(node)
+            return self._inline(routine, [_Generator(given[0], self.frame)], out)
+        values = self._values(given, out)
+        if name == "put" and type(values[1]) is ast.Constant and values[1].value not in INDEXED:
+            column = self._new(ast.Name, self.columns[str(values[1].value)], _LOAD)
+            return self._inline(self.routines["put_in"], [column, *values], out)
+        if name in MATCH_METHODS:
+            method = self._new(ast.Attribute, self._new(ast.Name, "match", _LOAD), name, _LOAD)
+            return self._new(ast.Call, method, values, [])
+        if name in ("count", "len") and type(getattr(values[0], "value", None)) is tuple:
+            return self._new(ast.Constant, len(values[0].value))
+        if routine and routine.primitive:
+            return self._inline(routine, values, out)
+        if routine and self._size(name) <= min(SMALL, self.allowance):
+            self.allowance -= routine.size
+            return self._inline(routine, values, out)
+        return self._new(ast.Call, self._copy(node.func), values, [])
+
+    def _size(self, name: str) -> int:
+        """With all that it would have copied into it. One on a cycle of calls is never small."""
+        if name not in self.sizes:
+            routine, self.sizes[name] = self.routines[name], SMALL + 1
+            callees = [self._size(each) for each in routine.named if each in self.routines]
+            self.sizes[name] = 0 if routine.primitive else routine.size + sum(callees)
+        return self.sizes[name]
+
+    def _inline(self, routine: _Routine, values: Block, out: Block) -> Node:
+        values += self._copy(routine.defaults[: len(routine.parameters) - len(values)])
+        names = {name: self._temporary() for name in routine.assigned}
+        for name, value in zip(routine.parameters, values, strict=True):
+            if name in names:
+                out.append(self._assign(names[name], value))
+            else:
+                names[name] = (
+                    value if type(value) in (*_ATOMS, _Generator) else self._hold(value, out)
+                )
+        outer, line, body = self.frame, self.line, routine.body
+        self.frame = _Frame(names, routine.primitive)
+        if not routine.straight:
+            result = self.frame.result = self._temporary()
+            out.append(self._forever([*self.block(body), self._new(ast.Break)]))
+        else:
+            gives = type(body[-1]) is ast.Return
+            out += self.block(body[: len(body) - gives])
+            self.line = line if routine.primitive else body[-1].lineno
+            result = self._value((gives and body[-1].value) or ast.Constant(None), out)
+        self.frame, self.line = outer, line
+        return result
+
+    def _copy(self, node: Node) -> Node:
+        """With its names as they stand here, and nothing opened up."""
+        kind = type(node)
+        if kind is ast.Name:
+            meant: Node = self.frame.names.get(node.id, node)
+            return self._new(kind, meant.id, node.ctx) if type(meant) is kind else meant
+        if kind is list:
+            return [self._copy(each) for each in node]
+        if not getattr(node, "_fields", None) and not isinstance(node, ast.stmt):
+            return node
+        parts = [self._copy(getattr(node, each)) for each in node._fields]
+        return self._new(kind, *parts) if node._attributes else kind(*parts)
+
+    def _set_aside(self, value: Node, out: Block) -> Node:
+        if type(value) is ast.Starred:
+            return self._new(ast.Starred, self._set_aside(value.value, out), _LOAD)
+        if type(value) in _ATOMS:
+            return value
+        self.aside += 1
+        out.append(self._assign(name := self._new(ast.Name, f"aside{self.aside}", _LOAD), value))
+        return name
+
+    def _hold(self, value: Node, out: Block) -> Node:
+        out.append(self._assign(name := self._temporary(), value))
+        return name
+
+    def _temporary(self) -> Node:
+        self.held += 1
+        return self._new(ast.Name, f"held{self.held}", _LOAD)
+
+    def _assign(self, name: Node, value: Node) -> Node:
+        return self._new(ast.Assign, [self._new(ast.Name, name.id, _STORE)], value)
+
+    def _if(self, test: Node, then: Block, otherwise: Sequence[Node] = ()) -> Node:
+        return self._new(ast.If, test, then or [self._new(ast.Pass)], list(otherwise))
+
+    def _forever(self, body: Block) -> Node:
+        return self._new(ast.While, self._new(ast.Constant, True), body, [])
+
+    def _new(self, kind: type, *parts: Node) -> Node:
+        return kind(*parts, lineno=self.line, col_offset=0)
