@@ -12,6 +12,7 @@ from typing import Annotated, Any, get_args, get_origin
 from cadsl.board.replies import Json
 
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
+_WHOLE = re.compile(r"\s*([+-]?[0-9]{1,99})(\.0+)?\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -61,7 +62,8 @@ def _checked(name: str, value: Any, annotation: Any, *, spelled: bool) -> Any:
     kind = list if outer is Sequence else annotation
     if spelled and kind is not list:
         value = value[-1]
-        value = int(value) if kind is int and re.fullmatch("[+-]?[0-9]{1,99}", value) else value
+        if kind is int and (number := _WHOLE.fullmatch(value)):
+            value = int(number[1])
     if type(value) is not kind or (isinstance(value, str) and _SURROGATE.search(value)):
         raise MalformedRequest(name, f"it should be {_KINDS[kind]}")
     if kind is list:

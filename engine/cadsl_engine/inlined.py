@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING, NoReturn
 from cadsl_engine import limits
 from cadsl_engine.errors import Overrun, Unstated
 from cadsl_engine.events import RawEvent
+from cadsl_engine.running import RunningMatch
 from cadsl_engine.values import Value
-
-if TYPE_CHECKING:
-    from cadsl_engine.match import Match
 
 
 def no_item(items: tuple[Value, ...], number: int) -> NoReturn:
@@ -65,7 +63,7 @@ def stated(value: Value, name: str) -> Value:
 # The rest are only ever copied: a call that stays goes to the primitive of the same name.
 
 if TYPE_CHECKING:
-    match: Match
+    match: RunningMatch
     budget: limits.Budget
     events: list[RawEvent]
     squads: dict[str | None, tuple[str, ...]]

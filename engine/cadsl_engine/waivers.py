@@ -1,15 +1,13 @@
 """Lets an illegal line take effect: its failed clauses are recorded and passed over."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cadsl_engine.errors import Refused
 from cadsl_engine.events import WAIVED
 from cadsl_engine.primitives import holds
+from cadsl_engine.running import RunningMatch
 from cadsl_engine.state import AT
 from cadsl_engine.values import Cell, Value, show
-
-if TYPE_CHECKING:
-    from cadsl_engine.match import Match
 
 AS_PLAYED = "It takes effect as played."
 OUT_OF_TURN = "It is played out of turn."
@@ -32,7 +30,7 @@ class Waiver(NamedTuple):
 class Waivers(dict[int, Waiver]):
     """The waiver of each line that has one. A match with none pays nothing for them."""
 
-    def __init__(self, match: "Match") -> None:
+    def __init__(self, match: RunningMatch) -> None:
         super().__init__()
         self.match = match
         self.testing = 0  # above 0, a clause is a question and has to be answered truly
