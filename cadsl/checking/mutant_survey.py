@@ -15,7 +15,7 @@ from cadsl.checking.mutant_tests import Bench, caught
 from cadsl.checking.mutants import Mutant, mutants_of
 from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.judging.source import Source
-from cadsl.language.resolution import Resolution
+from cadsl.language.resolution import Game, Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.loader import parse_game
 from cadsl.workers import ordered_map
@@ -43,6 +43,7 @@ class Survey:
         self.failing: list[Fault] = []
         self.unread: list[Fault] = []
         self._loader = CheckingLoader(path, folders, game)
+        self._parsed: dict[tuple[str, str], Game] = {}
         self._benches: dict[str, dict[str, Bench]] = {}
         for rulebook in rulebooks(path, folders, game):
             if isinstance(rulebook, InputError):
@@ -52,10 +53,11 @@ class Survey:
                 *map(trials.fixture, rulebook.fixtures),
             ]
         for rulebook, trial in trials.of_logs(logs, self._loader, self._benches, self.unread):
-            if faults := trial.faults(rulebook):
+            bench = self._bench(rulebook)
+            if faults := bench.faults(trial):
                 self.failing += faults
             else:
-                self._bench(rulebook).trials.append(trial)
+                bench.trials.append(trial)
 
     def mutants(self, rules: Sequence[str] = ()) -> dict[str, list[Mutant]]:
         """By game. The rule `pass` brings `pass.high` with it."""
@@ -67,6 +69,7 @@ class Survey:
                 mutant
                 for place, (rule, key, member) in sorted(members.items())
                 if lies_in(place.file, self.path)
+                and not place.file.startswith("@")  # an archived release is past mending
                 and (not rules or any(_under(rule, each) for each in rules))
                 for mutant in mutants_of(rule, key, member)
             ]
@@ -100,11 +103,13 @@ class Survey:
     def _bench(self, rulebook: Rulebook) -> Bench:
         game = rulebook.game
         benches = self._benches.setdefault(game, {})
-        if rulebook.label not in benches:
-            parsed = parse_game(game, self._loader.sources(game, (), Place(game)))
-            resolution = Resolution(parsed, rulebook.version, rulebook.overlays, {})
-            benches[rulebook.label] = Bench(rulebook, resolution)
-        return benches[rulebook.label]
+        label, release = f"{rulebook.revision} {rulebook.label}", (game, rulebook.revision)
+        if release not in self._parsed:
+            self._parsed[release] = parse_game(game, self._loader.sources_in(*release))
+        if label not in benches:
+            resolution = Resolution(self._parsed[release], rulebook.version, rulebook.overlays, {})
+            benches[label] = Bench(rulebook, resolution)
+        return benches[label]
 
 
 def _try(benches: list[Bench], mutants: list[Mutant]) -> list[bool | None]:

@@ -1,15 +1,11 @@
 """Puts a mutant to the tests that can reach it, and stops at the first that fails."""
 
-import sys
-from collections.abc import Callable
-from functools import cached_property
-from types import FrameType
-from typing import Any
+from functools import cached_property, partial
 
 from cadsl.checking.mutant_programs import Patcher
-from cadsl.checking.mutants import DECLARED, Logic, Mutant, spots
+from cadsl.checking.mutants import READ, Logic, Mutant, spots
 from cadsl.checking.trials import Trial
-from cadsl.faults import InputError, Place
+from cadsl.faults import Fault, InputError, Place
 from cadsl.judging.claims import holds
 from cadsl.judging.playthrough import Finding, Playthrough
 from cadsl.judging.replay import Replayed
@@ -17,7 +13,7 @@ from cadsl.language.resolution import Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
-from cadsl_engine.program import CODE_FILE
+from cadsl_engine.observer import Observer
 
 
 class Bench:
@@ -39,50 +35,53 @@ class Bench:
     def logic(self) -> Logic:
         return Logic(self.resolution)
 
+    def faults(self, trial: Trial) -> list[Fault]:
+        """Run a test under the rules as they are, and note the statements that it reaches."""
+        log, seen, origins = _read(trial, self.rulebook), _Reach(), self.rulebook.program.origins
+        faults = trial.faults(self.rulebook, log, partial(_play, observer=seen))
+        self._studied[trial.place] = log, {Place(*origins[at][1:]) for at in seen.origins}
+        return faults
+
     def mutated(self, mutant: Mutant) -> Rulebook:
-        touched = {member for member, _ in self._sites(mutant)}
-        return self.rulebook._replace(program=self._patcher.patched(mutant, touched))
+        # Another version may number a rule's additions otherwise.
+        mutant = mutant._replace(key=self.logic.members[mutant.member][1])
+        is_value = mutant.member in self.logic.values
+        readers = self.logic.readers.get(mutant.member, []) if is_value else []
+        program = self._patcher.patched(mutant, is_value, {member for member, _ in readers})
+        return self.rulebook._replace(program=program)
 
     def catches(self, mutant: Mutant, trials: list[Trial], mutated: Rulebook | None) -> bool:
-        statements = {statement for _, statement in self._sites(mutant)}
+        kind, statements = mutant.key[0], self._statements(mutant)
         lucky = self._caught.get(mutant.member)
         for trial in sorted(trials, key=lambda t: (t is not lucky, t.rule != mutant.rule, t.size)):
-            log, reached = self._study(trial)
-            if statements and statements.isdisjoint(reached):
+            if trial.place not in self._studied:
+                self.faults(trial)
+            log, reached = self._studied[trial.place]
+            differs = kind == "board" or not statements.isdisjoint(reached)
+            if not differs and kind not in READ:
                 continue
             mutated = mutated or self.mutated(mutant)
-            # A declaration can change how a log is read, so then it is read again.
-            if trial.faults(mutated, log if statements else None, _play):
+            if kind in READ:
+                before, log = log, _read(trial, mutated)
+                differs |= not log or not before or _content(log) != _content(before)
+            if differs and trial.faults(mutated, log, _play):
                 self._caught[mutant.member] = trial
                 return True
         return False
 
-    def _sites(self, mutant: Mutant) -> list[tuple[Place, Place]]:
-        """The routines and statements that the mutant changes: none, if it is in a declaration."""
-        member = self.resolution.rules[mutant.rule].members[mutant.key]
-        if member.kind == "param":
-            return self.logic.readers.get(mutant.member, [])
-        if member.kind in DECLARED:
-            return []
-        return [(mutant.member, s.statement) for s in spots(member.node) if s.route == mutant.route]
-
-    def _study(self, trial: Trial) -> tuple[Log | None, set[Place]]:
-        """A test's log, and the statements that it runs under the rules as they are."""
-        if trial.place not in self._studied:
-            try:
-                log = trial.read(self.rulebook)
-            except InputError:
-                log = None
-            origins = self.rulebook.program.origins
-            lines = _lines_run(lambda: trial.faults(self.rulebook, log))
-            self._studied[trial.place] = log, {Place(*origins[line - 1][1:]) for line in lines}
-        return self._studied[trial.place]
+    def _statements(self, mutant: Mutant) -> set[Place]:
+        """Those in which the mutant can first make a difference."""
+        if mutant.member in self.logic.values:
+            return {statement for _, statement in self.logic.readers.get(mutant.member, ())}
+        node = self.logic.members[mutant.member][2].node
+        return {spot.statement for spot in spots(node) if spot.route == mutant.route}
 
 
 def caught(benches: list[Bench], mutant: Mutant) -> bool | None:
     """None if the mutant does not compile. An inherited example is run under one version only."""
     holding = [bench for bench in benches if mutant.member in bench.logic.members]
-    author = holding[0].resolution.rules[mutant.rule].authors[mutant.key]
+    key = holding[0].logic.members[mutant.member][1]
+    author = holding[0].resolution.rules[mutant.rule].authors[key]
     holding.sort(key=lambda bench: not _amends(bench.rulebook, author))
     tried: set[Place] = set()
     try:
@@ -108,8 +107,27 @@ class _Unweighed(Playthrough):
             self._findings.append(Finding("false-claim", claim.line, "", ""))
 
 
-def _play(log: Log, rulebook: Rulebook) -> Replayed:
-    played = _Unweighed(log, rulebook)
+class _Reach(Observer):
+    def __init__(self) -> None:
+        self.origins: set[int] = set()
+
+    def statement(self, origin: int) -> None:
+        self.origins.add(origin)
+
+
+def _read(trial: Trial, rulebook: Rulebook) -> Log | None:
+    try:
+        return trial.read(rulebook)
+    except InputError:
+        return None
+
+
+def _content(log: Log) -> object:
+    return log.position, log.entries
+
+
+def _play(log: Log, rulebook: Rulebook, observer: Observer | None = None) -> Replayed:
+    played = (Playthrough if observer else _Unweighed)(log, rulebook, observer=observer)
     return Replayed(played.play, played.finding, played.claims)
 
 
@@ -117,23 +135,3 @@ def _amends(rulebook: Rulebook, edition: str) -> bool:
     if rulebook.overlays:
         return rulebook.overlays[-1] == edition
     return rulebook.version == edition and rulebook.editions[edition].after is not None
-
-
-def _lines_run(play: Callable[[], object]) -> set[int]:
-    lines: set[int] = set()
-
-    def on_line(frame: FrameType, *_: object) -> Any:
-        lines.add(frame.f_lineno)
-        return on_line
-
-    def on_call(frame: FrameType, *_: object) -> Any:
-        code = frame.f_code
-        return on_line if code.co_filename == CODE_FILE and code.co_name != "<module>" else None
-
-    earlier = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        play()
-    finally:
-        sys.settrace(earlier)
-    return {line for line in lines if line}

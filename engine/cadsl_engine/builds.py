@@ -51,6 +51,11 @@ def module(program: Program, *, observed: bool) -> CodeType:
     return builds.observed if observed else builds.plain or builds.observed
 
 
+def stepwise(program: Program) -> CodeType:
+    """The observed build, calling `statement` before each of its statements."""
+    return _builds(program.code).stepwise
+
+
 def check(code: str) -> CodeType:
     """Raise whatever Python has against some code."""
     return _builds(code).observed
@@ -78,6 +83,13 @@ class _Builds:
     @cached_property
     def observed(self) -> CodeType:
         return self._fetched("observed") or self._stored("observed", _compiled(self.code))
+
+    @cached_property
+    def stepwise(self) -> CodeType:
+        if found := self._fetched("stepwise"):
+            return found
+        lines = [_announced(line, at) for at, line in enumerate(self.code.split("\n"))]
+        return self._stored("stepwise", _compiled("\n".join(lines)))
 
     @cached_property
     def routines(self) -> dict[str, Compiled]:
@@ -118,6 +130,20 @@ def _patched(code: str, patch: str) -> CodeType:
     whole, new = _builds(code).observed, {each.co_name: each for each in _inner(_compiled(patch))}
     parts = [new.get(getattr(each, "co_name", ""), each) for each in whole.co_consts]
     return whole.replace(co_consts=tuple(parts))
+
+
+def _announced(line: str, at: int) -> str:
+    """On the same line, so that a fault keeps its place."""
+    said = line.lstrip()
+    margin, (word, _, rest) = line[: -len(said)], said.partition(" ")
+    if not margin or word in ("else:", "def"):
+        return line
+    if word == "for":
+        name, _, items = rest.partition(" in ")
+        return f"{margin}for {name} in statement({at}) or ({items[:-1]}):"
+    if word in ("if", "elif", "while"):
+        return f"{margin}{word} statement({at}) or ({rest[:-1]}):"
+    return f"{margin}statement({at}); {said}"
 
 
 def _compiled(code: str | ast.Module) -> CodeType:

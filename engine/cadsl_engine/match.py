@@ -6,7 +6,7 @@ from types import MethodType
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
-from cadsl_engine.builds import module, routines_of
+from cadsl_engine.builds import module, routines_of, stepwise
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
@@ -76,16 +76,19 @@ class Match:
     def _bind(self) -> None:
         """The rules hold the match only weakly, so that it is freed with its last user."""
         me, observer = weakref.proxy(self), self.observer
-        watching = observer is not None and observer.wants_calls
-        self._observed = watching or self.waivers.in_use
+        self._observed = self.waivers.in_use or (observer is not None and observer.wants_calls)
         self.routines.clear()
         self.routines = routines = namespace(me)
         routines.update({name: MethodType(getattr(type(self), name), me) for name in MATCH_METHODS})
         routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
         if self.waivers.in_use:
             routines.update(refuse=self.waivers.refuse, holds=self.waivers.holds)
-        exec(module(self.program, observed=self._observed), routines)
-        if observer is not None and watching:
+        if observer is not None and observer.wants("statement"):
+            routines["statement"] = observer.statement
+            exec(stepwise(self.program), routines)
+        else:
+            exec(module(self.program, observed=self._observed), routines)
+        if observer is not None and observer.wants("call"):
             for name in (*routines_of(self.program), "bounded_int"):
                 if isinstance(run := routines[name], Region):
                     routines[name] = Region(observer.call(name, run.test))

@@ -41,7 +41,12 @@ class Observer:
     def leave(self, phase: Value) -> None:
         """Told once a `go to` has set the next phase, while its callers are still running."""
 
+    def statement(self, origin: int) -> None:
+        """Told before each statement, which is given as its index in `Program.origins`."""
+
     @property
     def wants_calls(self) -> bool:
-        hooks = ("call", "change", "leave")
+        return self.wants("call", "change", "leave", "statement")
+
+    def wants(self, *hooks: str) -> bool:
         return any(getattr(type(self), hook) is not getattr(Observer, hook) for hook in hooks)

@@ -154,3 +154,46 @@ def test_the_manual_works_as_printed(tmp_path):
     (tmp_path / "runs.incidents").write_text(blocks["text"])
     done = run_cadsl("check", "sprint.cadsl", "runs.incidents", cwd=tmp_path)
     assert (done.returncode, "logs run: 4" in done.stdout) == (0, True), done.stderr
+
+
+AMENDED = """
+    state Runner.tired: Int = 1 until Rested
+    event Rested(runner: Runner)
+    param lucky = [2]
+    switch uphill:
+        yes: A leap counts for less.
+    function worth(length: Int) -> Sum = {"leap": length}
+    condition may-leap(runner: Runner):
+        require runner.tired > 0 else "Too tired."
+    verb leap(runner: Runner, length: Int) in moves:
+        require may-leap(runner)
+        tally += total(worth(length))
+        runner.tired = 7
+        emit Rested(runner)
+        tally += runner.tired
+    add to lucky: 4
+    add to worth: "luck": 10 if length in lucky, "slope": -3 if uphill
+    add to leap: require length <= 5 else "Too long."
+    on Rested(runner): tally += 100
+"""
+LEAPS = """\
+    example "A lucky leap":
+        runner R1 at 0,0
+        R1 leap 4
+        claim tally 115
+"""
+
+
+def test_additions_reactions_and_switches_are_mutated(tmp_path):
+    assert {
+        *("the switch 'uphill' is flipped", "4 becomes 5", "10 becomes 9", "100 becomes 99"),
+        *("'in' becomes 'not in'", "'<=' becomes '>'", "1 becomes 2"),
+    } <= set(survivors(with_rule(tmp_path, AMENDED)))
+    left = survivors(with_rule(tmp_path, AMENDED + LEAPS))
+    assert sorted(left) == sorted(
+        [
+            *("2 becomes 1", "2 becomes 3", "7 becomes 6", "7 becomes 8"),
+            *("3 becomes 2", "3 becomes 4", "5 becomes 4", "5 becomes 6", "0 becomes -1"),
+            *("'>' becomes '>='", "'<=' becomes '<'", *["the 'require' is dropped"] * 3),
+        ]
+    )
