@@ -41,7 +41,7 @@ class LiveMatch:
         self.store, self.stored = store, stored
         kept = store.rules(stored)
         unchanged = stored.game in current.library.games() and keep(current, stored.game) == kept
-        self.loader = current if unchanged else kept.loader()
+        self.loader = current if unchanged else kept.loader(stored.version)
         self.rulebook = self.loader.load(stored.game, stored.version, stored.overlays)
         self.program = self.rulebook.program
         self.lines = chain.entries(store.text(stored))

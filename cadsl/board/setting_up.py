@@ -92,7 +92,7 @@ def _fixture(loader: Loader, rulebook: Rulebook, index: int, teams: Sequence[str
         sheet.clear()
         sets, plain = (
             _card_sets(loader.library, rulebook),
-            loader.load(rulebook.game, rulebook.version),
+            loader.load(rulebook.game, rulebook.reference),
         )
         for side, team in zip(sides, teams, strict=True):
             if team not in sets:

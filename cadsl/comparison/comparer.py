@@ -11,6 +11,7 @@ from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
 from cadsl.comparison.revisions import compare_revisions
 from cadsl.faults import InputError, Place, error
+from cadsl.judging.opening import version_for
 from cadsl.judging.replay import reporting
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
@@ -62,11 +63,12 @@ class Comparer:
     def _compare(self, source: Source) -> Compared:
         lines = read_lines(source.read())
         wanted = wanted_rules(lines, source.name)
-        wanted = wanted._replace(version=source.version or wanted.version)
         if wanted.game != self.game:
             place = wanted.places.get("game", Place(source.name, 1))
             hint = f"A log of it has the line 'game: {self.game}'."
             raise error(place, f"This is not a log of {self.game}.", hint)
+        named = source.version or version_for(lines, wanted, self.parcel)[0]
+        wanted = wanted._replace(version=named)
         notes: list[str] = []
         books = [self._rulebook(terms, wanted, source.name, notes) for terms in self.terms]
         if books[0].revision != books[1].revision:

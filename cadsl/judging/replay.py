@@ -1,21 +1,19 @@
 """Replays a log under its rules and gives the verdict."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from cadsl.faults import InputError, Place, error
+from cadsl.faults import InputError
 from cadsl.judging import breaches, narration
+from cadsl.judging.opening import open_log as open_log
 from cadsl.judging.playthrough import Finding as Finding
 from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.playthrough import reporting as reporting
+from cadsl.judging.revisions import other_revisions
 from cadsl.judging.verdict import Breach, ClaimResult, Reading, Verdict
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
-from cadsl.logs.lines import Line, read_lines
-from cadsl.logs.reader import Log, read_log, wanted_rules
-from cadsl.versions.kept_rules import KeptRules
-from cadsl.versions.loader import Choice, Loader, has_pin
+from cadsl.logs.reader import Log
 from cadsl_engine.events import ROLLED, Event
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.observer import Observer
@@ -32,42 +30,6 @@ class Replayed(NamedTuple):
     claims: tuple[ClaimResult, ...]
 
 
-def open_log(
-    text: str,
-    file: str,
-    loader: Loader,
-    version: Choice | None = None,
-    overlays: Sequence[Choice] = (),
-) -> tuple[Log, Rulebook, tuple[str, ...]]:
-    """Read a log, with the rules to judge it by and any remarks on the choice of those."""
-    lines = read_lines(text, file)
-    rulebook, notes = _rules_for(lines, file, loader, version, overlays)
-    return read_log(lines, file, rulebook.program, unsaid(lines, rulebook)), rulebook, notes
-
-
-def open_stored(
-    text: str, name: str, kept: KeptRules, version: str | None, logic: str
-) -> tuple[Log, Rulebook, tuple[str, ...]]:
-    """As `open_log`, under the files, the `version` and the hash that a match was stored with."""
-    lines = read_lines(text, name)
-    wanted = wanted_rules(lines, name)
-    rulebook = kept.loader().load(kept.game, wanted.version or version, wanted.overlays)
-    note = f"The stored rules had the hash {logic}; this cadsl gives {rulebook.hash}."
-    log = read_log(lines, name, rulebook.program, unsaid(lines, rulebook))
-    return log, rulebook, (note,) * (rulebook.hash != logic)
-
-
-def unsaid(lines: list[Line], rulebook: Rulebook) -> list[str]:
-    """The versions and overlays that a log's headers neither name nor rule out."""
-    versioned = any(line.key == "rules" for line in lines)
-    return [
-        name
-        for name, edition in rulebook.editions.items()
-        if name not in (rulebook.version, *rulebook.overlays)
-        and not (versioned and edition.kind in ("version", "draft"))
-    ]
-
-
 def play_through(log: Log, rulebook: Rulebook, observer: Observer | None = None) -> Replayed:
     played = Playthrough(log, rulebook, observer=observer)
     return Replayed(played.play, played.finding, played.claims)
@@ -78,7 +40,10 @@ def judge(
 ) -> Verdict:
     """`keep_going` goes past illegal lines. The verdict proper is still on the first fault."""
     played = Playthrough(log, rulebook)
-    verdict = _verdict(played, log, rulebook, notes)
+    with reporting(log, rulebook):
+        others = tuple(other_revisions(played, log, rulebook))
+    notes = (*notes, *(other.note for other in others))
+    verdict = replace(_verdict(played, log, rulebook, notes), other_revisions=others)
     if not keep_going or played.illegal is None:
         return verdict
     further = Playthrough(log, rulebook, keep_going=True)
@@ -88,7 +53,7 @@ def judge(
     except InputError as problem:
         return replace(verdict, notes=(*verdict.notes, f"The replay could not go on. {problem}"))
     proper = ("verdict", "line", "rule", "reason", "text", "citation", "numbers", "suggestions")
-    kept = {name: getattr(verdict, name) for name in proper}
+    kept = {name: getattr(verdict, name) for name in (*proper, "other_revisions")}
     return replace(rest, breaches=rest.breaches or verdict.breaches, kept_going=True, **kept)
 
 
@@ -119,6 +84,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             version=rulebook.version,
             overlays=rulebook.overlays,
             hash=rulebook.hash,
+            revision=rulebook.revision or None,
             names={key: name for key, name in match.state.columns[NAME].items() if key != name},
             numbers=_numbers(play, finding),
             pending=tuple(openings),
@@ -143,26 +109,6 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             rulings=breaches.rulings(play),
             suggestions=meant,
         )
-
-
-def _rules_for(
-    lines: list[Line], file: str, loader: Loader, version: Choice | None, overlays: Sequence[Choice]
-) -> tuple[Rulebook, tuple[str, ...]]:
-    game, named, pin, with_, places = wanted_rules(lines, file)
-    if game is None:
-        hint = f"Add a line 'game: NAME', naming one of: {', '.join(loader.library.games())}."
-        raise error(Place(file, 1), "This log does not say which game it is.", hint)
-    loader.library.require(game, places["game"])
-    overridden = Place(file)
-    where = {"version": overridden if version else places.get("rules", overridden)}
-    where["overlay"] = overridden if overlays else places.get("with", overridden)
-    if not version and not overlays:
-        return loader.load(game, named, with_, where, pin=pin), ()
-    rulebook = loader.load(game, version or named, [*with_, *overlays], where)
-    if pin is None or has_pin(rulebook.hash, pin) or pin == rulebook.revision:
-        return rulebook, ()
-    cause = f"The log is pinned to '{pin}', but the logic of {rulebook.label} is {rulebook.hash}."
-    return rulebook, (f"{cause} It was judged under the rules asked for.",)
 
 
 def _numbers(play: Play, finding: Finding | None) -> tuple[str, ...]:

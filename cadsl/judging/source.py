@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError
 from cadsl.files import read_text
-from cadsl.judging.replay import open_log, open_stored
+from cadsl.judging.opening import open_log, open_stored
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
 from cadsl.versions.kept_rules import KeptRules
@@ -36,5 +36,5 @@ class Source(NamedTuple):
     ) -> tuple[Log, Rulebook, tuple[str, ...]]:
         """A stored match has its own rule files, unless other rules are asked for."""
         if self.rules and not version and not overlays:
-            return open_stored(self.read(), self.name, self.rules, self.version, self.logic)
+            return open_stored(self.read(), self.name, self.rules, self.version, self.logic, loader)
         return open_log(self.read(), self.name, loader, version or self.version, overlays)

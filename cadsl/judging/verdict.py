@@ -59,6 +59,33 @@ class Reading(NamedTuple):
     text: str
 
 
+class Correction(NamedTuple):
+    """Something that an earlier revision of the rules misjudged."""
+
+    rule: str
+    name: str
+    text: str
+
+
+class OtherRevision(NamedTuple):
+    """How the log comes out under the same version in other files, which `rules` names by its pin.
+
+    `revision` is None for today's. `verdict` may also be `unreadable`. `note` says it all in words.
+    """
+
+    rules: str
+    revision: str | None
+    verdict: str
+    line: int | None
+    rule: str | None
+    reason: str | None
+    corrections: tuple[Correction, ...]
+    note: str
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"corrections": [each._asdict() for each in self.corrections]}
+
+
 @dataclass(frozen=True)
 class Verdict:
     """`line`, `rule`, `reason`, `text` and `citation` are None when the log is legal.
@@ -95,6 +122,8 @@ class Verdict:
     rulings: tuple[Ruling, ...]
     suggestions: tuple[str, ...]  # legal lines that the illegal one may have been meant for
     kept_going: bool = False
+    revision: str | None = None  # the release whose rule files judged it, unless today's did
+    other_revisions: tuple[OtherRevision, ...] = ()  # only those that judge it differently
 
     @property
     def upheld(self) -> bool:
@@ -129,4 +158,6 @@ class Verdict:
             "rulings": [each._asdict() for each in self.rulings],
             "suggestions": list(self.suggestions),
             "kept_going": self.kept_going,
+            "revision": self.revision,
+            "other_revisions": [each.as_json() for each in self.other_revisions],
         }

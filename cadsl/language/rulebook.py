@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cadsl.faults import Place, error, suggest
+from cadsl.faults import Fault, Place, error, suggest
 from cadsl_engine.program import Program
 from cadsl_engine.values import Value
 
@@ -78,6 +78,17 @@ class Edition(NamedTuple):
     text: str
 
 
+class Fit(NamedTuple):
+    """How a league's files sit on today's rules, if they may have been `written_for` a release.
+
+    `misfits` say why they do not fit. If they seem to but are `doubtful`, a log is judged by both.
+    """
+
+    written_for: str = ""
+    doubtful: bool = False
+    misfits: tuple[Fault, ...] = ()
+
+
 class Rulebook(NamedTuple):
     """`editions` lists all that the game has; `hash` covers this one's logic and nothing else."""
 
@@ -97,11 +108,17 @@ class Rulebook(NamedTuple):
     params: dict[str, Value]
     program: Program
     revision: str = ""  # the release whose files these are; none for today's
+    fit: Fit = Fit()
 
     @property
     def reference(self) -> str:
         """The name under which a loader gives this version again, of this same revision."""
         return f"{self.version}@{self.revision}" if self.revision else self.version
+
+    @property
+    def pinned(self) -> str:
+        """What a log writes after `rules:` to be judged by this very logic for good."""
+        return f"{self.version}@{self.hash}"
 
     @property
     def label(self) -> str:

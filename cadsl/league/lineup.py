@@ -65,7 +65,7 @@ class TeamSheet:
 
     def text(self) -> str:
         book = self.rulebook
-        headers = {"game": book.game, "rules": book.version, "with": ", ".join(book.overlays)}
+        headers = {"game": book.game, "rules": book.pinned, "with": ", ".join(book.overlays)}
         headers |= dict.fromkeys(self.program.roster.sides, "") | self.headers
         top = [f"{key}: {value}" for key, value in headers.items() if value]
         return "\n\n".join("\n".join(block) for block in [top, *self.blocks] if block) + "\n"

@@ -45,6 +45,7 @@ class Log(NamedTuple):
     entries: tuple[Input | Claim, ...]
     about: dict[str, str] = {}  # noqa: RUF012 - never changed
     titles: tuple[int, ...] = ()  # the lines above the headers
+    origin: object = None  # how its rules were chosen, for `judging` to judge it under others
 
     @property
     def by_bots(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from cadsl.faults import Place, error
-from cadsl.judging.replay import judge, open_log, open_stored
+from cadsl.judging.opening import open_log, open_stored
+from cadsl.judging.replay import judge
 from cadsl.judging.verdict import Verdict
 from cadsl.logs import chain
 from cadsl.logs.lines import read_lines

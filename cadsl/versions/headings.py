@@ -9,13 +9,18 @@ from typing import NamedTuple
 
 from cadsl.faults import InputError
 from cadsl.files import decode
+from cadsl.versions.archive import Sources
+
+WRITTEN_FOR = "# written for:"
+ADOPTS = "# adopts:"
 
 _ID = r"[A-Za-z][\w.-]*"
+_GAP = r"(?:\s|#[^\r\n]*+)*+"
 _HEADING = re.compile(
-    rf'(version|draft|overlay|proposal)\s+({_ID})\s*"[^"\r\n]*"'
-    rf"(?:\s*(?:amends|needs)\s+({_ID}))?(?:\s+from\s+(\d{{4}}-\d\d(?:-\d\d)?))?"
+    rf'\ufeff?{_GAP}(version|draft|overlay|proposal){_GAP}({_ID}){_GAP}"[^"\r\n]*"'
+    rf"(?:{_GAP}(?:amends|needs){_GAP}({_ID}))?(?:{_GAP}from{_GAP}(\d{{4}}-\d\d(?:-\d\d)?))?"
 )
-_COMMENT = re.compile(r'("[^"\r\n]*")|#[^\r\n]*')
+DEFAULT = re.compile(rf"^([^\S\n]+default[^\S\n]+)({_ID})(?=[^\S\n]*(?:#|$))", re.MULTILINE)
 
 
 class Declared(NamedTuple):
@@ -28,14 +33,39 @@ class Declared(NamedTuple):
 @lru_cache(maxsize=1024)
 def declared(content: bytes) -> Declared | None:
     """None for a part of the base text, such as a chapter."""
-    try:
-        text = decode(content, "")
-    except InputError:
-        return None
-    found = _HEADING.match(_COMMENT.sub(r"\1", text).lstrip("\ufeff").lstrip())
+    found = _HEADING.match(_text(content))
     return Declared(*found.groups()) if found else None
 
 
-def editions(sources: dict[str, bytes]) -> dict[str, str]:
+def editions(sources: Sources) -> dict[str, str]:
     """The file of each version and overlay."""
     return {found.name: file for file, content in sources.items() if (found := declared(content))}
+
+
+def lineage(sources: Sources, name: str | None) -> list[str]:
+    """The file of a version or overlay, then that of each one that it builds on."""
+    files, found = editions(sources), []
+    while name in files and files[name] not in found:
+        found.append(files[name])
+        heading = declared(sources[files[name]])
+        name = heading and heading.after
+    return found
+
+
+def default_of(game_file: bytes) -> str | None:
+    named = DEFAULT.findall(_text(game_file))
+    return named[-1][1] if named else None
+
+
+def remark(content: bytes, opening: str) -> list[str]:
+    """The names after `WRITTEN_FOR` or `ADOPTS`, in the comment that begins so."""
+    words = r"[^\S\n]*".join(opening.removesuffix(":").split())
+    found = re.search(rf"^\ufeff?{words}:(.*)", _text(content), re.MULTILINE | re.IGNORECASE)
+    return found[1].replace(",", " ").split() if found else []
+
+
+def _text(content: bytes) -> str:
+    try:
+        return decode(content, "").replace("\r", "\n")
+    except InputError:
+        return ""

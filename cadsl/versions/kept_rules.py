@@ -3,8 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from cadsl.versions.loader import Loader
-from cadsl.versions.parcel import Parcel
+from cadsl.language.rulebook import Rulebook
+from cadsl.versions.loader import Loader, Request
+from cadsl.versions.parcel import Carried, Parcel
+from cadsl.versions.seasons import Season
 
 
 class KeptRules(NamedTuple):
@@ -13,9 +15,9 @@ class KeptRules(NamedTuple):
     game: str
     files: tuple[tuple[str, bytes], ...]
 
-    def loader(self) -> Loader:
-        """It knows these files and no others."""
-        return _loader(self)
+    def loader(self, version: str | None = None) -> Loader:
+        """It knows these files and no others. `version` judges a log that names none."""
+        return _loader(self, version)
 
 
 @lru_cache(maxsize=8)
@@ -23,6 +25,13 @@ def keep(loader: Loader, game: str, revision: str = "") -> KeptRules:
     return KeptRules(game, tuple(loader.portable(game, revision).items()))
 
 
+class _KeptLoader(Parcel):
+    def _pinned(self, request: Request, pin: str) -> Rulebook:
+        """The pin chose these files, when the match was stored."""
+        return self.compiled(request)
+
+
 @lru_cache(maxsize=8)
-def _loader(kept: KeptRules) -> Loader:
-    return Parcel({kept.game: dict(kept.files)})
+def _loader(kept: KeptRules, version: str | None) -> Loader:
+    seasons = [Season(version, "", own=False)] if version else []
+    return _KeptLoader({kept.game: dict(kept.files)}, Carried([], seasons, []))

@@ -58,6 +58,7 @@ class Match:
         self.acting = 0  # the line of the innermost verb that is running
         self.waivers = Waivers(weakref.proxy(self))
         self.relied: dict[tuple[str, str], int] = {}  # (rule, reading): the line that first did
+        self.passed: set[tuple[str, str, int]] = set()  # as `relied`, on lines refused or tried too
         self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
         self.observer = observer
         self.routines: dict[str, Value] = {}
@@ -206,6 +207,10 @@ class Match:
         return {name: self.fact(name) for name in names}
 
     # What follows is called by the compiled rules.
+
+    def rely(self, rule: str, reading: str) -> None:
+        self.relied.setdefault((rule, reading), self.line)
+        self.passed.add((rule, reading, self.line))
 
     def put(self, rule: str, column: str, key: str | None, value: Value) -> None:
         if key is None:

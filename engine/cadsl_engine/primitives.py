@@ -134,7 +134,7 @@ def namespace(match: "Match") -> dict[str, Any]:
         "pieces": lambda side: squads.get(side, ()),
         "propose": match.proposals.append,
         "random": lambda below: match.random(below),
-        "rely": lambda rule, reading: match.relied.setdefault((rule, reading), match.line),
+        "rely": match.rely,
         "spend": budget.spend,
         "switch": switch,
         "tick": budget.tick,

@@ -43,7 +43,7 @@ export class Draft {
     const stated = game.headers.filter(({ name }) => headers[name]?.some(Boolean));
     const top = [
       `game: ${game.game}`,
-      `rules: ${game.version}`,
+      `rules: ${game.pinned}`,
       ...(this.overlays.length ? [`with: ${this.overlays.join(", ")}`] : []),
       ...Object.entries(names).filter(([, name]) => name.trim()).map(([side, name]) => `${side}: ${quoted(name)}`),
       ...stated.map(({ name, written }) => `${name}: ${spelled(written, headers[name])}`),

@@ -1,0 +1,100 @@
+"""Chooses the rules that judge a log, and reads it under them."""
+
+from collections.abc import Sequence
+
+from cadsl.faults import Place, error
+from cadsl.judging.rejudging import Origin
+from cadsl.judging.revisions import misfit_note
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs.lines import Line, read_lines
+from cadsl.logs.reader import Log, Wanted, read_log, wanted_rules
+from cadsl.versions.kept_rules import KeptRules
+from cadsl.versions.loader import Choice, Loader, Request, has_pin
+from cadsl.versions.seasons import in_force
+
+Opened = tuple[Log, Rulebook, tuple[str, ...]]
+
+
+def open_log(
+    text: str,
+    file: str,
+    loader: Loader,
+    version: Choice | None = None,
+    overlays: Sequence[Choice] = (),
+) -> Opened:
+    """Read a log, with the rules to judge it by and any remarks on the choice of those."""
+    lines = read_lines(text, file)
+    game, _, pin, with_, places = wanted = wanted_rules(lines, file)
+    if game is None:
+        hint = f"Add a line 'game: NAME', naming one of: {', '.join(loader.library.games())}."
+        raise error(Place(file, 1), "This log does not say which game it is.", hint)
+    loader.library.require(game, places["game"])
+    overridden = Place(file)
+    where = {"version": overridden if version else places.get("rules", overridden)}
+    where["overlay"] = overridden if overlays else places.get("with", overridden)
+    chosen, notes = (version, []) if version else version_for(lines, wanted, loader)
+    request = Request(game, chosen, (*with_, *overlays), (), where)
+    if not version and not overlays:
+        rulebook = loader.load(game, chosen, with_, where, pin=pin)
+    else:
+        rulebook = loader.load(game, chosen, request.overlays, where)
+        if pin is not None and not has_pin(rulebook.hash, pin) and pin != rulebook.revision:
+            notes.append(
+                f"The log is pinned to '{pin}', but the logic of {rulebook.label} is"
+                f" {rulebook.hash}. It was judged under the rules asked for."
+            )
+    pinned = bool(rulebook.revision and not rulebook.fit.misfits) or has_pin(
+        rulebook.hash, pin or ""
+    )
+    if isinstance(chosen, str) or chosen is None:
+        request = request._replace(version=rulebook.version)
+    origin = Origin(lines, loader, loader.without_adopted(request), pinned, loader)
+    log = read_log(lines, file, rulebook.program, unsaid(lines, rulebook))
+    return log._replace(origin=origin), rulebook, (*notes, *misfit_note(rulebook))
+
+
+def open_stored(
+    text: str,
+    name: str,
+    kept: KeptRules,
+    version: str | None,
+    logic: str,
+    today: Loader | None = None,
+) -> Opened:
+    """As `open_log`, under the files, the `version` and the hash that a match was stored with.
+
+    With `today`, its verdict says where that loader's rules would judge it differently.
+    """
+    log, rulebook, _ = open_log(text, name, kept.loader(version))
+    assert isinstance(log.origin, Origin)
+    log = log._replace(origin=log.origin._replace(pinned=True, today=today))
+    note = f"The stored rules had the hash {logic}; this cadsl gives {rulebook.hash}."
+    return log, rulebook, (note,) * (rulebook.hash != logic)
+
+
+def version_for(lines: list[Line], wanted: Wanted, loader: Loader) -> tuple[str | None, list[str]]:
+    """The version that a log names, or else the latest that had begun by its date, with a note."""
+    seasons = loader.seasons(wanted.game) if wanted.game and not wanted.version else []
+    if not seasons:
+        return wanted.version, []
+    latest = seasons[0]
+    date = next((" ".join(line.tokens).strip('"') for line in lines if line.key == "date"), "")
+    chosen, why = in_force(seasons, date), f"which was in force on its date, {date}"
+    if chosen in (None, latest):
+        why = "the latest" + ": its date does not settle which was in force" * bool(
+            date and not chosen
+        )
+    chosen = chosen or latest
+    note = f"The log names no rules, so it was judged under {chosen.name}, {why}."
+    return chosen.name, [note] * (chosen != latest or latest.own)
+
+
+def unsaid(lines: list[Line], rulebook: Rulebook) -> list[str]:
+    """The versions and overlays that a log's headers neither name nor rule out."""
+    versioned = any(line.key == "rules" for line in lines)
+    return [
+        name
+        for name, edition in rulebook.editions.items()
+        if name not in (rulebook.version, *rulebook.overlays)
+        and not (versioned and edition.kind in ("version", "draft"))
+    ]
