@@ -1,56 +1,69 @@
-"""Counter Attack's rule files stay easy to amend."""
+"""Habits that the shipped rule files keep, so that an organiser can follow and amend them."""
 
 from functools import cache
 
 import pytest
 
-from cadsl.faults import Place
 from cadsl.language import extensions
 from cadsl.language.endings import never_returns
 from cadsl.language.symbols import Symbols
 from cadsl.versions.loader import resolve_sources
 from support import shipped
 
-GAME = "counter-attack"
-OVERLAYS = [(), ("core", "attack-v-defence"), ("outnumbered",), ("away-goal",), ("top-v-bottom",)]
-
 
 @cache
-def linked(overlays):
-    place = Place("test", 1, 1)
-    sources = shipped().sources(GAME, [], place)
-    symbols = Symbols(
-        resolve_sources(GAME, sources, None, overlays, dict.fromkeys(overlays, place))
+def declared(game, revision=""):
+    """What each version declares, and each overlay or proposal on the version that it needs."""
+    sources = shipped().sources_in(game, revision)
+    found = []
+    for name, edition in shipped().load(game, pin=revision or None).editions.items():
+        alone = edition.kind in ("version", "draft")
+        version, overlays = (name, ()) if alone else (None, (name,))
+        found.append(Symbols(resolve_sources(game, sources, version, overlays, {})))
+        extensions.link(found[-1])
+    return found
+
+
+def statements(game, revision, kind):
+    for symbols in declared(game, revision):
+        for routine in symbols.all_routines():
+            yield from ((symbols, routine, n) for n in routine.node.walk() if n.kind == kind)
+
+
+def foreign_writes(game, revision=""):
+    found = set()
+    for symbols, routine, node in statements(game, revision, "assign"):
+        target = node.parts[0]
+        field = symbols.fields.get((target.parts[1] if target.kind == "dot" else target).text)
+        is_state = field and (target.kind == "dot") == (field.owner in ("piece", "side"))
+        if is_state and field.rule != routine.rule.id:
+            found.add(f"{node.place}: {routine.rule.id} writes {field.slot.name} of {field.rule}")
+    return sorted(found)
+
+
+def plain_calls_that_never_return(game, revision=""):
+    return sorted(
+        {
+            f"{node.place}: {node.parts[0].text}"
+            for symbols, _, node in statements(game, revision, "call")
+            if (called := symbols.routines["call"].get(node.parts[0].text))
+            and never_returns(called, symbols)
+        }
     )
-    extensions.link(symbols)
-    return symbols
 
 
-def field(*nodes):
-    """A match's field by its name, and a piece's or a side's with a dot before it."""
-    words = [each.text for node in nodes if node for each in node.walk() if each.kind == "word"]
-    return words[0] if len(words) == 1 else f".{words[-1]}"
+@pytest.mark.parametrize("game", shipped().library.games())
+def test_state_is_written_only_by_the_rule_that_declares_it(game):
+    assert foreign_writes(game) == []
 
 
-def statements(symbols, kind):
-    for routine in symbols.all_routines():
-        yield from ((routine, node) for node in routine.node.walk() if node.kind == kind)
+@pytest.mark.parametrize("game", shipped().library.games())
+def test_a_procedure_that_never_returns_is_reached_only_by_go_to(game):
+    assert plain_calls_that_never_return(game) == []
 
 
-@pytest.mark.parametrize("overlays", OVERLAYS)
-def test_each_rule_alone_writes_its_state(overlays):
-    symbols = linked(overlays)
-    owners = {field(*state.node.parts[:2]): rule.id for rule, state in symbols.members("state")}
-    writes = [(each.rule.id, field(node.parts[0])) for each, node in statements(symbols, "assign")]
-    for name in ("ball", ".moved"):
-        assert (owners[name], name) in writes
-    assert [(rule, name) for rule, name in writes if owners.get(name, rule) != rule] == []
-
-
-@pytest.mark.parametrize("overlays", OVERLAYS)
-def test_a_call_that_never_returns_says_go_to(overlays):
-    symbols = linked(overlays)
-    leaving = {name for name, to in symbols.routines["call"].items() if never_returns(to, symbols)}
-    calls = [node for _, node in statements(symbols, "call")]
-    assert "end-action" in leaving
-    assert [str(call.place) for call in calls if call.parts[0].text in leaving] == []
+def test_both_checks_find_fault_with_the_first_release():
+    written = "shootout writes winded of agility"
+    assert any(each.endswith(written) for each in foreign_writes("d20-football", "0.1"))
+    calls = plain_calls_that_never_return("d20-football", "0.1")
+    assert any(each.endswith("score-goal") for each in calls)
