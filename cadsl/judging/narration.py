@@ -11,6 +11,8 @@ from cadsl_engine.match import Match
 from cadsl_engine.state import SIDE
 from cadsl_engine.values import listed, show_terms
 
+Events = list[RawEvent] | None  # those that change no state, if the caller has picked them out
+
 
 def tell_roll(roll: Rolled, sides: Container[str]) -> str:
     """Such as `H8 rolls for the shot: shooting 5, outside the area -1, die 4 = 8.`"""
@@ -53,22 +55,25 @@ def story(match: Match, log: Log, lines: Iterable[int]) -> tuple[Passage, ...]:
     return tuple(Passage(line, log.lines[line].bare, tuple(said)) for line, said in told.items())
 
 
-def notes(match: Match, until: int | None = None) -> tuple[str, ...]:
+def notes(match: Match, until: int | None = None, among: Events = None) -> tuple[str, ...]:
     """The remarks made up to a line, or else all of them."""
     remarks = {name for name, happening in match.program.happenings.items() if happening.note}
-    made = (e for e in match.events if e[0] in remarks and (until is None or e[2] <= until))
-    return tuple(filter(None, dict.fromkeys(tell(match, event) for event in made)))
+    made = [
+        e for e in among or match.events if e[0] in remarks and (until is None or e[2] <= until)
+    ]
+    distinct = {(event[0], event[3]): event for event in made}.values()
+    return tuple(filter(None, dict.fromkeys(tell(match, event) for event in distinct)))
 
 
-def statistics(match: Match) -> dict[str, dict[str, int]]:
+def statistics(match: Match, among: Events = None) -> dict[str, dict[str, int]]:
     program, sides = match.program, match.state.columns[SIDE]
     counts = {title: dict.fromkeys(program.roster.sides, 0) for title in program.statistics}
     titles: dict[str, list[str]] = {}
     for title, kinds in program.statistics.items():
         for kind in kinds:
             titles.setdefault(kind, []).append(title)
-    for kind, _, _, data in match.events:
-        for title in titles.get(kind, ()):
+    for kind, _, _, data in [event for event in among or match.events if event[0] in titles]:
+        for title in titles[kind]:
             if (side := sides.get(data[0], data[0])) is not None:
                 counts[title][side] += 1
     return counts

@@ -1,6 +1,5 @@
 """Replays a log under its rules and gives the verdict."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from cadsl.faults import InputError
@@ -10,11 +9,11 @@ from cadsl.judging.playthrough import Finding as Finding
 from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.playthrough import reporting as reporting
 from cadsl.judging.revisions import other_revisions
-from cadsl.judging.verdict import Breach, ClaimResult, Reading, Verdict
+from cadsl.judging.verdict import Breach, ClaimResult, Reading, Verdict, amended, when_read
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl_engine.events import ROLLED, Event
+from cadsl_engine.events import ROLLED, SET, Event, RawEvent
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
@@ -43,7 +42,7 @@ def judge(
     with reporting(log, rulebook):
         others = tuple(other_revisions(played, log, rulebook))
     notes = (*notes, *(other.note for other in others))
-    verdict = replace(_verdict(played, log, rulebook, notes), other_revisions=others)
+    verdict = amended(_verdict(played, log, rulebook, notes), other_revisions=others)
     if not keep_going or played.illegal is None:
         return verdict
     further = Playthrough(log, rulebook, keep_going=True)
@@ -51,10 +50,10 @@ def judge(
     try:
         rest = _verdict(further, log, rulebook, (*notes, *stopped))
     except InputError as problem:
-        return replace(verdict, notes=(*verdict.notes, f"The replay could not go on. {problem}"))
+        return amended(verdict, notes=(*verdict.notes, f"The replay could not go on. {problem}"))
     proper = ("verdict", "line", "rule", "reason", "text", "citation", "numbers", "suggestions")
     kept = {name: getattr(verdict, name) for name in (*proper, "other_revisions")}
-    return replace(rest, breaches=rest.breaches or verdict.breaches, kept_going=True, **kept)
+    return amended(rest, breaches=rest.breaches or verdict.breaches, kept_going=True, **kept)
 
 
 def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str, ...]) -> Verdict:
@@ -69,14 +68,15 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
         if finding and finding is illegal and (meant := breaches.suggestions(play, log, openings)):
             offer = listed([f"'{line}'" for line in meant], "or")
             finding = finding._replace(reason=f"{finding.reason} Did you mean {offer}?")
-        facts, at_first = match.facts(), play.first_position().facts()
+        facts, later = match.facts(), reporting(log, rulebook)
+        told = [event for event in match.events if event[0] != SET]
         return Verdict(
             verdict=finding.outcome if finding else "legal",
             line=finding.line if finding else None,
             rule=finding.rule if finding else None,
             reason=finding.reason if finding else None,
             facts=facts,
-            changed={name: now for name, now in facts.items() if now != at_first.get(name)},
+            changed=when_read(later(lambda: _changed(play, facts))),
             text=log.lines[finding.line].bare if finding else None,
             citation=rulebook.rules[finding.rule] if finding else None,
             file=log.file,
@@ -86,7 +86,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             hash=rulebook.hash,
             revision=rulebook.revision or None,
             names={key: name for key, name in match.state.columns[NAME].items() if key != name},
-            numbers=_numbers(play, finding),
+            numbers=_numbers(play, told, finding),
             pending=tuple(openings),
             claims=tuple(
                 claim._replace(
@@ -99,19 +99,24 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
                 for rule, name in match.relied
                 if name in rulebook.rules[rule].readings
             ),
-            notes=(*notes, *narration.notes(match)),
-            statistics=narration.statistics(match),
-            story=breaches.story(play, log, passed),
-            events=tuple(map(Event._make, match.events)),
+            notes=(*notes, *narration.notes(match, among=told)),
+            statistics=narration.statistics(match, told),
+            story=when_read(later(lambda: breaches.story(play, log, passed))),
+            events=when_read(lambda: tuple(map(Event._make, match.events))),
             about=log.about,
             by_bots=log.by_bots,
             breaches=found,
-            rulings=breaches.rulings(play),
+            rulings=breaches.rulings(play, told),
             suggestions=meant,
         )
 
 
-def _numbers(play: Play, finding: Finding | None) -> tuple[str, ...]:
+def _changed(play: Play, facts: dict[str, str]) -> dict[str, str]:
+    at_first = play.first_position().facts()
+    return {name: now for name, now in facts.items() if now != at_first.get(name)}
+
+
+def _numbers(play: Play, told: list[RawEvent], finding: Finding | None) -> tuple[str, ...]:
     """The last run of dice before the verdict's line, each with its sum."""
     inputs = [entry for entry in play.inputs if finding is None or entry.line < finding.line]
     while inputs and inputs[-1].word != ROLLS and not (finding and finding.outcome == "illegal"):
@@ -119,5 +124,5 @@ def _numbers(play: Play, finding: Finding | None) -> tuple[str, ...]:
     lines = set()
     while inputs and inputs[-1].word == ROLLS:
         lines.add(inputs.pop().line)
-    rolls = [event for event in play.match.events if event[0] == ROLLED and event[2] in lines]
+    rolls = [event for event in told if event[0] == ROLLED and event[2] in lines]
     return tuple(narration.tell(play.match, event) for event in rolls)

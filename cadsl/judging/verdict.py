@@ -1,7 +1,8 @@
 """What a replay found, as data. It is rendered elsewhere."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rule
@@ -9,6 +10,7 @@ from cadsl_engine.answers import Opening
 from cadsl_engine.events import Event
 
 Outcome = Literal["legal", "illegal", "false-claim", "undecided"]
+T = TypeVar("T")
 
 
 class Passage(NamedTuple):
@@ -125,6 +127,9 @@ class Verdict:
     revision: str | None = None  # the release whose rule files judged it, unless today's did
     other_revisions: tuple[OtherRevision, ...] = ()  # only those that judge it differently
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in [*vars(self)]}
+
     @property
     def upheld(self) -> bool:
         """No line is illegal and no claim is false."""
@@ -161,3 +166,26 @@ class Verdict:
             "revision": self.revision,
             "other_revisions": [each.as_json() for each in self.other_revisions],
         }
+
+
+def when_read(work: Callable[[], T]) -> T:
+    """Stands for a verdict's `changed`, `story` or `events`, which most callers never read."""
+    return cast(T, work)
+
+
+def amended(verdict: Verdict, **changes: Any) -> Verdict:
+    """As `dataclasses.replace`, but it reads nothing."""
+    return Verdict(**vars(verdict) | changes)
+
+
+def _worked_out_when_read(name: str) -> property:
+    def read(verdict: Verdict) -> Any:
+        if callable(value := vars(verdict)[name]):
+            value = vars(verdict)[name] = value()
+        return value
+
+    return property(read, lambda verdict, value: vars(verdict).update({name: value}))
+
+
+for _name in ("changed", "story", "events"):
+    setattr(Verdict, _name, _worked_out_when_read(_name))

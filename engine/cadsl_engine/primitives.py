@@ -13,7 +13,7 @@ from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, sho
 if TYPE_CHECKING:
     from cadsl_engine.match import Match
 
-MATCH_METHODS = ("ask", "emit", "go", "next_up", "put", "recruit", "roll")
+MATCH_METHODS = ("ask", "emit", "go", "next_up", "put", "recruit", "rely", "roll")
 
 _key, _value = itemgetter(0), itemgetter(1)
 
@@ -134,7 +134,6 @@ def namespace(match: "Match") -> dict[str, Any]:
         "pieces": lambda side: squads.get(side, ()),
         "propose": match.proposals.append,
         "random": lambda below: match.random(below),
-        "rely": match.rely,
         "spend": budget.spend,
         "switch": switch,
         "tick": budget.tick,
