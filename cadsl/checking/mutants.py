@@ -1,6 +1,7 @@
 """Finds the small changes that can be made to a version's logic."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from cadsl.faults import Place
@@ -85,16 +86,15 @@ class Logic:
                 continue
             if member.kind == "verb":
                 waiting += [e for e in named.get(("call", member.name), ()) if _adds(e)]
-            for node, _, statement in spots(member.node):
-                for name in _names(node, owner):
-                    found = named.get(name, [])
-                    if name[0] == "param" and all(map(_adds, found)):
-                        continue  # it only looks like the name of a parameter
-                    waiting += found
-                    for place in (each.node.place for _, _, each in found):
-                        self.readers.setdefault(place, []).append((member.node.place, statement))
-                        if name[0] == "param":
-                            self.values.add(place)
+            for name, statement in _uses(owner, member.node):
+                found = named.get(name, ())
+                if name[0] == "param" and all(map(_adds, found)):
+                    continue  # it only looks like the name of a parameter
+                waiting += found
+                for place in (each.node.place for _, _, each in found):
+                    self.readers.setdefault(place, []).append((member.node.place, statement))
+                    if name[0] == "param":
+                        self.values.add(place)
 
 
 def mutants_of(rule: str, key: tuple[str, str], member: Member) -> Iterator[Mutant]:
@@ -145,6 +145,11 @@ def _called(rule: str, member: Member) -> list[Name]:
     if kind in ("region", "state", *SWITCHES):
         return [("value", name)]
     return [("call", name)] if kind in _CALLED else [("die", "")] * (kind == "die")
+
+
+@lru_cache(maxsize=4096)  # most members are the same in every version
+def _uses(rule: str, member: Node) -> list[tuple[Name, Place]]:
+    return [(name, spot.statement) for spot in spots(member) for name in _names(spot.node, rule)]
 
 
 def _names(node: Node, rule: str) -> list[Name]:

@@ -106,14 +106,18 @@ def _walk(
         if len(chosen) == len(verb.slots) + bool(verb.actor):
             yield chosen
             return
-        slot = _next_slot(verb, chosen)
-        # Unlike a route, a list may have to be longer than one before it is legal.
-        if not whole and (is_free(match, slot) or (slot.many and slot.kind != "cell")):
+        if not whole and _is_past_searching(match, verb, _next_slot(verb, chosen)):
             yield chosen
             return
         values = _candidates(match, option, chosen)
     for value in order(values):
         yield from _walk(match, option, (*chosen, value), order, whole)
+
+
+def _is_past_searching(match: Match, verb: Verb, slot: Slot) -> bool:
+    """Unlike a route, a list may have to be longer than one before it is legal."""
+    unguided = is_free(match, slot) and slot.name not in verb.candidates
+    return unguided or (slot.many and slot.kind != "cell")
 
 
 def _leads_on(match: Match, option: Option, chosen: Arguments) -> bool:
