@@ -64,6 +64,17 @@ def rewrite(path: Path, content: bytes) -> None:
             spare.unlink(missing_ok=True)
 
 
+def create(path: Path, content: bytes, hint: str = "Choose another name or folder.") -> None:
+    """Write a new file, and any folder that it needs. No file is ever replaced."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as problem:
+        cause = f"Cannot write this file: {problem.strerror}."
+        raise error(Place(str(path)), cause, hint) from None
+
+
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 

@@ -8,6 +8,7 @@ from cadsl.checking import trials
 from cadsl.checking.aids import check_aids
 from cadsl.checking.coverage import Meter
 from cadsl.checking.report import CheckReport
+from cadsl.checking.revision_warnings import revision_warnings
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.judging.replay import Replayed, play_through
 from cadsl.judging.source import Source
@@ -47,13 +48,14 @@ def check(
     versions: list[str] = []
     faults: dict[tuple[Place, str], Fault] = {}
     meters: dict[str, Meter] = {}
-    examples, games = 0, set[str]()
+    examples, games, books = 0, set[str](), list[Rulebook]()
     for result in rulebooks(path, folders, game):
         if isinstance(result, InputError):
             found = list(result.faults)
         else:
             versions.append(f"{result.game} {result.label}")
             games.add(result.game)
+            books.append(result)
             meter = None if logs is None else meters.setdefault(result.game, Meter())
             if meter:
                 meter.include(result)
@@ -73,7 +75,8 @@ def check(
         tested += 1
     coverage = tuple((name, meter.result(path)) for name, meter in meters.items())
     found = [*sorted(faults.values()), *failed]
-    return CheckReport(tuple(versions), examples, tuple(found), coverage, tested)
+    warnings = sorted({warning for book in books for warning in revision_warnings(source, book)})
+    return CheckReport(tuple(versions), examples, tuple(found), coverage, tested, tuple(warnings))
 
 
 def rulebooks(

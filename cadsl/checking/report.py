@@ -35,3 +35,4 @@ class CheckReport:
     faults: tuple[Fault, ...]
     coverage: tuple[tuple[str, Coverage], ...] = ()
     logs: int = 0
+    warnings: tuple[Fault, ...] = ()

@@ -65,7 +65,7 @@ class Study:
     def __init__(self, editions: Editions, terms: tuple[Terms, Terms]) -> None:
         self.game, self.parcel, self.terms = editions.game, editions.parcel, terms
         before, after = (self.parcel.load(self.game, each.version, each.added) for each in terms)
-        self.books: tuple[Rulebook, Rulebook] = before, after
+        self.books: tuple[Rulebook, Rulebook] = self.parcel.beneath(after, before), after
 
     @classmethod
     def of_versions(

@@ -49,6 +49,11 @@ def open_log(
     if isinstance(chosen, str) or chosen is None:
         request = request._replace(version=rulebook.version)
     origin = Origin(lines, loader, loader.without_adopted(request), pinned, loader)
+    notes += [
+        f"{rulebook.version} has adopted {name}, so it was not applied a second time."
+        for name in request.overlays
+        if name not in origin.request.overlays
+    ]
     log = read_log(lines, file, rulebook.program, unsaid(lines, rulebook))
     return log._replace(origin=origin), rulebook, (*notes, *misfit_note(rulebook))
 

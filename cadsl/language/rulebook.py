@@ -87,6 +87,7 @@ class Fit(NamedTuple):
     written_for: str = ""
     doubtful: bool = False
     misfits: tuple[Fault, ...] = ()
+    outdated: tuple[Fault, ...] = ()  # replacements of what has been corrected since
 
 
 class Rulebook(NamedTuple):

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from cadsl.checking.check import editions_of
 from cadsl.comparison.amendments import rule_changes
+from cadsl.comparison.outline import resolve
 from cadsl.comparison.results import RuleChange
 from cadsl.faults import Place
-from cadsl.language.resolution import Game, Resolution
+from cadsl.language.resolution import Game
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.loader import Loader, parse_game
 
@@ -27,9 +28,10 @@ class Family:
     """One game's versions and overlays."""
 
     def __init__(self, loader: Loader, game: str) -> None:
-        self.name = game
+        self.name, self._loader = game, loader
         self.parsed: Game = parse_game(game, loader.sources(game, [], Place(game)))
-        self.default = ChosenRules(game, self.parsed.default(), ())
+        latest = next((season.name for season in loader.seasons(game)), None)
+        self.default = ChosenRules(game, latest or self.parsed.default(), ())
 
     def versions(self) -> list[str]:
         return self.parsed.names(("version",))
@@ -53,7 +55,8 @@ class Family:
         return wanted._replace(version=after.text) if after else None
 
     def changes(self, before: Rulebook, after: Rulebook) -> dict[str, RuleChange]:
-        old, new = (Resolution(self.parsed, b.version, b.overlays, {}) for b in (before, after))
+        before = self._loader.beneath(after, before)
+        old, new = (resolve(self._loader, book) for book in (before, after))
         found = {change.rule: change for change in rule_changes(before, after, (old, new))}
         for name, rule in after.rules.items():
             # A text also changes when it shows a parameter of another rule, and that one has.

@@ -24,10 +24,13 @@ from cadsl.versions.misfits import Changes, uses_later_syntax
 def fitting_rules(loader: Loader, request: Request) -> Rulebook:
     files = LeaguesFiles(loader, request)
     fits = [files.fit(file) for file in loader.leagues_part(request)]
+    outdated = tuple(fault for fit in fits for fault in fit.outdated)
     if misfits := tuple(fault for fit in fits for fault in fit.misfits):
         release = next(fit.written_for for fit in fits if fit.misfits)
         with suppress(InputError):
-            return loader.compiled(request, release)._replace(fit=Fit(release, True, misfits))
+            return loader.compiled(request, release)._replace(
+                fit=Fit(release, True, misfits, outdated)
+            )
         hint = (
             f"This file was written for release {release}, which does not go with the rest of what"
             f" is asked for. Bring it up to date, and begin it with: {files.mark()}"
@@ -38,13 +41,20 @@ def fitting_rules(loader: Loader, request: Request) -> Rulebook:
     except InputError as problem:
         for release in dict.fromkeys(fit.written_for for fit in fits if fit.written_for):
             with suppress(InputError):
-                fit = Fit(release, True, (problem.faults[0]._replace(suggestion=""),))
+                fit = Fit(release, True, (problem.faults[0]._replace(suggestion=""),), outdated)
                 return loader.compiled(request, release)._replace(fit=fit)
         raise
     fit = max(fits, key=lambda each: each.doubtful)
     if all(each.written_for for each in fits) and files.make_sense_in(fit):
-        return today._replace(fit=fit)
-    return today
+        return today._replace(fit=fit._replace(outdated=outdated))
+    return today._replace(fit=Fit(outdated=outdated))
+
+
+def mark_of(loader: Loader, rulebook: Rulebook) -> str:
+    """The comment that begins a file which is made from this rulebook's own."""
+    files = LeaguesFiles(loader, Request(rulebook.game, rulebook.version))
+    fit = rulebook.fit
+    return files.mark(rulebook.revision or (fit.written_for if fit.doubtful else ""))
 
 
 class LeaguesFiles:
@@ -67,9 +77,9 @@ class LeaguesFiles:
         self._overlays = [name for name in overlays if name in makers]
         self._makers = {file: sources[file] for file in sources if file not in self._own}
 
-    def mark(self) -> str:
-        """The comment by which a file says that it is written for today's rules."""
-        return f"{WRITTEN_FOR} {self._base}@{self._today([]).hash()}"
+    def mark(self, release: str = "") -> str:
+        """The comment by which a file says that it is written for a release, or else for today."""
+        return f"{WRITTEN_FOR} {self._base}@{release or self._today([]).hash()}"
 
     def fit(self, file: str) -> Fit:
         """A file that does not say what it was written for is taken for as old as it could be."""
@@ -87,7 +97,8 @@ class LeaguesFiles:
             if changes.later and not said:
                 continue
             if not changes.misfits or self._compiles_in(release, file):
-                return Fit(release.name, changes.doubtful, tuple(changes.misfits))
+                misfits, outdated = tuple(changes.misfits), tuple(changes.outdated)
+                return Fit(release.name, changes.doubtful, misfits, outdated)
         return Fit()
 
     def make_sense_in(self, fit: Fit) -> bool:

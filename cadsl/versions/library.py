@@ -23,7 +23,8 @@ class Library:
     def __init__(self, folders: Iterable[str | os.PathLike[str]] = ()) -> None:
         from_variable = filter(None, os.environ.get(PATH_VARIABLE, "").split(os.pathsep))
         self.folders: dict[str, list[Path]] = {}
-        for root in [data_folder("rules"), *map(Path, [*from_variable, *folders])]:
+        self.named = [*map(Path, [*from_variable, *folders])]
+        for root in [data_folder("rules"), *self.named]:
             if not root.is_dir():
                 hint = f"Check --rules-folder and {PATH_VARIABLE}."
                 raise error(Place(str(root)), "This folder of rules does not exist.", hint)
@@ -51,6 +52,14 @@ class Library:
     def home(self, game: str) -> Path | None:
         """The folder of the game's makers. Any others are leagues'."""
         return next(filter(self.is_game, self.folders[game]), None)
+
+    def folder_to_write(self, game: str) -> Path:
+        """The game's folder inside the last folder that the user named. It may not exist yet."""
+        if not self.named:
+            cause = "No folder of the league's is named."
+            raise error(Place("--rules-folder"), cause, f"Name one here, or in {PATH_VARIABLE}.")
+        root = self.named[-1]
+        return root if root in self.folders[game] else root / game
 
     def releases(self, game: str) -> list[Release]:
         """The latest first, and a league's before those that ship."""

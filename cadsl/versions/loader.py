@@ -93,6 +93,12 @@ class Loader(RuleFiles):
             self._loaded[wanted] = _cached(request, revision, sources, compile_them)
         return self._loaded[wanted]
 
+    def beneath(self, amended: Rulebook, base: Rulebook) -> Rulebook:
+        """`base` in the release that a league's file needs, so that only that file differs."""
+        if base.revision or not amended.fit.misfits:
+            return base
+        return self.load(base.game, f"{base.version}@{amended.revision}", base.overlays)
+
     def leagues_part(self, request: Request) -> Sources:
         """Those of a league's files that these rules are made from."""
         sources = self.sources(request.game, request.choices, Place(request.game))
@@ -125,7 +131,7 @@ class Loader(RuleFiles):
         return _cached(request, ("fitting", len(own)), self._everything(request), decide)
 
     def _of_revision(self, request: Request, pin: str) -> Rulebook:
-        if not request.overlays or not _is_hash(pin):
+        if not request.overlays or not is_hash(pin):
             return self._pinned(request, pin)
         try:
             alone = self._pinned(request._replace(overlays=()), pin)
@@ -135,7 +141,7 @@ class Loader(RuleFiles):
 
     def _pinned(self, request: Request, pin: str) -> Rulebook:
         """Today's rules if they have this hash, since their wording is the best."""
-        releases = self.releases(request.game) if not _is_hash(pin) else []
+        releases = self.releases(request.game) if not is_hash(pin) else []
         if any(release.name == pin for release in releases):
             return self.compiled(request, pin)
         try:
@@ -155,7 +161,7 @@ class Loader(RuleFiles):
     def _archived(self, request: Request, pin: str) -> Rulebook:
         """Compiles only the revision that has the pin, and reads others only on the first run."""
         game, version, overlays, _, places = request
-        if not _is_hash(pin):
+        if not is_hash(pin):
             raise LookupError(pin)
         releases = self.releases(game)
         for release in releases:
@@ -185,7 +191,7 @@ def has_pin(logic: str, pin: str) -> bool:
     return len(pin) >= MIN_PIN and logic.startswith(pin)
 
 
-def _is_hash(pin: str) -> bool:
+def is_hash(pin: str) -> bool:
     return len(pin) >= MIN_PIN and set(pin) <= set("0123456789abcdef")
 
 

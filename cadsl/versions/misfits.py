@@ -20,6 +20,7 @@ class Changes:
     def __init__(self, file: RuleFile, then: Resolution, now: Resolution) -> None:
         self._then, self._now = then.rules, now.rules
         self.misfits: list[Fault] = []
+        self.outdated: list[Fault] = []
         self.doubtful = False
         self._copied_then = self._copied_now = False
         self._words = {w for item in file.items for m in item.members for w in _words(m)[2:]}
@@ -63,9 +64,25 @@ class Changes:
             before, after = _users(self._then, rule, key), _users(self._now, rule, key)
             change = "is no longer used" if before and not after else None
             self.doubtful |= before != after
+        what = f"It replaces the {' '.join(key).strip()} of '{rule}', which"
         if change:
-            cause = f"It replaces the {' '.join(key).strip()} of '{rule}', which {change}."
-            self.misfits.append(Fault(member.node.place, cause))
+            self.misfits.append(Fault(member.node.place, f"{what} {change}."))
+        if then and (names := self._corrections(rule, then, now)):
+            cause = f"{what} has since been corrected ({', '.join(names)})."
+            hint = f"See 'cadsl rule {rule}', and bring the correction into your own version."
+            self.outdated.append(Fault(member.node.place, cause, hint))
+
+    def _corrections(self, rule: str, then: Member, now: Member | None) -> list[str]:
+        """Those marked in a member or in what is added to it; failing marks, those of its rule."""
+        members = [m for each in self._now.values() for m in each.members.values()]
+        old = {m.name for each in self._then.values() for m in each.members.values()}
+        new = {m.name for m in members if m.kind == "correction"} - old
+        added = [m for m in members if m.kind in ("add", "omit") and m.name == then.name]
+        nodes = [node for m in (*added, *filter(None, [now])) for node in m.node.walk()]
+        marked = {node.parts[0].parts[-1].text for node in nodes if node.kind == "rely"} & new
+        if not marked and (now is None or (now.kind == "param" and now.logic != then.logic)):
+            marked = {name for kind, name in self._now[rule].members if kind == "correction"} & new
+        return sorted(marked)
 
     def _statement(self, node: Node) -> None:
         if node.kind == "assign" and node.parts[0].kind in ("dot", "variable"):

@@ -55,6 +55,16 @@ class RuleFiles:
         within = str(home / "_")[:-1] if home else ""
         return {file: content for file, content in sources.items() if not file.startswith(within)}
 
+    def game_of(self, chosen: Sequence[Choice]) -> str:
+        """The first game that has any of these versions, overlays or files; or else the first."""
+        names = {each.partition("@")[0] for each in chosen if isinstance(each, str)}
+        for game in self.library.games():
+            sources = self._in_folders(game, Place(game))
+            files = {spelling(each, sources) for each in chosen if isinstance(each, Path)}
+            if names & editions(sources).keys() or files & sources.keys():
+                return game
+        return self.library.default_game()
+
     def releases(self, game: str) -> list[Release]:
         if game not in self._releases:
             self._releases[game] = self.library.releases(game)

@@ -1,4 +1,4 @@
-"""Saves what a release writes, for later releases to open: python tests/frozen/freeze.py NAME"""
+"""Archives a release's rules, and saves what it writes: python tests/frozen/freeze.py NAME"""
 
 import json
 import shutil
@@ -97,5 +97,12 @@ def freeze(folder):
     write("surface.txt", "".join(f"{line}\n" for line in sorted(surface())))
 
 
+def archive(name):
+    """A game that has not changed since its last release needs no new archive."""
+    for game in shipped().library.games():
+        print(output(ROOT, "release", "--as", name, "--game", game, "--rules-folder", "rules"))
+
+
 if __name__ == "__main__":
+    archive(sys.argv[1])
     freeze(HERE / f"release-{sys.argv[1]}")

@@ -124,10 +124,13 @@ def _expand(names: list[str], db: str | None) -> Iterator[Source]:
 def _show(report: CheckReport) -> None:
     for fault in report.faults:
         say(str(fault), err=True)
+    for warning in report.warnings:
+        say(str(warning._replace(cause=f"Warning: {warning.cause}")), err=True)
     for name, measured in report.coverage:
         _show_coverage(name, measured)
     ran = f"versions compiled: {len(report.versions)}, examples run: {report.examples}"
     ran += f", logs run: {report.logs}" if report.logs else ""
+    ran += f", warnings: {len(report.warnings)}" if report.warnings else ""
     if report.faults:
         say(f"Faults: {len(report.faults)} ({ran}).", colour="red")
     else:

@@ -10,6 +10,7 @@ import typer
 from cadsl.cli import completion, options
 from cadsl.cli.output import say
 from cadsl.faults import Place, error, suggest
+from cadsl.files import create
 from cadsl.versions.library import SUFFIX
 
 
@@ -35,6 +36,7 @@ def command(
     """
     from cadsl.comparison.drafting import draft
     from cadsl.comparison.outline import resolve
+    from cadsl.versions.fitting import mark_of
     from cadsl.workers import Parcel
 
     loader, (version, added) = options.loader_for(folders), options.choices(rules, overlays)
@@ -50,15 +52,11 @@ def command(
     if not name[:1].isalpha() or name in rulebook.editions:
         cause = f"A proposal cannot be called '{name}': a name is new, and begins with a letter."
         raise error(Place(str(path)), cause, "Choose another with --out.")
-    resolution = resolve(Parcel.of(loader, rulebook.game, [version, *added]), rulebook)
+    parcel = Parcel.of(loader, rulebook.game, [version, *added])
+    resolution = resolve(parcel, rulebook)
     text = draft(name, rulebook, [resolution.rules[each] for each in ids])
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-    except OSError as problem:
-        cause = f"Cannot write this file: {problem.strerror}."
-        raise error(Place(str(path)), cause, "Choose another with --out.") from None
+    text += f"\n{mark_of(parcel, rulebook)}\n"
+    create(path, text.encode(), "Choose another with --out.")
     quoted = shlex.quote(str(path))
     say(f"Wrote {path}. Edit it, then run:")
     say(f"  cadsl check {quoted}")
