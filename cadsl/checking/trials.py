@@ -12,7 +12,7 @@ from cadsl.judging.source import Source
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.logs.incidents import SUFFIX, read_incidents
 from cadsl.logs.lines import Line, read_lines
-from cadsl.logs.reader import Log, read_log, wanted_rules
+from cadsl.logs.reader import Log, read_log, rule_names, wanted_rules
 from cadsl.versions.loader import Loader
 
 _ILLEGAL = re.compile(r"\S\s*#\s*illegal(?: under ([\w.-]*\w))?")
@@ -50,6 +50,8 @@ class Trial(NamedTuple):
         words = self._marked(_REFUSED)[1] if self.kind in ("log", "incident") else None
         try:
             log = log or self.read(rulebook)
+            if self.kind == "example":
+                rulebook = switched(rulebook, self.lines)
             found = list(self._compare(log, play(log, rulebook), rulebook))
         except InputError as problem:
             first = problem.faults[0]
@@ -93,6 +95,16 @@ class Trial(NamedTuple):
             if "#" in line.text and (found := mark.search(line.text)):
                 return line.number, found[1]
         return None, None
+
+
+def switched(rulebook: Rulebook, lines: list[Line]) -> Rulebook:
+    """The rules for an example: those in hand, with any switch that its `with:` names turned on."""
+    program = rulebook.program
+    named = [name for line in lines if line.key == "with" for name in rule_names(line)]
+    on = {name: True for name in named if name in program.switches}
+    if not on:
+        return rulebook
+    return rulebook._replace(program=program._replace(switches=program.switches | on))
 
 
 def example(rule: Rule, written: Example) -> Trial:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cadsl.checking.aids import read_block
 from cadsl.checking.check import example_faults
+from cadsl.checking.trials import switched
 from cadsl.drawing import layout, stage
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.incident import IncidentDrawing
@@ -59,7 +60,9 @@ class Studio:
 
     def figure(self, rulebook: Rulebook, rule: Rule, example: Example, empty: Scene) -> Figure:
         """Raises `InputError` if the example does not hold: a rulebook must not teach it."""
-        log = read_log(read_block(example.log, example.place), example.place.file, rulebook.program)
+        lines = read_block(example.log, example.place)
+        rulebook = switched(rulebook, lines)
+        log = read_log(lines, example.place.file, rulebook.program)
         replayed = play_through(log, rulebook)
         if faults := example_faults(rulebook, rule, example, log, replayed):
             raise InputError(faults)
