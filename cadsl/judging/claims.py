@@ -32,7 +32,8 @@ def deciding_rule(play: Play, claim: Claim) -> str:
             before, value = value, replica.fact(claim.fact)
             changed_by = rule if value != before else changed_by
     rolled = [rule for kind, rule, _, _ in events if kind == ROLLED]
-    told = [rule for kind, rule, _, _ in events if kind != SET]
+    notes = {name for name, happening in match.program.happenings.items() if happening.note}
+    told = [rule for kind, rule, _, _ in events if kind != SET and kind not in notes]
     declared = match.program.facts[claim.fact.rpartition(".")[2]].rule
     if changed_by and value == show(None) and told and "." not in claim.fact:
         return told[-1]  # whatever emptied it was only the start; this is why it stayed empty
