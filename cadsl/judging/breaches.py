@@ -9,7 +9,7 @@ from cadsl.logs.lines import Line, Misread
 from cadsl.logs.play import PlayReader
 from cadsl.logs.reader import Log
 from cadsl_engine.answers import Opening
-from cadsl_engine.events import RULED, SET, WAIVED, RawEvent
+from cadsl_engine.events import RULED, SET, WAIVED
 from cadsl_engine.inputs import Input
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import REWINDS, RULING, kind_of
@@ -32,15 +32,15 @@ def unruled(play: Play, log: Log) -> tuple[Breach, ...]:
     return tuple(breaches)
 
 
-def rulings(play: Play, events: list[RawEvent]) -> tuple[Ruling, ...]:
+def rulings(play: Play, among: narration.Events = None) -> tuple[Ruling, ...]:
     """Those that stand. One that a rewind took back shows only in the story."""
     match = play.match
     waived: dict[int | None, list[str]] = {}
-    for kind, _, _, data in events if match.waivers else ():
+    for kind, _, _, data in match.events if match.waivers else ():
         if kind == WAIVED:
             waived.setdefault(match.waivers[data[0]].ruling, []).append(f"{data[1]} {data[2]}")
     made = []
-    for event in events:
+    for event in among or match.events:
         if event[0] == RULED:
             _, _, line, (kind, _, reason) = event
             told = narration.tell(match, event).partition(": ")[2]
