@@ -27,7 +27,7 @@ from cadsl.files import data_folder, read_text
 from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.logs import chain
 from cadsl.records.judging import add_log
-from cadsl.records.stored import Judgement
+from cadsl.records.stored import Judgement, NewMatch
 from cadsl.store.matches import Store
 from cadsl.store.verify import Verifier
 from cadsl.versions.kept_rules import keep
@@ -81,7 +81,7 @@ class Bench:
         judgement = Judgement.of(self.verdict)
         for copy in range(matches):
             lines = [*self.lines, f"# copy {copy}"]
-            _, new = store.add("copy", lines, judgement, self.rulebook, self.rules)
+            _, new = store.add(NewMatch("copy", lines, judgement, self.rulebook, self.rules))
             assert new
 
     def ours(self, matches: int, passes: int = 1) -> tuple[Cost, Cost]:

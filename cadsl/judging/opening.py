@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cadsl.faults import Place, error
-from cadsl.judging.rejudging import Origin
+from cadsl.judging.rejudging import OpenedFrom
 from cadsl.judging.revisions import misfit_note
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
@@ -48,7 +48,7 @@ def open_log(
     )
     if isinstance(chosen, str) or chosen is None:
         request = request._replace(version=rulebook.version)
-    origin = Origin(lines, loader, loader.without_adopted(request), pinned, loader)
+    origin = OpenedFrom(lines, loader, loader.without_adopted(request), pinned, loader)
     notes += [
         f"{rulebook.version} has adopted {name}, so it was not applied a second time."
         for name in request.overlays
@@ -71,7 +71,7 @@ def open_stored(
     With `today`, its verdict says where that loader's rules would judge it differently.
     """
     log, rulebook, _ = open_log(text, name, kept.loader(version))
-    assert isinstance(log.origin, Origin)
+    assert isinstance(log.origin, OpenedFrom)
     log = log._replace(origin=log.origin._replace(pinned=True, today=today))
     note = f"The stored rules had the hash {logic}; this cadsl gives {rulebook.hash}."
     return log, rulebook, (note,) * (rulebook.hash != logic)

@@ -13,7 +13,7 @@ from cadsl.versions.loader import Choice, Loader, Request
 UNREADABLE = "unreadable"
 
 
-class Origin(NamedTuple):
+class OpenedFrom(NamedTuple):
     """What a log was opened from. If it is `pinned`, other rules can only be those of `today`."""
 
     lines: list[Line]
@@ -73,9 +73,9 @@ def judge_again(log: Log, rulebook: Rulebook) -> Result:
         return Result(UNREADABLE, line, None, cause, {}, frozenset(), frozenset())
 
 
-def origin_of(log: Log) -> Origin | None:
+def origin_of(log: Log) -> OpenedFrom | None:
     """None for a log that was read with its rules already in hand, as an example is."""
-    return log.origin if isinstance(log.origin, Origin) else None
+    return log.origin if isinstance(log.origin, OpenedFrom) else None
 
 
 def with_overlays(log: Log, rulebook: Rulebook, overlays: Sequence[Choice]) -> Rulebook | None:

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from cadsl.faults import InputError, Place
 from cadsl.judging.playthrough import Playthrough
-from cadsl.judging.rejudging import UNREADABLE, Origin, Result, judge_again, origin_of, result_of
+from cadsl.judging.rejudging import (
+    UNREADABLE,
+    OpenedFrom,
+    Result,
+    judge_again,
+    origin_of,
+    result_of,
+)
 from cadsl.judging.verdict import Correction, OtherRevision
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
@@ -44,7 +51,7 @@ def other_revisions(played: Playthrough, log: Log, rulebook: Rulebook) -> Iterat
 
 
 def _others(
-    origin: Origin, rulebook: Rulebook, played: Playthrough
+    origin: OpenedFrom, rulebook: Rulebook, played: Playthrough
 ) -> Iterator[tuple[Rulebook, Release | None]]:
     """The rules that are worth a second replay. No release means today's."""
     loader, request = origin.loader, origin.request

@@ -9,7 +9,7 @@ from cadsl.judging.verdict import Verdict
 from cadsl.logs import chain
 from cadsl.logs.lines import read_lines
 from cadsl.records.errors import Stale
-from cadsl.records.stored import Judgement, MatchStore, StoredMatch, measure, stale
+from cadsl.records.stored import Judgement, MatchStore, NewMatch, StoredMatch, measure, stale
 from cadsl.versions.kept_rules import keep
 from cadsl.versions.loader import Loader
 
@@ -23,7 +23,7 @@ def add_log(store: MatchStore, text: str, name: str, loader: Loader) -> tuple[St
     names = log.position.names
     sides = [names[side] for side in rulebook.program.roster.sides if side in names]
     kept = keep(loader, rulebook.game, rulebook.revision)
-    return store.add(name, lines, judgement, rulebook, kept, sides)
+    return store.add(NewMatch(name, lines, judgement, rulebook, kept, sides))
 
 
 def append_lines(

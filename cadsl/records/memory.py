@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cadsl.faults import Place, error
-from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
-from cadsl.records.stored import ID_LENGTH, Judgement, StoredMatch, as_text, measure, now, stale
+from cadsl.records.stored import (
+    ID_LENGTH,
+    Judgement,
+    NewMatch,
+    StoredMatch,
+    as_text,
+    measure,
+    now,
+    stale,
+)
 from cadsl.versions.kept_rules import KeptRules
 from cadsl_engine.events import Event
 
@@ -25,15 +33,8 @@ class MemoryStore:
         self._kept: dict[str, _Kept] = {}
         self._by_head: dict[str, _Kept] = {}
 
-    def add(
-        self,
-        name: str,
-        lines: Sequence[str],
-        judgement: Judgement,
-        rulebook: Rulebook,
-        rules: KeptRules,
-        sides: Sequence[str] = (),
-    ) -> tuple[StoredMatch, bool]:
+    def add(self, new: NewMatch) -> tuple[StoredMatch, bool]:
+        name, lines, judgement, rulebook, rules, sides = new
         measure(name, lines)
         head = chain.head(chain.text_of(lines))
         if head in self._by_head:

@@ -48,6 +48,17 @@ class Judgement(NamedTuple):
         return cls(*finding, verdict.events[same:], same)
 
 
+class NewMatch(NamedTuple):
+    """A log that has been judged, with the `rules` that judged it and the names of its `sides`."""
+
+    name: str
+    lines: Sequence[str]
+    judgement: Judgement
+    rulebook: Rulebook
+    rules: KeptRules
+    sides: Sequence[str] = ()
+
+
 class StoredMatch(NamedTuple):
     """A match at one head. `hash` is that of its rules' logic; `time` is its last write, in UTC."""
 
@@ -76,15 +87,7 @@ class StoredMatch(NamedTuple):
 class MatchStore(Protocol):
     """All that judging and the board need of a place where matches are kept."""
 
-    def add(
-        self,
-        name: str,
-        lines: Sequence[str],
-        judgement: Judgement,
-        rulebook: Rulebook,
-        rules: KeptRules,
-        sides: Sequence[str] = (),
-    ) -> tuple[StoredMatch, bool]:
+    def add(self, new: NewMatch) -> tuple[StoredMatch, bool]:
         """Give the match, and whether it is new. A text that any match has ever had is not."""
 
     def append(self, id: str, head: str, lines: Sequence[str], judgement: Judgement) -> StoredMatch:

@@ -12,12 +12,12 @@ from sqlmodel import Session, col, func, select
 
 from cadsl.faults import InputError, Place, error
 from cadsl.judging.source import Source
-from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
 from cadsl.records.errors import StoreError, damaged
 from cadsl.records.stored import (
     ID_LENGTH,
     Judgement,
+    NewMatch,
     StoredMatch,
     as_text,
     measure,
@@ -61,15 +61,8 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.database.engine.dispose()
 
-    def add(
-        self,
-        name: str,
-        lines: Sequence[str],
-        judgement: Judgement,
-        rulebook: Rulebook,
-        rules: KeptRules,
-        sides: Sequence[str] = (),
-    ) -> tuple[StoredMatch, bool]:
+    def add(self, new: NewMatch) -> tuple[StoredMatch, bool]:
+        name, lines, judgement, rulebook, rules, sides = new
         size = measure(name, lines)
         hashes = list(chain.links(lines))
         keys = {"head": hashes[-1], "rule_set": rule_sets.hash_of(rules)}

@@ -16,7 +16,7 @@ STANDS, SETS, REWINDS = "stands", "set", "rewind"
 HOOK = "set-"  # a verb called `set-FACT`, which no question offers, corrects that fact
 
 
-class Correction(NamedTuple):
+class FactSetter(NamedTuple):
     """How a fact is set: by the routine `run`, or with none by writing the state of its name."""
 
     name: str
@@ -48,28 +48,28 @@ def kind_of(entry: Input) -> str | None:
     return next(iter(entry.shapes)) if entry.word == RULING else None
 
 
-def corrections(program: Program) -> dict[str, Correction]:
+def corrections(program: Program) -> dict[str, FactSetter]:
     """What `ruling set` can set in this game. A piece's own are keyed with a dot before them."""
-    found = [Correction(AT, program.roster.rule, True, ((Slot(AT, "cell"),),), None)]
+    found = [FactSetter(AT, program.roster.rule, True, ((Slot(AT, "cell"),),), None)]
     for name, field in program.fields.items():
         own, fact = field.owner == "piece", program.facts.get(name)
         slot = fact.written[0][0] if fact and fact.per_piece == own else None
         if field.given and own:
-            found.append(Correction(name, field.rule, own, ((field.slot,),), None))
+            found.append(FactSetter(name, field.rule, own, ((field.slot,),), None))
         elif (
             isinstance(slot, Slot)
             and slot.kind == field.slot.kind
             and (own or field.owner == MATCH)
         ):
-            found.append(Correction(name, field.rule, own, ((slot,),), None))
+            found.append(FactSetter(name, field.rule, own, ((slot,),), None))
     for name, header in program.headers.items():
         if name in program.facts and not program.facts[name].per_piece:
-            found.append(Correction(name, header.rule, False, header.written, header.run))
+            found.append(FactSetter(name, header.rule, False, header.written, header.run))
     for name, verb in program.verbs.items():
         if is_hook(verb):
             own = bool(verb.actor and verb.slots)
             written = verb.written if own or not verb.actor else ((verb.actor,),)
-            found.append(Correction(name[len(HOOK) :], verb.rule, own, written, verb.run))
+            found.append(FactSetter(name[len(HOOK) :], verb.rule, own, written, verb.run))
     return {"." * each.per_piece + each.name: each for each in found}
 
 
