@@ -173,6 +173,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         facts=routines.facts,
         happenings=routines.happenings,
         regions=identifiers("region"),
+        simple=tuple(each.identifier for each in symbols.routines["call"].values() if each.simple),
         tactics=identifiers("tactic"),
         statistics=statistics,
         drawing=drawing,

@@ -67,6 +67,10 @@ class Routine:
     extensions: list["Routine"] = field(default_factory=list)
     target: "Routine | None" = None
 
+    @property
+    def simple(self) -> bool:
+        return all(declared.kind in types.SHOWN for _, declared in self.params)
+
 
 class Symbols:
     def __init__(self, resolution: Resolution) -> None:

@@ -48,7 +48,7 @@ class PlayReader:
             cells = tuple(map(read_cell, tokens[2:]))
             if None not in cells and (many or len(cells) == 1):
                 shapes = {shape: (cells,) if many else cells}
-                return [Input(line.number, tokens[0], tokens[1], shapes)]
+                return [tuple.__new__(Input, (line.number, tokens[0], tokens[1], shapes))]
         if tokens[0].lower() in self._bare:
             return [self._choice(line, None, 0)]
         who = self._who(tokens[0])

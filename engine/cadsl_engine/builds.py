@@ -66,7 +66,7 @@ def expect(program: Program, inputs: int) -> None:
     builds = _builds(program.code)
     builds.inputs += inputs
     if builds.plain is None and builds.inputs >= WORTH_LOADING and not program.patch:
-        builds.seek_plain(program.columns)
+        builds.seek_plain(program)
 
 
 def routines_of(program: Program) -> dict[str, Compiled]:
@@ -101,15 +101,15 @@ class _Builds:
             for code in _inner(self.observed)
         }
 
-    def seek_plain(self, columns: dict[str, str]) -> None:
-        name = f"plain {columns}"
+    def seek_plain(self, program: Program) -> None:
+        name = f"plain {program.board, program.columns, program.roster, program.simple}"
         if not self._sought:
             self._sought, self.plain = True, self._fetched(name)
         if self.plain is None and self.inputs >= WORTH_MAKING:
             from cadsl_engine.optimiser import optimise
 
             try:
-                self.plain = self._stored(name, _compiled(optimise(self.code, columns)))
+                self.plain = self._stored(name, _compiled(optimise(program)))
             except (RecursionError, SyntaxError):  # it would nest deeper than Python allows
                 self.plain = self.observed
 

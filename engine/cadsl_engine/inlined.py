@@ -10,10 +10,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NoReturn
 
 from cadsl_engine import limits
+from cadsl_engine.boards.grid import Distances, Grid
 from cadsl_engine.errors import Overrun, Unstated
 from cadsl_engine.events import RawEvent
+from cadsl_engine.memory import Arguments, Memory, Results, forget
 from cadsl_engine.running import RunningMatch
-from cadsl_engine.values import Value
+from cadsl_engine.values import Cell, Value
 
 
 def no_item(items: tuple[Value, ...], number: int) -> NoReturn:
@@ -65,6 +67,9 @@ def stated(value: Value, name: str) -> Value:
 if TYPE_CHECKING:
     match: RunningMatch
     budget: limits.Budget
+    board: Grid
+    distances: Distances
+    memory: Memory
     events: list[RawEvent]
     squads: dict[str | None, tuple[str, ...]]
     kinds: dict[str, str]
@@ -90,8 +95,14 @@ def all(tests: Iterable[bool]) -> bool:
 
 
 def bounded_int(number: int | None) -> int | None:
+    if number is not None:
+        bounded_number(number)
+    return number
+
+
+def bounded_number(number: int) -> int:
     # Python compares numbers of up to nine digits much faster than longer ones.
-    if number is None or number > 999_999_999 or number < -999_999_999:
+    if number > 999_999_999 or number < -999_999_999:
         limits.bounded_int(number)
     return number
 
@@ -118,8 +129,18 @@ def tick(steps: int = 1) -> None:
 
 
 def spend(items: tuple[Value, ...], each: int = 1) -> tuple[Value, ...]:
-    tick(len(items) * each)
+    budget.steps = left = budget.steps - len(items) * each
+    if left < 0:
+        budget.tick(0)
     return items
+
+
+def distance(start: Cell, end: Cell) -> int:
+    try:
+        steps = distances[start[0]][end[0]][end[1] - start[1]]
+    except KeyError:
+        steps = board.note_distance(start, end)
+    return steps
 
 
 def pieces(side: str) -> tuple[str, ...]:
@@ -138,10 +159,27 @@ def carries(piece: str, name: str) -> bool:
     return name in carried[kinds[piece]]
 
 
-def put_in(values: dict[Value, Value], rule: str, column: str, key: Value, value: Value) -> None:
+def recall(results: Results, arguments: Arguments) -> Value:
+    result = results.get(arguments)
+    if result is None or result[1] > budget.steps:
+        result = memory.work_out(results, arguments, budget)
+    budget.steps = budget.steps - result[1]
+    return result[0]
+
+
+def put_in(
+    values: dict[Value, Value],
+    readers: dict[int, Results],
+    rule: str,
+    column: str,
+    key: Value,
+    value: Value,
+) -> None:
     """`put`, for a column that has no index."""
     if key not in values:
         match.put(rule, column, key, value)
     elif values[key] != value:
         events.append(("set", rule, match.line, (column, key, value)))
         values[key] = value
+        if readers:
+            forget(readers)

@@ -71,6 +71,11 @@ def collect(items: Iterable[T]) -> tuple[T, ...]:
     return made if len(made) <= MAX_LIST else bounded_list(made)
 
 
+def span(low: int, high: int) -> tuple[int, ...]:
+    numbers = range(low, high + 1)
+    return tuple(numbers) if high - low < MAX_LIST else collect(numbers)
+
+
 def bounded_text(*parts: str) -> str:
     text = "".join(parts)
     if len(text) > MAX_TEXT:

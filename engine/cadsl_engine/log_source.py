@@ -271,7 +271,8 @@ class LogSource:
             self._resolved(verb, "piece", who, entry)
         arguments = [who] if verb.actor else []
         waived = entry.line in self.match.waivers
-        for slot, value in zip(verb.slots, values, strict=True):
+        for number, slot in enumerate(verb.slots):
+            value = values[number]
             if not slot.many:
                 if waived or type(value) is str:
                     value = self._resolved(verb, slot.kind, value, entry)

@@ -16,7 +16,7 @@ from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
-from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
+from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Cell, Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waiver, Waivers
 
@@ -131,6 +131,7 @@ class Match:
         outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases
         weak, self.routines["match"] = self.routines["match"], self  # quicker while it lasts
+        self.state.memory.running = self.observer is None  # one may write to the state
         try:
             while (phase := facts[PHASE]) is not None:
                 source.between_phases()
@@ -143,6 +144,8 @@ class Match:
             raise
         finally:
             self.routines["match"] = weak
+            self.state.memory.running = False
+            self.state.memory.forget_all()
             if outer is None:
                 del self.source
             else:
@@ -220,9 +223,7 @@ class Match:
         values = self._columns[column]
         if values.get(key, _UNSET) != value:
             self.events.append((SET, rule, self.line, (column, key, value)))
-            if column not in INDEXED:
-                values[key] = value
-            elif column == AT and self.acting in self.waivers:
+            if column == AT and self.acting in self.waivers:
                 self.waivers.place(key, value)
             else:
                 self.state.apply(column, key, value)

@@ -11,8 +11,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cadsl_engine import inlined
+from cadsl_engine.boards import BOARDS
 from cadsl_engine.primitives import MATCH_METHODS
-from cadsl_engine.state import INDEXED
+from cadsl_engine.program import Program
+from cadsl_engine.purity import CHARGES, LOOPS, Purity
+from cadsl_engine.state import INDEXED, MATCH
 
 SMALL = 400  # nodes of syntax in a routine that is copied, with the routines copied into it
 GROWTH = 1  # nodes that may be copied in all, for each character of the code
@@ -22,23 +25,29 @@ Block = list[Node]
 
 _LOAD, _STORE = ast.Load(), ast.Store()
 _ATOMS = (ast.Name, ast.Constant)
-_EAGER = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Tuple, ast.Starred, ast.Call)
 _SELDOM_RUN = ("refuse", "bar")
 
 
-def optimise(source: str, columns: dict[str, str]) -> ast.Module:
-    """`columns` gives the name under which the code knows each column of the state."""
-    module = ast.parse(source)
-    wrapped = {each.targets[0].id for each in _of_kind(ast.Assign, module.body)}
+def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
+    """The routines that have to be `called` are neither copied nor remembered."""
+    module = ast.parse(program.code)
+    wrappers = {
+        each.targets[0].id: each.value.func.id for each in _of_kind(ast.Assign, module.body)
+    }
+    wrappers |= dict.fromkeys(called, "")
     functions = _of_kind(ast.FunctionDef, module.body)
-    routines = {each.name: _Routine(each) for each in functions if each.name not in wrapped}
+    routines = {each.name: _Routine(each) for each in functions}
+    purity = Purity(program, {name: each.nodes for name, each in routines.items()}, wrappers)
+    routines = {name: each for name, each in routines.items() if name not in wrappers}
     for each in _of_kind(ast.FunctionDef, ast.parse(inspect.getsource(inlined)).body):
         routines[each.name] = _Routine(each, primitive=True)
-    del routines[inlined.no_item.__name__]
-    inliner = _Inliner(routines, columns, GROWTH * len(source))
+    del routines["no_item"]
+    if not BOARDS[program.board.kind].directions:
+        del routines["distance"]  # too many points to keep their distances
+    inliner = _Inliner(routines, purity, GROWTH * len(program.code))
     for function in functions:
         function.body = inliner.block(function.body)
-    return ast.Module(module.body, [])
+    return ast.Module([*module.body, *ast.parse("\n".join(inliner.globals.values())).body], [])
 
 
 def _of_kind(kind: type, nodes: Iterable[Node]) -> Block:
@@ -49,7 +58,7 @@ class _Routine:
     """What there is to know about copying one function."""
 
     def __init__(self, function: ast.FunctionDef, *, primitive: bool = False) -> None:
-        nodes = list(ast.walk(function))
+        self.nodes = nodes = list(ast.walk(function))
         names = _of_kind(ast.Name, nodes)
         self.primitive = primitive
         self.parameters = [each.arg for each in function.args.args]
@@ -92,8 +101,9 @@ class _Inliner:
     """An expression becomes statements, added to `out`, and a simpler expression to follow them."""
 
     routines: dict[str, _Routine]
-    columns: dict[str, str]
+    purity: Purity
     allowance: int
+    globals: dict[str, str] = field(default_factory=dict)  # by value: the statement that names it
     frame: _Frame = field(default_factory=_Frame)
     sizes: dict[str, int] = field(default_factory=dict)
     line: int = 1
@@ -177,6 +187,12 @@ class _Inliner:
             return self._compare(node.ops[0], *self._values([node.left, *node.comparators], out))
         if kind is ast.BinOp:
             left, right = self._values([node.left, node.right], out)
+            if (
+                self.frame.primitive
+                and type(node.op) is ast.Mult
+                and getattr(right, "value", 0) == 1
+            ):
+                return left
             return self._new(kind, left, node.op, right)
         if kind is ast.Subscript:
             return self._new(kind, *self._values([node.value, node.slice], out), _LOAD)
@@ -248,20 +264,41 @@ class _Inliner:
                 return self._copy(node)
             return self._inline(routine, [_Generator(given[0], self.frame)], out)
         values = self._values(given, out)
-        if name == "put" and type(values[1]) is ast.Constant and values[1].value not in INDEXED:
-            column = self._new(ast.Name, self.columns[str(values[1].value)], _LOAD)
-            return self._inline(self.routines["put_in"], [column, *values], out)
+        if name == "put" and (column := values[1].value) not in INDEXED:
+            readers = f"memory.readers[{values[2].value if column == MATCH else column!r}]"
+            tables = map(self._global, (f"columns[{column!r}]", readers))
+            return self._inline(self.routines["put_in"], [*tables, *values], out)
+        if (
+            name == "holds"
+            and (reads := self.purity.remembered(values[0].id, given=True)) is not None
+        ):
+            return self._recall(f"partial(holds, {values[0].id})", reads, values[1:], out)
+        reads = self.purity.remembered(name, given=bool(values))
+        if reads is not None and LOOPS in reads:
+            return self._recall(name, reads, values, out)
         if name in MATCH_METHODS:
             method = self._new(ast.Attribute, self._new(ast.Name, "match", _LOAD), name, _LOAD)
             return self._new(ast.Call, method, values, [])
         if name in ("count", "len") and type(getattr(values[0], "value", None)) is tuple:
             return self._new(ast.Constant, len(values[0].value))
+        if name == "bounded_int" and type(values[0]) is ast.BinOp:
+            routine = self.routines["bounded_number"]
         if routine and routine.primitive:
             return self._inline(routine, values, out)
         if routine and self._size(name) <= min(SMALL, self.allowance):
             self.allowance -= routine.size
             return self._inline(routine, values, out)
         return self._new(ast.Call, self._copy(node.func), values, [])
+
+    def _recall(self, run: str, reads: set[str], values: Block, out: Block) -> Node:
+        results = self._global(f"Results({run}, {tuple(sorted(reads - {LOOPS, CHARGES}))})")
+        arguments = self._new(ast.Tuple, values, _LOAD)
+        return self._inline(self.routines["recall"], [results, arguments], out)
+
+    def _global(self, value: str) -> Node:
+        """A name for something that is worked out once for each match."""
+        naming = self.globals.setdefault(value, f"kept{len(self.globals)} = {value}")
+        return self._new(ast.Name, naming.partition(" ")[0], _LOAD)
 
     def _size(self, name: str) -> int:
         """With all that it would have copied into it. One on a cycle of calls is never small."""

@@ -1,12 +1,15 @@
 """Everything that compiled rules can call. They get these names and no Python builtins."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import filterfalse
+from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from cadsl_engine import inlined, limits
 from cadsl_engine.errors import Overrun, Refused, Unstated
+from cadsl_engine.memory import Results, forget
 from cadsl_engine.state import AT, KIND, SIDE
 from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, show_terms
 
@@ -86,7 +89,7 @@ _PURE: dict[str, Any] = {
     "show_list": show_list,
     "show_terms": show_terms,
     "sign": inlined.sign,
-    "span": lambda low, high: limits.collect(range(low, high + 1)),
+    "span": limits.span,
     "stated": inlined.stated,
     "sum": sum,
     "total": total,
@@ -101,15 +104,15 @@ def namespace(match: "Match") -> dict[str, Any]:
 
     def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
         budget.tick(len(items) * len(unwanted))
-        return tuple(filterfalse(unwanted.__contains__, items))
+        return items and tuple(filterfalse(unwanted.__contains__, items))
 
     def without_terms(terms: Terms, unwanted: tuple[str, ...]) -> Terms:
         budget.tick(len(terms) * len(unwanted))
         return tuple(term for term in terms if term[0] not in unwanted)
 
     def switch(rule: str, name: str) -> bool:
-        match.relied.setdefault((rule, name), match.line)
-        return program.switches[name]
+        match.rely(rule, name)
+        return program.switches[name] != (match.line >= program.flipped.get(name, inf))
 
     def cells(region: Region) -> tuple[Cell, ...]:
         (left, bottom), (right, top) = program.board.low, program.board.high
@@ -140,17 +143,24 @@ def namespace(match: "Match") -> dict[str, Any]:
         "upcoming": lambda word: match.source.upcoming(word),
         "verbs": program.verbs,
         "without": without,
+        "without_terms": without_terms,
         # What the bodies in `inlined` name.
+        "board": board,
         "budget": budget,
         "carried": program.roster.kinds,
+        "distances": getattr(board, "distances", None),
         "events": match.events,
+        "forget": forget,
+        "KeyError": KeyError,
         "kinds": kinds,
         "len": len,
         "limits": limits,
         "match": match,
+        "memory": state.memory,
         "no_item": inlined.no_item,
+        "partial": partial,
+        "Results": Results,
         "squads": squads,
         "tuple": tuple,
         "Unstated": Unstated,
-        "without_terms": without_terms,
     }

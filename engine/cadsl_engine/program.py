@@ -147,10 +147,12 @@ class Program(NamedTuple):
     facts: dict[str, Fact]
     happenings: dict[str, Happening]
     regions: dict[str, str]
+    simple: tuple[str, ...]  # the routines that are given no list, record or region
     tactics: dict[str, str]
     statistics: dict[str, tuple[str, ...]]
     drawing: tuple[Drawn, ...]
     timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
     reported: tuple[Reported, ...]
     switches: dict[str, bool]  # read as the rules run, so one can be flipped with no compiling
+    flipped: dict[str, int] = {}  # noqa: RUF012 - switches taken the other way from this line on
     patch: str = ""  # definitions that replace those of the same names, as in a mutant

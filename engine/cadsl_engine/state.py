@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from cadsl_engine.errors import Overrun, Unstated
+from cadsl_engine.memory import Memory, forget
 from cadsl_engine.values import Cell, Value
 
 MATCH = "match"  # the column of whatever belongs to no piece or side
@@ -34,6 +35,7 @@ class State:
             name: {} for name in (MATCH, AT, SIDE, KIND, NAME, *fields)
         }
         self.columns.update({name: Attribute(name) for name in attributes})
+        self.memory = Memory()
         self.occupants: dict[Cell, str] = {}
         self.squads: dict[str | None, tuple[str, ...]] = {}
         self._tables: list[dict[Value, Value]] = [
@@ -54,11 +56,14 @@ class State:
         elif name == SIDE:
             self.squads[value] = (*self.squads.get(value, ()), key)
         column[key] = value
+        if readers := self.memory.readers[key if name == MATCH else name]:
+            forget(readers)
 
     def snapshot(self) -> Snapshot:
         return tuple([table.copy() for table in self._tables])
 
     def restore(self, snapshot: Snapshot) -> None:
+        self.memory.forget_all()
         # In place, because the compiled rules hold these very dictionaries.
         for table, saved in zip(self._tables, snapshot, strict=True):
             table.clear()

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from typing import ClassVar
 
@@ -12,6 +12,7 @@ from cadsl_engine.limits import MAX_LIST, bounded_list
 from cadsl_engine.values import Cell
 
 Route = tuple[Cell, ...]
+Distances = dict[int, dict[int, dict[int, int]]]  # by the two columns, then the rows between
 Ground = Mapping[Cell, bool]
 
 MAX_SPAN = 100  # of a line or a radius, in cells
@@ -29,6 +30,9 @@ class Grid(Board):
         "routes": ("Cell", "Cell", "Int", "Region", "Piece", "[[Cell]]"),
     }
     spacing: ClassVar[int]  # `along` of a step between neighbouring centres with itself
+    distances: ClassVar[
+        Distances
+    ]  # those met so far, which are quicker to look up than to work out
 
     @staticmethod
     @abstractmethod
@@ -39,6 +43,14 @@ class Grid(Board):
     @abstractmethod
     def along(start: Cell, end: Cell, cell: Cell) -> int:
         """How far `cell` lies along the way from start to end: a dot product, good for ordering."""
+
+    def note_distance(self, start: Cell, end: Cell) -> int:
+        steps, (x, y), (to_x, to_y) = self.distance(start, end), start, end
+        if steps <= MAX_SPAN and abs(x) <= MAX_SPAN:
+            rows = _rows(type(self), x & 1, to_x - x)
+            self.distances.setdefault(x, {})[to_x] = rows
+            rows[to_y - y] = steps
+        return steps
 
     def step(self, cell: Cell, direction: str) -> Cell:
         return self.neighbours(cell)[self.directions.index(direction)]
@@ -126,6 +138,12 @@ class Grid(Board):
 def _corner(cell: Cell) -> Cell:
     """A grid looks alike from every second column and any row, so few ways need working out."""
     return cell[0] & ~1, cell[1]
+
+
+@cache
+def _rows(grid: type[Grid], odd: int, across: int) -> dict[int, int]:
+    """One table serves all pairs of columns that lie alike."""
+    return {}
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,15 @@
 """Flat-topped hexes in columns; odd columns sit half a hex higher."""
 
-from cadsl_engine.boards.grid import Grid, Route
+from typing import ClassVar
+
+from cadsl_engine.boards.grid import Distances, Grid, Route
 from cadsl_engine.values import Cell
 
 
 class Hexes(Grid):
     directions = ("down", "down-left", "up-left", "up", "up-right", "down-right")
     spacing = 4
+    distances: ClassVar[Distances] = {}
 
     @staticmethod
     def neighbours(cell: Cell) -> Route:

@@ -1,6 +1,8 @@
 """A square grid on which a diagonal is one step."""
 
-from cadsl_engine.boards.grid import Grid, Route
+from typing import ClassVar
+
+from cadsl_engine.boards.grid import Distances, Grid, Route
 from cadsl_engine.values import Cell
 
 _STEPS = {
@@ -18,6 +20,7 @@ _STEPS = {
 class Squares(Grid):
     directions = tuple(_STEPS)
     spacing = 1
+    distances: ClassVar[Distances] = {}
 
     @staticmethod
     def neighbours(cell: Cell) -> Route:

@@ -1,0 +1,70 @@
+"""Finds the routines whose result and steps follow from their arguments and the state alone."""
+
+import ast
+
+from cadsl_engine.program import Program
+from cadsl_engine.state import AT, KIND, MATCH, SIDE
+
+CHARGES, LOOPS = "(charges)", "(loops)"  # listed with the state that a routine reads
+
+# A name that is not known here makes its routine impure, which only costs speed.
+_FREE = """abs all along any aside bounded_int bounded_list bounded_text collect count distance
+    either first highest holds in_order item last lowest max min named neighbours no_case one
+    opponent refuse sentence show show_list show_terms sign span stated step sum total"""
+_PRIMITIVES = {
+    **{name: set[str]() for name in _FREE.split()},
+    **{name: {CHARGES} for name in ("line", "spend", "tick", "within", "without")},
+    **{name: {AT} for name in ("cell_of", "occupant")},
+    **{name: {SIDE} for name in ("all_pieces", "pieces")},
+    "carries": {KIND},
+}
+
+
+class Purity:
+    """`functions` holds the syntax of each, and `wrappers` what some of them are wrapped in."""
+
+    def __init__(
+        self, program: Program, functions: dict[str, list[ast.AST]], wrappers: dict[str, str]
+    ) -> None:
+        self.functions, self.wrappers, self.simple = functions, wrappers, {*program.simple}
+        self.match = program.columns[MATCH]
+        self.known: dict[str, set[str] | None] = {
+            **_PRIMITIVES,
+            **{name: {column} for column, name in program.columns.items()},
+            "columns": {*program.roster.attributes},
+        }
+
+    def remembered(self, name: str, *, given: bool) -> set[str] | None:
+        """What it reads, unless it will seldom be `given` the same again before a piece moves."""
+        reads = self._reads(name) if name in self.simple else None
+        return None if reads is None or (given and AT in reads) else reads
+
+    def _reads(self, name: str) -> set[str] | None:
+        """None if it is impure."""
+        if name not in self.known:
+            self.known[name] = None
+            found = self._read_in(self.functions[name]) if name in self.functions else None
+            # A region remembers for itself, so only its first use would pay any steps.
+            free = (
+                self.wrappers.get(name) == "Region" and found is not None and CHARGES not in found
+            )
+            self.known[name] = found if free or name not in self.wrappers else None
+        return self.known[name]
+
+    def _read_in(self, nodes: list[ast.AST]) -> set[str] | None:
+        found, names, own = set[str](), set[str](), set[str]()
+        for node in nodes:
+            match node:
+                case ast.Subscript(ast.Name(self.match), ast.Constant(str(key))):
+                    found.add(key)
+                case ast.Name(name, ast.Store()) | ast.arg(name):
+                    own.add(name)
+                case ast.Name(name):
+                    names.add(name)
+                case ast.For() | ast.comprehension():
+                    found.add(LOOPS)
+        for name in names - own:
+            if (more := self._reads(name)) is None:
+                return None
+            found |= more
+        return found
