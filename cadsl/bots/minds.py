@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 
 from cadsl.bots.chance import Chance
 from cadsl_engine.match import Match
@@ -12,6 +13,8 @@ from cadsl_engine.walker import accepts, legal_answers
 
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
 WHIM = 6  # an erratic bot makes one choice in so many at random
+
+_score = itemgetter(0)
 
 
 class RandomMind:
@@ -35,26 +38,24 @@ class RandomMind:
 
     def proposed(
         self, options: tuple[Option, ...], *, required: bool, anytime: bool = False
-    ) -> Iterator[Answer]:
+    ) -> Iterable[Answer]:
         """What the tactics propose, best first. To decline is worth 0.
 
         It gives only verbs that may come at `anytime`, or only the others.
         """
-        match, tactics = self.match, self.tactics
-        proposals = match.proposals
-        proposals.clear()
-        ends = []  # of each option's proposals
-        for verb, actors, given in options:
-            if actors and verb.name in tactics:
-                match.call(tactics[verb.name], *((actors, *given) if verb.actor else given))
-            ends.append(len(proposals))
-        if not proposals:
-            return
-        scores, proposed = zip(*proposals, strict=True)
-        for at in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
+        ends = self.match.consult(options)
+        return self._best(options, ends, required, anytime) if self.match.proposals else ()
+
+    def _best(
+        self, options: tuple[Option, ...], ends: list[int], required: bool, anytime: bool
+    ) -> Iterator[Answer]:
+        match = self.match
+        proposals = match.proposals.copy()
+        scores = [*map(_score, proposals)]
+        for at in _best_first(scores):
             if scores[at] <= 0 and not required:
                 return
-            index, arguments = bisect_right(ends, at), proposed[at]
+            index, arguments = bisect_right(ends, at), proposals[at][1]
             verb, actors, _ = option = options[index]
             asked = verb.anytime == anytime and (verb.actor is None or arguments[0] in actors)
             if asked and _writable(arguments) and accepts(match, option, arguments):
@@ -105,6 +106,12 @@ MINDS: dict[str, type[RandomMind]] = {
     "random": RandomMind,
     "erratic": ErraticMind,
 }
+
+
+def _best_first(scores: list[int]) -> Iterator[int]:
+    """Their places, the earlier of two equals first. The best is usually all that is wanted."""
+    yield scores.index(max(scores))
+    yield from sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[1:]
 
 
 def _writable(arguments: tuple[Value, ...]) -> bool:

@@ -181,19 +181,37 @@ class Match:
     def in_region(self, region: str, cell: Cell) -> bool:
         return bool(self._aside(self.routines[self.program.regions[region]].__getitem__, (cell,)))
 
+    def consult(self, options: tuple[Option, ...]) -> list[int]:
+        """Have the options' tactics fill `proposals`. Gives how many there are after each."""
+        ends: list[int] = self._aside(self._consult, (options,))
+        return ends
+
+    def _consult(self, options: tuple[Option, ...]) -> list[int]:
+        tactics, proposals, ends = self.program.tactics, self.proposals, []
+        proposals.clear()
+        for verb, actors, given in options:
+            if actors and (tactic := tactics.get(verb.name)):
+                self.budget.steps = MAX_STEPS
+                if verb.actor and not given:  # as most are, and unpacking makes a call slow
+                    self.routines[tactic](actors)
+                else:
+                    self.routines[tactic](*((actors, *given) if verb.actor else given))
+            ends.append(len(proposals))
+        return ends
+
     def _aside(self, run: Run, arguments: tuple[Value, ...]) -> Value:
-        steps, relied = self.budget.steps, self.relied
-        self.budget.refill()
-        self.relied = {}
-        self.waivers.testing += 1
+        budget, waivers = self.budget, self.waivers
+        steps, relied = budget.steps, self.relied
+        budget.steps, self.relied = MAX_STEPS, {}
+        waivers.testing += 1
         try:
             return run(*arguments)
         except _TRACED as error:
             self._place(error)
             raise
         finally:
-            self.budget.steps, self.relied = steps, relied
-            self.waivers.testing -= 1
+            budget.steps, self.relied = steps, relied
+            waivers.testing -= 1
 
     def fact(self, name: str) -> str:
         """Read `score` or `H8.at`."""
