@@ -88,6 +88,17 @@ def test_calls_changes_and_phases_are_seen_even_of_the_smallest_function(game):
     assert spy.left == [("start", ())]
 
 
+def test_statements_are_told_by_where_they_were_written(game):
+    class Follower(Observer):
+        def statement(self, origin):
+            seen.append(origin)
+
+    seen = []
+    origins = [*map(played(game, Follower()).program.origins.__getitem__, seen)]
+    lines = dict.fromkeys(origin.line for origin in origins if origin.rule == "extra")
+    assert [*lines] == [5, 6, 10, 7, 8]
+
+
 def test_a_roll_names_its_die_after_all_that_it_said_before(game):
     first, second = (event.data for event in race(game, PLAY).events if event.kind == ROLLED)
     assert first == ("R1", "start", "3", 3, (), 3, None, "plain")
