@@ -173,7 +173,7 @@ def when_read(work: Callable[[], T]) -> T:
     return cast(T, work)
 
 
-def amended(verdict: Verdict, **changes: Any) -> Verdict:
+def amended(verdict: Verdict, /, **changes: Any) -> Verdict:
     """As `dataclasses.replace`, but it reads nothing."""
     return Verdict(**vars(verdict) | changes)
 

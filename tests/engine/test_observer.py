@@ -131,9 +131,9 @@ def test_a_finished_match_is_freed_without_a_collection(use, monkeypatch):
     gc.collect()
     gc.disable()
     try:
-        kept = USES[use]()
+        USES[use]()
         assert made
-        assert [each() for each in made] == [None] * len(made), kept
+        assert [each() for each in made] == [None] * len(made)
         assert gc.collect() == 0  # nor is its code or its state left behind
     finally:
         gc.enable()
