@@ -34,6 +34,8 @@ def other_revisions(played: Playthrough, log: Log, rulebook: Rulebook) -> Iterat
             continue
         hashes.add(other.hash)
         ours, theirs = ours or result_of(played), judge_again(log, other)
+        if release and theirs.verdict == UNREADABLE:
+            continue  # it had no verdict then
         if not all(theirs.differences(each) for each in (ours, *told)):
             continue
         told.append(theirs)

@@ -56,7 +56,8 @@ def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]
         if _is_side(statements, statements.expressions.value(who).type):
             actors = ast.BinOp(actors, ast.Add(), _actors(statements, who, symbols.piece))
         reason = statements.expressions.wanting(message, TEXT)
-    tests = [build.name(author), build.compare(build.name(author), ast.In(), actors)]
+        barred = build.compare(build.name(author), ast.In(), actors)
+        tests = [build.name(author), scope.aside(barred, False, node.place)]
     barring = build.do("bar", build.const(scope.rule), reason)
     upcoming = build.call("upcoming", build.const(word.text))
     return [build.assign(author, upcoming), build.when(ast.BoolOp(ast.And(), tests), [barring])]

@@ -10,8 +10,12 @@ from cadsl.language.nodes import Node
 from cadsl.language.scope import Scope, Typed
 from cadsl.language.symbols import expect, look_up, shallow
 from cadsl.language.types import BOOL, INT, SUM, TEXT, Type
+from cadsl_engine.limits import MAX_TEXT
 from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL
 from cadsl_engine.state import MATCH, NAME
+
+UNKNOWN = "(unknown)"
+MAX_FREE_VALUES = 12  # in one message
 
 _ORDERINGS: dict[str, ast.cmpop] = {"<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE()}
 _OPERATORS: dict[str, ast.operator] = {
@@ -123,7 +127,22 @@ class Expressions:
     _literal = _integer
 
     def _message(self, node: Node) -> Typed:
-        return self._template(node.parts[0])
+        """What cannot be worked out is shown as unknown."""
+        words = node.parts[0].parts
+        if len(words) == 1:
+            return Typed(TEXT, build.const(words[0][:MAX_TEXT]))
+        long = len(words) > 2 * MAX_FREE_VALUES  # then it has to pay for its size
+        show = self._shown if long else self._told
+        parts = [build.const(p[:MAX_TEXT]) if isinstance(p, str) else show(p) for p in words]
+        code = build.call("sentence", *parts)
+        return Typed(TEXT, self.scope.aside(code, UNKNOWN, node.place) if long else code)
+
+    def _told(self, node: Node) -> ast.expr:
+        code = self._shown(node)
+        match code:
+            case ast.Call(func=ast.Name("show"), args=[ast.Name() | ast.Constant()]):
+                return code
+        return self.scope.aside(code, UNKNOWN, node.place)
 
     def _template(self, node: Node) -> Typed:
         if len(node.parts) == 1:

@@ -1,7 +1,7 @@
 """Makes generated code pay for its size, so that the step limit bounds its time.
 
 A loop pays for its body on each turn. A light routine is paid for by its callers, which spares
-most calls a charge of their own.
+most calls a charge of their own. What the logic's hash leaves out costs the logic nothing.
 """
 
 import ast
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cadsl.language import build
+from cadsl.language.scope import ASIDE
 from cadsl.language.symbols import Routine
 
 STEP = 100  # nodes of syntax
@@ -24,7 +25,7 @@ def meter(statements: Sequence[ast.stmt], routines: Sequence[Routine]) -> None:
     ):
         weight = scales.weigh(statement)
         if isinstance(statement, ast.FunctionDef):
-            if weight > LIGHT or statement.name in phases:
+            if weight > LIGHT or statement.name in phases or ASIDE in statement.name:
                 charge = build.do("tick", _steps(weight))
                 statement.body.insert(0, build.on_line(charge, statement.body[0].end_lineno or 1))
                 weight = 0
@@ -61,6 +62,10 @@ class _Scales:
             return 1 + self.owed.get(node.id, 0)
         if kind is ast.Constant:
             return 1
+        if kind is ast.Call and getattr(node.func, "id", None) in ("sentence", ASIDE):
+            return 1
+        if kind in (ast.Expr, ast.Assign, ast.If) and _is_outside_the_hash(node):
+            return 0
         weight = 1
         for field in node._fields:
             part = getattr(node, field, None)
@@ -72,6 +77,17 @@ class _Scales:
         if weight >= STEP and kind in (ast.For, ast.While, ast.GeneratorExp, ast.ListComp):
             _charge_each_turn(node, _steps(weight))
         return weight
+
+
+def _is_outside_the_hash(statement: Any) -> bool:
+    """A `rely on`, or either half of a `bar`."""
+    if type(statement) is ast.If:
+        return _called(statement.body[0]) == "bar"
+    return _called(statement) in ("rely", "upcoming")
+
+
+def _called(statement: Any) -> str | None:
+    return getattr(getattr(getattr(statement, "value", None), "func", None), "id", None)
 
 
 def _charge_each_turn(loop: Any, steps: ast.expr) -> None:

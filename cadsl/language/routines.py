@@ -56,7 +56,7 @@ class Routines:
             self._header(routine)
         if not body:
             body = [scope.placed(ast.Pass(), routine.node.place)]
-        self.definitions.append(build.define(routine.identifier, parameters, body))
+        self.definitions += [build.define(routine.identifier, parameters, body), *scope.asides]
 
     def _check_signature(self, routine: Routine) -> None:
         symbols, place = self.symbols, routine.node.place

@@ -14,6 +14,7 @@ from cadsl_engine.program import Origin
 from cadsl_engine.state import MATCH
 
 CALLER = "caller"  # a shared routine's hidden argument: the rule on whose behalf it acts
+ASIDE = "aside"
 
 _PLAYS = ("procedure", "phase", "verb")
 _ABILITIES = {
@@ -39,6 +40,7 @@ class Scope:
         self.loops = 0
         self.effects = 0  # how many things so far have changed state or asked a question
         self.deferred = False  # inside something that is worked out on demand, or repeatedly
+        self.asides: list[ast.stmt] = []  # the definitions that `aside` calls
         self._count = 0
 
     def citation(self) -> ast.expr:
@@ -113,6 +115,15 @@ class Scope:
 
     def reads_state(self, place: Place) -> None:
         self.routine.reads_state = self.routine.reads_state or place
+
+    def aside(self, code: ast.expr, otherwise: object, place: Place) -> ast.expr:
+        """Code that can neither fail nor spend the logic's steps, since the hash leaves it out."""
+        named = {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
+        known = [CALLER, *(identifier for _, identifier in self.locals.values())]
+        values = [each for each in dict.fromkeys(known) if each in named]
+        name = f"{self.routine.identifier}{ASIDE}{len(self.asides)}"
+        self.asides.append(build.define(name, values, [self.placed(ast.Return(code), place)]))
+        return build.call(ASIDE, build.const(otherwise), *map(build.name, [name, *values]))
 
     def placed(self, statement: ast.stmt, place: Place) -> ast.stmt:
         self.origins.append(Origin(self.rule, *place))

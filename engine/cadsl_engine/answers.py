@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from cadsl_engine.errors import Unstated
+from cadsl_engine.errors import RuleFault, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Slot, Verb
@@ -78,8 +78,8 @@ def _opening(match: Match, choice: Choice, option: Option) -> Opening | None:
             alike = [(*chosen, *answer[len(chosen) :]) for answer in found[:1] if wanted == 1]
             found = [answer for answer in alike if accepts(match, option, answer)]
             found = found or list(islice(beginnings(match, option, chosen), wanted))
-        except Unstated:
-            # It turns on something that the position left out, so it may well be open.
+        except (Unstated, RuleFault):
+            # It may well be open. No verdict waits on a line that nobody played, or on a `try`.
             able.append(actor)
             complete = False
             continue

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, TypeVar
 
-from cadsl_engine.errors import Overrun
+from cadsl_engine.errors import Overrun, Unstated
 
 MAX_STEPS = 500_000  # between one input and the next
 MAX_RECURSION = 24
@@ -14,18 +14,34 @@ MAX_TEXT = 2_000
 
 T = TypeVar("T")
 
+# What a rule's code raises when it goes wrong.
+FAILURES = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError)
+
 
 class Budget:
-    """The steps and the depth of recursion that remain."""
+    """The steps and the depth of recursion that remain. `spare` steps are for wording alone."""
 
-    __slots__ = ("depth", "steps")
+    __slots__ = ("depth", "spare", "steps")
 
     def __init__(self) -> None:
-        self.steps = MAX_STEPS
+        self.steps = self.spare = MAX_STEPS
         self.depth = 0
 
     def refill(self) -> None:
-        self.steps = MAX_STEPS
+        self.steps = self.spare = MAX_STEPS
+
+    def aside(self, otherwise: T, routine: Callable[..., T], *arguments: Any) -> T:
+        """Work out something that the logic's hash does not cover, so no verdict may turn on it."""
+        steps = self.steps
+        if self.spare <= 0:
+            return otherwise
+        self.steps, self.spare = self.spare, 0  # no wording inside this one is ever read
+        try:
+            return routine(*arguments)
+        except FAILURES:
+            return otherwise
+        finally:
+            self.steps, self.spare = steps, self.steps
 
     def tick(self, steps: int = 1) -> None:
         self.steps -= steps
@@ -74,6 +90,10 @@ def collect(items: Iterable[T]) -> tuple[T, ...]:
 def span(low: int, high: int) -> tuple[int, ...]:
     numbers = range(low, high + 1)
     return tuple(numbers) if high - low < MAX_LIST else collect(numbers)
+
+
+def sentence(*parts: str) -> str:
+    return "".join(parts)[:MAX_TEXT]
 
 
 def bounded_text(*parts: str) -> str:

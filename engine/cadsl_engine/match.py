@@ -10,7 +10,7 @@ from cadsl_engine.builds import module, routines_of, stepwise
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
-from cadsl_engine.limits import MAX_STEPS, Budget
+from cadsl_engine.limits import FAILURES, MAX_STEPS, Budget
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
@@ -27,7 +27,6 @@ _BUILT_IN = {
     RULED: Happening(RULED, ("kind", "subject", "reason"), RULED, False),
     WAIVED: Happening(WAIVED, ("line", "reason", "effect"), WAIVED, False),
 }
-_TRACED = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
 class Checkpoint(NamedTuple):
@@ -139,7 +138,7 @@ class Match:
                     self.routines[phases[phase[0]]](*phase[1])
                 except NextPhase:
                     pass
-        except _TRACED as error:
+        except FAILURES as error:
             self._place(error)
             raise
         finally:
@@ -158,7 +157,7 @@ class Match:
     def begin(self, line: int) -> None:
         """A source has taken the input on this line."""
         self.line = line
-        self.budget.steps = MAX_STEPS
+        self.budget.steps = self.budget.spare = MAX_STEPS
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.state.snapshot(), len(self.events), self.line)
@@ -191,7 +190,7 @@ class Match:
         proposals.clear()
         for verb, actors, given in options:
             if actors and (tactic := tactics.get(verb.name)):
-                self.budget.steps = MAX_STEPS
+                self.budget.steps = self.budget.spare = MAX_STEPS
                 if verb.actor and not given:  # as most are, and unpacking makes a call slow
                     self.routines[tactic](actors)
                 else:
@@ -202,11 +201,11 @@ class Match:
     def _aside(self, run: Run, arguments: tuple[Value, ...]) -> Value:
         budget, waivers = self.budget, self.waivers
         steps, relied = budget.steps, self.relied
-        budget.steps, self.relied = MAX_STEPS, {}
+        budget.steps, budget.spare, self.relied = MAX_STEPS, MAX_STEPS, {}
         waivers.testing += 1
         try:
             return run(*arguments)
-        except _TRACED as error:
+        except FAILURES as error:
             self._place(error)
             raise
         finally:
@@ -352,7 +351,7 @@ class Match:
         except Refused as refusal:
             refusal.line = line
             raise
-        except _TRACED as error:
+        except FAILURES as error:
             self._place(error)
             raise
 
