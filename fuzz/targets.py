@@ -19,8 +19,9 @@ from cadsl.league.cards import read_cards
 from cadsl.league.lineup import TeamSheet
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
+from cadsl.versions.compiling import compile_sources, parse_game
 from cadsl.versions.library import Library
-from cadsl.versions.loader import Loader, compile_sources, parse_game
+from cadsl.versions.loader import Loader
 from tiny_game import BASE
 
 _HEADING = re.compile(r"(?m)^(?=(?:chapter|tactics|version|draft|overlay|proposal) )")

@@ -14,9 +14,10 @@ from cadsl.faults import InputError, Place, error
 from cadsl.language.nodes import Key
 from cadsl.language.resolution import Game, Resolution
 from cadsl.language.rulebook import AIDS, Rulebook
+from cadsl.versions.compiling import edition_name, parse_game
 from cadsl.versions.fitting import mark_of
 from cadsl.versions.headings import ADOPTS
-from cadsl.versions.loader import Choice, Loader, edition_name, parse_game
+from cadsl.versions.loader import Choice, Loader
 from cadsl.versions.parcel import Parcel
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*(\.[0-9]+)*")

@@ -17,6 +17,7 @@ from cadsl.language.resolution import Game
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.logs.reader import Log
 from cadsl.versions import loader
+from cadsl.versions.compiling import parse_game
 from cadsl.versions.library import RULE_FILES, SUFFIX, Library
 
 
@@ -90,7 +91,7 @@ def rulebooks(
     for name, files, loose in _plans(path, library, game):
         try:
             sources = source.sources(name, loose, Place(name))
-            parsed = loader.parse_game(name, sources)
+            parsed = parse_game(name, sources)
             wanted = editions_of(parsed, {file.resolve() for file in files})
         except InputError as problem:
             yield problem

@@ -17,7 +17,7 @@ from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.judging.source import Source
 from cadsl.language.resolution import Game, Resolution
 from cadsl.language.rulebook import Rulebook
-from cadsl.versions.loader import parse_game
+from cadsl.versions.compiling import parse_game
 from cadsl.workers import ordered_map
 
 BATCH = 8  # neighbouring mutants go to one worker, as the same test tends to catch them

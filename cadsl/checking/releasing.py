@@ -10,7 +10,8 @@ from cadsl.files import create
 from cadsl.language.resolution import Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.archive import FOLDER, pack
-from cadsl.versions.loader import Loader, Request, is_hash, parse_game
+from cadsl.versions.compiling import Request, is_hash, parse_game
+from cadsl.versions.loader import Loader
 
 
 def release(loader: Loader, rulebook: Rulebook, name: str | None = None) -> tuple[Path, bool]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from cadsl.faults import Fault, Place
 from cadsl.language.rulebook import Rulebook
+from cadsl.versions.compiling import Request
 from cadsl.versions.fitting import LeaguesFiles
 from cadsl.versions.headings import WRITTEN_FOR, editions, remark
-from cadsl.versions.loader import Loader, Request
+from cadsl.versions.loader import Loader
 
 
 def revision_warnings(loader: Loader, rulebook: Rulebook) -> Iterator[Fault]:

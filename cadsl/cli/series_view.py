@@ -8,7 +8,7 @@ from cadsl.cli import sources
 from cadsl.cli.output import say
 from cadsl.faults import Fault, InputError, Place
 from cadsl.judging.source import Source
-from cadsl.league.series import Series
+from cadsl.league.series import MatchSeries
 from cadsl.versions.loader import Choice, Loader
 
 
@@ -18,9 +18,9 @@ def read_series(
     version: Choice | None = None,
     overlays: Sequence[Choice] = (),
     db: str | None = None,
-) -> Series:
+) -> MatchSeries:
     """A log that cannot be read stops everything: all that follows may turn on it."""
-    series, faults, seen = Series(), list[Fault](), set[str]()
+    series, faults, seen = MatchSeries(), list[Fault](), set[str]()
     for source in _in_order(names, db):
         try:
             if (real := os.path.realpath(source.name)) in seen:
@@ -37,7 +37,7 @@ def read_series(
     return series
 
 
-def show_remarks(series: Series, *, err: bool = False) -> None:
+def show_remarks(series: MatchSeries, *, err: bool = False) -> None:
     for verdict, counted in series.matches:
         left_out = "" if counted else " The match is not counted."
         if not verdict.upheld:

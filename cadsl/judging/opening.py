@@ -8,8 +8,9 @@ from cadsl.judging.revisions import misfit_note
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.reader import Log, Wanted, read_log, wanted_rules
+from cadsl.versions.compiling import Request, has_pin
 from cadsl.versions.kept_rules import KeptRules
-from cadsl.versions.loader import Choice, Loader, Request, has_pin
+from cadsl.versions.loader import Choice, Loader
 from cadsl.versions.seasons import in_force
 
 Opened = tuple[Log, Rulebook, tuple[str, ...]]

@@ -8,7 +8,8 @@ from cadsl.judging.playthrough import Playthrough, reporting
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line
 from cadsl.logs.reader import Log, read_log
-from cadsl.versions.loader import Choice, Loader, Request
+from cadsl.versions.compiling import Request
+from cadsl.versions.loader import Choice, Loader
 
 UNREADABLE = "unreadable"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from cadsl.faults import Place, error
 from cadsl.language.rulebook import Example, Rulebook
 from cadsl.league.cards import Card, CardSet
-from cadsl.league.series import Series
+from cadsl.league.series import MatchSeries
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
 from cadsl_engine.inputs import Entrant
@@ -48,7 +48,7 @@ class TeamSheet:
             raise error(Place("--deck"), cause, "Give a team for each side, or add --deal.")
         self.blocks.append([_line(mark, card._replace(state={})) for card in self.pieces(deck)])
 
-    def add_team(self, side: str, name: str, cards: list[Card], series: Series | None) -> None:
+    def add_team(self, side: str, name: str, cards: list[Card], series: MatchSeries | None) -> None:
         """A card that the series leaves unavailable gives its place to a reserve of its kind."""
         self.headers.setdefault(side, f'"{name}"' if "#" in name else name)
         remarks: list[str] = []
@@ -121,7 +121,7 @@ def deal(deck: CardSet, patterns: dict[str, list[Entrant]], seed: int) -> dict[s
     return teams
 
 
-def _available(cards: list[Card], series: Series, side: str) -> tuple[list[Card], list[str]]:
+def _available(cards: list[Card], series: MatchSeries, side: str) -> tuple[list[Card], list[str]]:
     members = {card.number: series.member(side, card.name) for card in cards}
     out = {number: m.unavailable for number, m in members.items() if m and m.unavailable}
     kept = [card for card in cards if card.number not in out]

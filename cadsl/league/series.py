@@ -64,7 +64,7 @@ class Standing(NamedTuple):
     figures: dict[str, int]
 
 
-class Series:
+class MatchSeries:
     def __init__(self) -> None:
         self.clubs: dict[str, Club] = {}
         self.matches: list[SeriesMatch] = []

@@ -9,19 +9,19 @@ from cadsl.language.nodes import OVERLAYS
 from cadsl.language.resolution import Resolution
 from cadsl.language.rulebook import Fit, Rulebook
 from cadsl.versions.archive import Release
-from cadsl.versions.headings import WRITTEN_FOR, declared, editions, lineage, remark
-from cadsl.versions.loader import (
-    Loader,
+from cadsl.versions.compiling import (
     Request,
+    RuleCompiler,
     edition_name,
     has_pin,
     parse_game,
     resolve_sources,
 )
+from cadsl.versions.headings import WRITTEN_FOR, declared, editions, lineage, remark
 from cadsl.versions.misfits import Changes, uses_later_syntax
 
 
-def fitting_rules(loader: Loader, request: Request) -> Rulebook:
+def fitting_rules(loader: RuleCompiler, request: Request) -> Rulebook:
     files = LeaguesFiles(loader, request)
     fits = [files.fit(file) for file in loader.leagues_part(request)]
     outdated = tuple(fault for fit in fits for fault in fit.outdated)
@@ -50,7 +50,7 @@ def fitting_rules(loader: Loader, request: Request) -> Rulebook:
     return today._replace(fit=Fit(outdated=outdated))
 
 
-def mark_of(loader: Loader, rulebook: Rulebook) -> str:
+def mark_of(loader: RuleCompiler, rulebook: Rulebook) -> str:
     """The comment that begins a file which is made from this rulebook's own."""
     files = LeaguesFiles(loader, Request(rulebook.game, rulebook.version))
     fit = rulebook.fit
@@ -60,7 +60,7 @@ def mark_of(loader: Loader, rulebook: Rulebook) -> str:
 class LeaguesFiles:
     """A league's files as one request uses them."""
 
-    def __init__(self, loader: Loader, request: Request) -> None:
+    def __init__(self, loader: RuleCompiler, request: Request) -> None:
         self._loader, self._request, game = loader, request, request.game
         self._sources = sources = loader.sources(game, request.choices, Place(game))
         self._own = loader.leagues_files(game, sources)

@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cadsl.language.rulebook import Rulebook
-from cadsl.versions.loader import Loader, Request
+from cadsl.versions.compiling import Request
+from cadsl.versions.loader import Loader
 from cadsl.versions.parcel import Carried, Parcel
 from cadsl.versions.seasons import Season
 

@@ -1,52 +1,31 @@
 """From a name or a pin to a rulebook: the one way to rules, by the cache or by compiling them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from cadsl.faults import InputError, Place, error
-from cadsl.files import decode
 from cadsl.language.rulebook import Rulebook
-from cadsl.versions import cache
 from cadsl.versions.archive import Sources as Sources
-from cadsl.versions.headings import ADOPTS, declared, lineage, remark
-from cadsl.versions.library import SUFFIX, Library
+from cadsl.versions.compiling import (
+    Request,
+    RuleCompiler,
+    cached,
+    declared_name,
+    has_pin,
+    is_hash,
+    resolve_sources,
+)
+from cadsl.versions.compiling import edition_name as edition_name
+from cadsl.versions.compiling import parse_game as parse_game
+from cadsl.versions.headings import ADOPTS, lineage, remark
+from cadsl.versions.library import SUFFIX
 from cadsl.versions.rule_files import Choice as Choice
-from cadsl.versions.rule_files import RuleFiles, spelling
-
-if TYPE_CHECKING:
-    from cadsl.language.resolution import Game, Resolution
-
-MIN_PIN = 8  # characters of the hash
 
 
-class Request(NamedTuple):
-    """The arguments of `Loader.load`."""
-
-    game: str
-    version: Choice | None
-    overlays: tuple[Choice, ...] = ()
-    extra: tuple[Path, ...] = ()
-    places: Mapping[str, Place] = {}
-
-    @property
-    def choices(self) -> list[Choice | None]:
-        return [self.version, *self.overlays, *self.extra]
-
-    @property
-    def label(self) -> str:
-        overlays = ", ".join(map(str, self.overlays))
-        return f"{self.version} with {overlays}" if overlays else str(self.version)
-
-
-class Loader(RuleFiles):
+class Loader(RuleCompiler):
     """Reads each game's files once, so make a new one to see later edits."""
-
-    def __init__(self, library: Library) -> None:
-        super().__init__(library)
-        self._loaded: dict[tuple[object, ...], Rulebook] = {}
 
     def load(
         self,
@@ -79,42 +58,20 @@ class Loader(RuleFiles):
                 self._loaded[wanted] = (self._of_revision if named else self._pinned)(request, pin)
         return self._loaded[wanted]
 
-    def compiled(self, request: Request, revision: str = "") -> Rulebook:
-        """In this revision, whether or not a league's files were written for it."""
-        game, version, overlays, extra, places = request
-
-        def compile_them() -> Rulebook:
-            rulebook = compile_sources(game, sources, version, overlays, places)
-            return rulebook._replace(revision=revision)
-
-        wanted = "compiled", game, version, revision, overlays, extra
-        if wanted not in self._loaded:
-            sources = self.sources_in(game, revision, request.choices)
-            self._loaded[wanted] = _cached(request, revision, sources, compile_them)
-        return self._loaded[wanted]
-
     def beneath(self, amended: Rulebook, base: Rulebook) -> Rulebook:
         """`base` in the release that a league's file needs, so that only that file differs."""
         if base.revision or not amended.fit.misfits:
             return base
         return self.load(base.game, f"{base.version}@{amended.revision}", base.overlays)
 
-    def leagues_part(self, request: Request) -> Sources:
-        """Those of a league's files that these rules are made from."""
-        sources = self.sources(request.game, request.choices, Place(request.game))
-        own = self.leagues_files(request.game, sources)
-        chosen = [request.version, *request.overlays] if own else []
-        used = {file for each in chosen for file in lineage(sources, _name(each, sources))}
-        return {file: own[file] for file in own if file in used or not declared(own[file])}
-
     def without_adopted(self, request: Request) -> Request:
         """A proposal that the version has adopted would otherwise count twice."""
         if not request.overlays:
             return request
         sources = self.sources(request.game, request.choices, Place(request.game))
-        seasons = lineage(sources, _name(request.version, sources))
+        seasons = lineage(sources, declared_name(request.version, sources))
         adopted = {name for file in seasons for name in remark(sources[file], ADOPTS)}
-        kept = [each for each in request.overlays if _name(each, sources) not in adopted]
+        kept = [each for each in request.overlays if declared_name(each, sources) not in adopted]
         return request._replace(overlays=tuple(kept))
 
     def _fitting(self, request: Request) -> Rulebook:
@@ -128,7 +85,7 @@ class Loader(RuleFiles):
 
             return fitting_rules(self, request)
 
-        return _cached(request, ("fitting", len(own)), self._everything(request), decide)
+        return cached(request, ("fitting", len(own)), self._everything(request), decide)
 
     def _of_revision(self, request: Request, pin: str) -> Rulebook:
         if not request.overlays or not is_hash(pin):
@@ -180,93 +137,14 @@ class Loader(RuleFiles):
                         return self.compiled(request, revision)
             raise LookupError(pin)
 
-        return _cached(request, f"@{pin}", self._everything(request), search)
+        return cached(request, f"@{pin}", self._everything(request), search)
 
     def _everything(self, request: Request) -> Sources:
         sources = self.sources(request.game, request.choices, Place(request.game))
         return sources | {release.file: release.content for release in self.releases(request.game)}
 
 
-def has_pin(logic: str, pin: str) -> bool:
-    return len(pin) >= MIN_PIN and logic.startswith(pin)
-
-
-def is_hash(pin: str) -> bool:
-    return len(pin) >= MIN_PIN and set(pin) <= set("0123456789abcdef")
-
-
-def _name(chosen: Choice | None, sources: Sources) -> str | None:
-    if not isinstance(chosen, Path):
-        return chosen
-    heading = declared(sources[spelling(chosen, sources)])
-    return heading and heading.name
-
-
-def _cached(
-    request: Request, purpose: object, sources: Sources, make: Callable[[], Rulebook]
-) -> Rulebook:
-    """The key is the same in any folder: a file counts by its content and its turn."""
-    turns = {file: turn for turn, file in enumerate(sources)}
-    chosen = [
-        turns.get(spelling(each, sources), each) if isinstance(each, Path) else each
-        for each in (request.version, *request.overlays)
-    ]
-    key = cache.key([repr((request.game, purpose, chosen)).encode(), *sources.values()])
-    rulebook = cache.fetch(key, [*sources])
-    if rulebook is None:
-        cache.store(key, [*sources], rulebook := make())
-    return rulebook
-
-
 def choice(text: str | PathLike[str]) -> Choice:
     """On a command line or in a call, a name that ends in `.cadsl` is a file."""
     is_name = isinstance(text, str) and not text.lower().endswith(SUFFIX)
     return str(text).lower() if is_name else Path(text)
-
-
-def parse_game(game: str, sources: Sources) -> "Game":
-    # Imported late: a verdict from cached rules has no need of Lark or the compiler.
-    from cadsl.language.parser import parse_file
-    from cadsl.language.resolution import Game
-
-    return Game(
-        game, [parse_file(decode(content, file), file) for file, content in sources.items()]
-    )
-
-
-def edition_name(parsed: "Game", chosen: Choice, sources: Sources) -> str:
-    if isinstance(chosen, str):
-        return chosen
-    file = spelling(chosen, sources)
-    for name, (heading, _) in parsed.editions.items():
-        if heading.place.file == file:
-            return name
-    cause = "This file is no version, overlay or proposal."
-    raise error(Place(str(chosen), 1), cause, 'Begin it with: proposal my-idea "My idea"')
-
-
-def resolve_sources(
-    game: str,
-    sources: Sources,
-    version: Choice | None,
-    overlays: Sequence[Choice],
-    places: Mapping[str, Place],
-) -> "Resolution":
-    from cadsl.language.resolution import Resolution
-
-    parsed = parse_game(game, sources)
-    name = edition_name(parsed, version, sources) if version else parsed.default()
-    names = [edition_name(parsed, overlay, sources) for overlay in overlays]
-    return Resolution(parsed, name, names, places)
-
-
-def compile_sources(
-    game: str,
-    sources: Sources,
-    version: Choice | None,
-    overlays: Sequence[Choice],
-    places: Mapping[str, Place],
-) -> Rulebook:
-    from cadsl.language.compiler import compile_version
-
-    return compile_version(resolve_sources(game, sources, version, overlays, places))

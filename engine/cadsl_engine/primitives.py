@@ -5,16 +5,14 @@ from functools import partial
 from itertools import filterfalse
 from math import inf
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from cadsl_engine import inlined, limits
 from cadsl_engine.errors import Overrun, Refused, Unstated
 from cadsl_engine.memory import Results, forget
+from cadsl_engine.running import RunningMatch
 from cadsl_engine.state import AT, KIND, SIDE
 from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, show_terms
-
-if TYPE_CHECKING:
-    from cadsl_engine.match import Match
 
 MATCH_METHODS = ("ask", "emit", "go", "next_up", "put", "recruit", "rely", "roll")
 
@@ -97,7 +95,7 @@ _PURE: dict[str, Any] = {
 }
 
 
-def namespace(match: "Match") -> dict[str, Any]:
+def namespace(match: RunningMatch) -> dict[str, Any]:
     """The globals in which one match runs its rules."""
     program, state, board, budget = match.program, match.state, match.board, match.budget
     at, kinds, squads = state.columns[AT], state.columns[KIND], state.squads

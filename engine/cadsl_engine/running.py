@@ -22,8 +22,8 @@ class RunningMatch(Protocol):
     events: list[RawEvent]
     line: int
     acting: int
-    relied: dict[tuple[str, str], int]
     proposals: list[tuple[int, tuple[Value, ...]]]
 
+    def rely(self, rule: str, reading: str) -> None: ...
     def put(self, rule: str, column: str, key: str | None, value: Value) -> None: ...
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None: ...

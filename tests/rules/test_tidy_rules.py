@@ -7,7 +7,7 @@ import pytest
 from cadsl.language import extensions
 from cadsl.language.endings import never_returns
 from cadsl.language.symbols import Symbols
-from cadsl.versions.loader import resolve_sources
+from cadsl.versions.compiling import resolve_sources
 from support import shipped
 
 

@@ -10,7 +10,7 @@ from cadsl.cli.grid import say_table
 from cadsl.cli.output import say
 from cadsl.cli.series_view import read_series, show_remarks
 from cadsl.cli.sources import Db
-from cadsl.league.series import Series
+from cadsl.league.series import MatchSeries
 
 
 def command(
@@ -39,7 +39,7 @@ def command(
     raise typer.Exit(0 if all(played.verdict.upheld for played in series.matches) else 1)
 
 
-def _show(series: Series) -> None:
+def _show(series: MatchSeries) -> None:
     table = series.table()
     rows: list[list[str | int]] = [[r.position, r.side, *r.figures.values()] for r in table]
     say_table(["", "side", *table[0].figures], rows)
@@ -56,7 +56,7 @@ def _show(series: Series) -> None:
     show_remarks(series)
 
 
-def _as_json(series: Series) -> dict[str, Any]:
+def _as_json(series: MatchSeries) -> dict[str, Any]:
     keys = ("file", "verdict", "line", "rule", "reason", "notes", "by_bots")
     return {
         "table": [row._asdict() for row in series.table()],
