@@ -6,9 +6,10 @@ from unittest.mock import patch
 
 from cadsl.comparison.expectation import Forecaster
 from cadsl.comparison.hearing import Hearing
+
+from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.due_rolls import chances
 from cadsl_engine.events import SET
-from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
 from cadsl_engine.questions import OPTIONAL
 from cadsl_engine.state import SIDE

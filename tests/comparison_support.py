@@ -4,8 +4,8 @@ from functools import cache
 from textwrap import dedent
 
 from cadsl.bots import play_match
-from cadsl.comparison.comparer import Comparer
-from cadsl.comparison.study import Editions, Study, choices_in
+from cadsl.comparison.logs import LogComparer
+from cadsl.comparison.request import Comparison, Editions, choices_in
 from cadsl.judging.source import Source
 from support import shipped
 
@@ -24,8 +24,8 @@ TACKLE = """
 @cache
 def comparer(first, second, odds=False, thorough=False, game=GAME):
     one, other = choices_in(first), choices_in(second)
-    study = Study.of_versions(Editions(shipped(), game, [*one, *other]), one, other)
-    return Comparer(study.parcel, game, study.terms, odds, thorough)
+    comparison = Comparison.of_versions(Editions(shipped(), game, [*one, *other]), one, other)
+    return LogComparer(comparison.parcel, game, comparison.terms, odds, thorough)
 
 
 def log_of(*parts, rules="season-7"):

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from cadsl.comparison.impact import Tally
-from cadsl.comparison.study import Crew, Editions, Study
+from cadsl.comparison.request import Comparison, Editions, Workers
+from cadsl.comparison.totals import Totals
 from cadsl.judging.replay import judge
 from cadsl.judging.source import Source
 from cadsl.publishing.reports.comparison import diff_page, proposal_page
@@ -50,18 +50,18 @@ def record_of(log):
     return Record(read, rulebook, judge(read, rulebook, notes, keep_going=True))
 
 
-def tallied(study, logs, keep=5, odds=True):
-    tally = Tally(keep)
-    for compared in study.compare(map(source_of, logs), Crew(1), odds=odds):
+def tallied(comparison, logs, keep=5, odds=True):
+    tally = Totals(keep)
+    for compared in comparison.compare(map(source_of, logs), Workers(1), odds=odds):
         tally.add(compared)
     return tally
 
 
 def proposal_html(name, logs, loader=None, game="counter-attack", simulated=None):
-    study = Study.of_proposals(Editions(loader or shipped(), game, []), [name], [])
-    return proposal_page(study, study.impact(tallied(study, logs), simulated)).html
+    comparison = Comparison.of_proposals(Editions(loader or shipped(), game, []), [name], [])
+    return proposal_page(comparison, comparison.impact(tallied(comparison, logs), simulated)).html
 
 
 def diff_html(first, second, logs, loader=None, game="counter-attack", keep=5):
-    study = Study.of_versions(Editions(loader or shipped(), game, []), [first], [second])
-    return diff_page(study, study.changes(), tallied(study, logs, keep, odds=False))
+    comparison = Comparison.of_versions(Editions(loader or shipped(), game, []), [first], [second])
+    return diff_page(comparison, comparison.changes(), tallied(comparison, logs, keep, odds=False))

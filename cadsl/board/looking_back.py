@@ -51,13 +51,13 @@ def get_moment(matches: LiveMatches, id: str, line: int) -> Json:
 
 def get_differences(matches: LiveMatches, id: str, rules: str) -> Json:
     """Each incident is judged from its recorded position, as by `cadsl diff`."""
-    from cadsl.comparison.comparer import Comparer, Terms
-    from cadsl.comparison.views.differences import incident_entry
+    from cadsl.comparison.logs import LogComparer, Selection
+    from cadsl.comparison.views.diff import incident_entry
     from cadsl.workers import Parcel
 
     with matches.open(id) as live:
-        game, terms = live.stored.game, (Terms(), Terms(rules))
-        compare = Comparer(Parcel.of(live.loader, game), game, terms)
+        game, terms = live.stored.game, (Selection(), Selection(rules))
+        compare = LogComparer(Parcel.of(live.loader, game), game, terms)
         compared = compare(Source(live.stored.id, live.text))
     if compared.faults:
         raise InputError(compared.faults)

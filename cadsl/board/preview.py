@@ -10,10 +10,10 @@ from cadsl.board.questions import describe_gap, describe_roll
 from cadsl.board.replies import Json
 from cadsl.board.view import describe_finding, first_event, told
 from cadsl.drawing.stage import declared_paths
+from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.due_rolls import chances
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.log_source import LogSource
-from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play, run
 from cadsl_engine.program import Fact, Slot
 from cadsl_engine.questions import FAILED, Roll, Waiting
@@ -57,7 +57,7 @@ def _odds(play: Play) -> dict[str, dict[str, str]]:
     """Of each fact of the match that the rolls can change, other than where something lies."""
     facts = play.match.program.facts.values()
     names = [fact.name for fact in facts if not fact.per_piece and not _is_a_cell(fact)]
-    joint = chances(play, lambda match: tuple(map(match.fact, names)), MAX_OUTCOMES, merge=True)
+    joint = chances(play, lambda match: tuple(map(match.fact, names)), MAX_OUTCOMES)
     odds = {}
     for index, name in enumerate(names):
         each: dict[str, Fraction] = {}

@@ -58,4 +58,4 @@ class QuestionVisitor(LogSource):
         sides = self.match.state.columns[SIDE]
         asked = {actor for _, actors, _ in choice.options for actor in actors}
         whole = {sides.get(actor or "", actor) for actor in asked}
-        return self._decliner is not None and (len(asked) == 1 or self._decliner in whole)
+        return self.decliner is not None and (len(asked) == 1 or self.decliner in whole)

@@ -5,7 +5,6 @@ Each reader raises `InputError` for an aid that does not fit the version.
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
@@ -19,7 +18,8 @@ from cadsl.language.rulebook import AIDS, Block, Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import read_log
-from cadsl_engine.odds import TooManyOutcomes, futures
+from cadsl.odds.branches import TooManyOutcomes
+from cadsl.odds.due_rolls import chances
 from cadsl_engine.values import show
 
 MAX_VALUES = 20  # along one side of a table of odds
@@ -179,12 +179,10 @@ def _chance(rulebook: Rulebook, text: str, place: Place) -> tuple[Fraction, str 
     dice = int(after[1]) if (after := _AFTER.search(text)) else None
     with reporting(log, rulebook):
         try:
-            with closing(futures(play, merge=True, dice=dice)) as outcomes:
-                held = (p for p in outcomes if all(claims.holds(play.match, c) for c in wanted))
-                chance = sum(held, Fraction(0))
+            found = chances(play, lambda m: all(claims.holds(m, c) for c in wanted), dice=dice)
         except TooManyOutcomes as limit:
             raise error(
                 place, f"These odds are past the limit: {limit}.", "Write in a die."
             ) from None
         due = next((opening.rule for opening in play.openings() if opening.required), None)
-    return chance, due
+    return found.get(True, Fraction(0)), due

@@ -12,10 +12,8 @@ from cadsl.faults import InputError, Place, error
 from cadsl.versions.loader import Choice, Loader
 
 if TYPE_CHECKING:
-    from cadsl.comparison.impact import Tally
     from cadsl.comparison.results import Compared
-    from cadsl.comparison.study import Crew, Study
-    from cadsl.comparison.views.blocks import Block
+    from cadsl.comparison.views.blocks import ReportBlock
 
 Logs = Annotated[
     list[str] | None,
@@ -34,7 +32,7 @@ def one_format(*asked: bool) -> None:
 
 def game_for(loader: Loader, chosen: Sequence[Choice], logs: Sequence[str], db: str | None) -> str:
     """The game that has these versions; of several, the one that the first log is of."""
-    from cadsl.comparison.study import Editions
+    from cadsl.comparison.request import Editions
     from cadsl.logs.lines import read_lines
     from cadsl.logs.reader import wanted_rules
 
@@ -53,13 +51,21 @@ def game_for(loader: Loader, chosen: Sequence[Choice], logs: Sequence[str], db: 
 
 
 def follow(
-    study: "Study", logs: list[str], db: str | None, crew: "Crew", tally: "Tally", *, odds: bool
+    comparison: "Study",
+    logs: list[str],
+    db: str | None,
+    workers: "Crew",
+    tally: "Tally",
+    *,
+    odds: bool,
 ) -> Generator["Compared", None, None]:
     """Compare each log, add it to the tally, and complain of any that cannot be used."""
     if not logs:
         return
     total = sources.count(logs, db=db)
-    with closing(study.compare(sources.expand(logs, db=db), crew, total, odds=odds)) as results:
+    with closing(
+        comparison.compare(sources.expand(logs, db=db), workers, total, odds=odds)
+    ) as results:
         for compared in results:
             tally.add(compared)
             complain(InputError(compared.faults))
@@ -72,23 +78,25 @@ def write(pieces: Iterable[str]) -> None:
 
 
 def show(blocks: Iterable["Block"], *, as_markdown: bool) -> None:
-    from cadsl.comparison.views.blocks import Entry, Heading, Paragraph, markdown
+    from cadsl.comparison.views.blocks import Bullet, Paragraph, Title, markdown
 
     if as_markdown:
         for line in markdown(blocks):
             say(line)
         return
-    previous: Block | None = None
+    previous: ReportBlock | None = None
     for block in blocks:
-        listing = isinstance(block, Entry) and isinstance(previous, Entry) and not previous.details
-        if previous is not None and not listing and not isinstance(previous, Heading):
+        listing = (
+            isinstance(block, Bullet) and isinstance(previous, Bullet) and not previous.details
+        )
+        if previous is not None and not listing and not isinstance(previous, Title):
             say()
         previous = block
-        if isinstance(block, Heading):
+        if isinstance(block, Title):
             say(block.text, bold=True)
         elif isinstance(block, Paragraph):
             say(wrapped(block.text, "  "))
-        elif isinstance(block, Entry):
+        elif isinstance(block, Bullet):
             say(wrapped(block.text, "  ", "    "), colour="cyan" if block.details else None)
             for detail in block.details:
                 say(wrapped(detail, "    ", "      "))

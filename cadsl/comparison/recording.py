@@ -4,42 +4,30 @@ An incident starts with a phase that opens on a choice, and takes in all that fo
 next such phase: so an action, with every roll and answer that it set off.
 """
 
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from cadsl.comparison.footprint import Footprint
+from cadsl.comparison.changed_logic import ChangedLogic, ChangedRoutine, Watcher
+from cadsl.comparison.script import Chosen, Script, Throw, fits
 from cadsl.logs.reader import Log
-from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import RawEvent
-from cadsl_engine.inputs import DECLINES, Input, Position
+from cadsl_engine.inputs import DECLINES, ROLLS, Input, Position
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.match import Checkpoint
+from cadsl_engine.observer import Run
 from cadsl_engine.play import Play, run
 from cadsl_engine.program import Program
-from cadsl_engine.questions import Answer, Choice, Roll
+from cadsl_engine.questions import Answer, Choice, Face, Roll
 from cadsl_engine.rulings import RULING
-
-
-class Throw(NamedTuple):
-    """A roll that was made, or declined if it has no face. `cursor` is just past its input."""
-
-    who: str
-    purpose: str
-    die: Die
-    due: str
-    face: str | None
-    line: int
-    cursor: int
+from cadsl_engine.values import Value
 
 
 @dataclass(slots=True)
-class Scene:
-    """An incident as recorded: where it starts among the inputs and the events."""
+class Recorded:
+    """An incident: where it starts among the inputs and the events, and what was asked in it."""
 
     cursor: int
     events: int
@@ -49,40 +37,49 @@ class Scene:
     passed: list[tuple[int, Choice]] = field(default_factory=list)  # options left, by cursor
     lead_in: tuple[int, int, int] | None = None  # the events, throws and options before its phase
 
-    def brief(self) -> "Scene":
-        """Without the phases that only lead up to it, where no change could touch those."""
-        if self.lead_in is None:
-            return self
-        events, throws, passed = self.lead_in
-        return replace(
-            self, events=events, throws=self.throws[throws:], passed=self.passed[passed:]
-        )
+    def drop_lead_in(self) -> None:
+        """Leave out the phases that only lead up to it, where no change could touch those."""
+        if self.lead_in is not None:
+            self.events, throws, passed = self.lead_in
+            del self.throws[:throws], self.passed[:passed]
+
+    def script(self, inputs: Sequence[Input], end: int) -> Script:
+        choices, since = [], self.cursor
+        for at, entry in enumerate(inputs[self.cursor : end], self.cursor):
+            if entry.word not in (ROLLS, DECLINES, RULING):
+                waited = sum(since <= n <= at and fits(entry, left) for n, left in self.passed)
+                dice = sum(throw.cursor <= at for throw in self.throws)
+                deliberate = any(each.word == DECLINES for each in inputs[since:at])
+                choices.append(Chosen(entry, dice, waited, deliberate))
+                since = at + 1
+        return Script(tuple(choices), tuple(self.throws), self.pending)
 
 
 class Recording(NamedTuple):
-    """`scenes` ends with an empty one that marks the end. `refusal` is why the log stops short."""
+    """`incidents` ends with an empty one, to mark the end. `refusal` is why the log stops short."""
 
+    log: Log
     start: Checkpoint
     columns: tuple[str, ...]
     inputs: Sequence[Input]
     events: list[RawEvent]
-    scenes: list[Scene]
+    incidents: list[Recorded]
     refusal: Refused | None
 
 
-def record(log: Log, program: Program, watched: Footprint) -> Recording:
+def record(log: Log, program: Program, changed: ChangedLogic) -> Recording:
     """Raises what a replay would, if the log cannot be judged at all."""
     inputs = [entry for entry in log.entries if isinstance(entry, Input)]
     position = fitted(log.position, program)
     if not any(entry.word == RULING for entry in inputs):
         with suppress(Refused, Unstated, RuleFault):
-            return _Recorder(Play(program, position), inputs, watched).listen(None)
+            return _Recorder(Play(program, position), inputs, changed).record(log, None)
     # Rulings and refusals decide which lines stand, and that takes a replay of its own.
     play = Play(program, position)
     refusal = play.extend(inputs)
     if refusal is not None and refusal.unclear:
         raise refusal
-    return _Recorder(play, play.inputs, watched).listen(refusal)
+    return _Recorder(play, play.inputs, changed).record(log, refusal)
 
 
 def fitted(position: Position, program: Program) -> Position:
@@ -99,85 +96,71 @@ def fitted(position: Position, program: Program) -> Position:
 
 
 class _Recorder(LogSource):
-    def __init__(self, play: Play, inputs: Sequence[Input], watched: Footprint) -> None:
+    def __init__(self, play: Play, inputs: Sequence[Input], changed: ChangedLogic) -> None:
         super().__init__(play.match, inputs, play.start)
-        self.start, self.watched = play.start.checkpoint, watched
+        self.start, self.changed = play.start.checkpoint, changed
         # Nothing here is run twice, so a bookmark beyond the end spares the copying of state.
         self.bookmarks = [play.start._replace(cursor=len(inputs))]
-        self.scenes = [Scene(0, self.start.events)]
+        self.incidents = [Recorded(0, self.start.events)]
         self.opening: tuple[int, int] | None = None  # of a phase that has asked nothing yet
-        self.touched_in_opening = False
-        routines = self.match.routines
-        for identifier, (key, _) in watched.routines.items():
-            if key[0] != "verb":  # those are told by their words
-                routines[identifier] = self._watching(routines[identifier])
-        routines["roll"] = self._roll
+        self.touched = False  # since the last question, or the start of a phase
 
-    def listen(self, refusal: Refused | None) -> Recording:
-        run(self)
-        self._settle_opening()
-        match, scenes = self.match, [*self.scenes, Scene(self.cursor, len(self.match.events))]
-        if words := self.watched.words:
-            for scene, following in pairwise(scenes):
-                played = self.inputs[scene.cursor : following.cursor]
-                scene.touched |= any(entry.word in words for entry in played)
+    def record(self, log: Log, refusal: Refused | None) -> Recording:
+        match = self.match
+        match.observe(Watcher(self.changed, self._touching))
+        try:
+            run(self)
+        finally:
+            match.observe(None)
+        self._settle()
+        incidents = [*self.incidents, Recorded(self.cursor, len(match.events))]
         columns = tuple(match.state.columns)
-        return Recording(self.start, columns, self.inputs, match.events, scenes, refusal)
+        return Recording(log, self.start, columns, self.inputs, match.events, incidents, refusal)
 
     def between_phases(self) -> None:
         super().between_phases()
-        self._settle_opening()
+        self._settle()
         self.opening = self.cursor, len(self.match.events)
 
     def choose(self, choice: Choice) -> Answer | None:
         if self.opening is not None:
-            scene, (cursor, events) = self.scenes[-1], self.opening
-            if cursor == scene.cursor:
-                if not scene.touched:
-                    scene.lead_in = events, len(scene.throws), len(scene.passed)
-            elif any(entry.word != DECLINES for entry in self.inputs[scene.cursor : cursor]):
+            last, (cursor, events) = self.incidents[-1], self.opening
+            if cursor == last.cursor:
+                if not last.touched:
+                    last.lead_in = events, len(last.throws), len(last.passed)
+            elif any(entry.word != DECLINES for entry in self.inputs[last.cursor : cursor]):
                 # Other rules might not get as far as this question, and so end that one otherwise.
-                scene.touched |= self.touched_in_opening
-                self.scenes.append(Scene(cursor, events))
-            self._settle_opening()
+                last.touched |= self.touched
+                self.incidents.append(Recorded(cursor, events))
+            self._settle()
         answer = super().choose(choice)
         if answer is None:
-            self.scenes[-1].passed.append((self.cursor, choice))
+            self.incidents[-1].passed.append((self.cursor, choice))
         return answer
 
-    def roll(self, roll: Roll) -> str | None:
-        self._settle_opening()
+    def roll(self, roll: Roll) -> Face:
+        self.touched |= self.changed.concerns(roll)
+        self._settle()
         face = super().roll(roll)
+        assert not isinstance(face, tuple)
         throw = Throw(
             roll.who, roll.purpose, roll.die, roll.due, face, self.match.line, self.cursor
         )
-        self.scenes[-1].throws.append(throw)
+        self.incidents[-1].throws.append(throw)
         return face
 
-    def unrolled(self, roll: Roll) -> str:
-        self.scenes[-1].pending = roll.who, roll.purpose
+    def unrolled(self, roll: Roll) -> Face:
+        self.incidents[-1].pending = roll.who, roll.purpose
         return super().unrolled(roll)
 
-    def _settle_opening(self) -> None:
+    def _settle(self) -> None:
         """Only now is it known to which incident the opening of a phase belongs."""
-        self.scenes[-1].touched |= self.touched_in_opening
-        self.opening, self.touched_in_opening = None, False
+        self.incidents[-1].touched |= self.touched
+        self.opening, self.touched = None, False
 
-    def _touch(self) -> None:
-        if self.opening is None:
-            self.scenes[-1].touched = True
-        else:
-            self.touched_in_opening = True
-
-    def _watching(self, routine: Callable[..., Any]) -> Callable[..., Any]:
-        def watching(*arguments: Any) -> Any:
-            self._touch()
+    def _touching(self, routine: Run, changed: ChangedRoutine) -> Run:
+        def touching(*arguments: Value) -> Value:
+            self.touched = True
             return routine(*arguments)
 
-        return watching
-
-    def _roll(self, *question: Any) -> Any:
-        roll = Roll(*question)
-        if self.watched.concerns(roll.rule, roll.die, sys._getframe(1).f_code.co_name):
-            self._touch()
-        return self.match.roll(*question)
+        return routine if changed.key[0] == "verb" else touching  # those are told by their words

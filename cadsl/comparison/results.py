@@ -1,9 +1,10 @@
 """What a comparison finds, as plain data. The views and reports only lay it out."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from cadsl.comparison.ledger import Ledger
 from cadsl.faults import Fault
 from cadsl_engine.events import RawEvent
 from cadsl_engine.inputs import Input
@@ -15,7 +16,7 @@ Kind = Literal["different", "illegal", "legal", "may-differ", "needs-roll", "not
 Columns = dict[str, dict[str, Value]]
 
 
-class Rules(NamedTuple):
+class RulesNamed(NamedTuple):
     """Enough to load a rulebook again."""
 
     game: str
@@ -56,14 +57,14 @@ class Refusal(NamedTuple):
     reason: str
 
 
-class Outcome(NamedTuple):
+class Ending(NamedTuple):
     """How an incident ends under one version; where dice are open, one likely way.
 
     `story` tells all of it, and `summary` the part that sets it apart. `facts` and `statistics`
     hold what differs from the other version. `odds` covers all ways, for the facts that vary.
     """
 
-    rules: Rules
+    rules: RulesNamed
     summary: str
     story: tuple[str, ...]
     facts: dict[str, str]
@@ -73,8 +74,8 @@ class Outcome(NamedTuple):
     state: Columns
 
 
-class Incident(NamedTuple):
-    """One that is not judged the same. `chance` is that its outcome differs.
+class Difference(NamedTuple):
+    """An incident that is not judged the same. `chance` is that its outcome differs.
 
     `rule` is the changed rule most to blame, if known. `weight` ranks incidents by how telling
     they are, and `position` is where this one began. One that is `not-comparable` has no outcomes.
@@ -88,13 +89,84 @@ class Incident(NamedTuple):
     rule: str | None
     amendments: tuple[Amendment, ...]
     chance: Fraction
-    before: Outcome | None
-    after: Outcome | None
+    before: Ending | None
+    after: Ending | None
     note: str
     weight: Fraction
     position: Columns
     inputs: tuple[Input, ...] = ()  # as recorded, like the events that came of them
     events: tuple[RawEvent, ...] = ()
+
+
+# What one version leads one to expect of an opportunity, by measure and side.
+Expected = dict[tuple[str, str | None], Fraction]
+
+FOR, AGAINST = "for", "against"
+
+
+class RatedRoller(NamedTuple):
+    """One who rolls at an opportunity, and an attribute that he adds."""
+
+    purpose: str
+    attribute: str
+    rating: int
+    side: str | None
+
+
+class Shift(NamedTuple):
+    before: Fraction = Fraction(0)
+    after: Fraction = Fraction(0)
+
+    @property
+    def change(self) -> Fraction:
+        return self.after - self.before
+
+
+@dataclass
+class ShiftSums:
+    """`shifts` is keyed by measure and by whom it is: for the roller's side, against, or both."""
+
+    opportunities: int = 0
+    shifts: dict[tuple[str, str], Shift] = field(default_factory=dict)
+
+    def add(self, key: tuple[str, str], shift: Shift) -> None:
+        held = self.shifts.get(key)
+        self.shifts[key] = Shift(held[0] + shift[0], held[1] + shift[1]) if held else shift
+
+    def merge(self, other: "Account") -> None:
+        self.opportunities += other.opportunities
+        for key, shift in other.shifts.items():
+            self.add(key, shift)
+
+
+@dataclass
+class Expectations:
+    """`moved` counts the opportunities at which any chance differs."""
+
+    total: ShiftSums = field(default_factory=ShiftSums)
+    moved: int = 0
+    by_rating: dict[tuple[str, str, int], ShiftSums] = field(default_factory=dict)
+
+    def enter(self, before: Expected, after: Expected, rollers: Iterable[RatedRoller]) -> None:
+        nothing = Fraction(0)
+        shifts = {
+            key: Shift(before.get(key, nothing), after.get(key, nothing)) for key in before | after
+        }
+        self.total.opportunities += 1
+        self.moved += any(old != new for old, new in shifts.values())
+        for (measure, _), shift in shifts.items():
+            self.total.add((measure, ""), shift)
+        for roller in rollers:
+            account = self.by_rating.setdefault(roller[:3], ShiftSums())
+            account.opportunities += 1
+            for (measure, side), shift in shifts.items():
+                account.add((measure, FOR if side == roller.side else AGAINST), shift)
+
+    def merge(self, other: "Ledger") -> None:
+        self.total.merge(other.total)
+        self.moved += other.moved
+        for key, account in other.by_rating.items():
+            self.by_rating.setdefault(key, ShiftSums()).merge(account)
 
 
 class Compared(NamedTuple):
@@ -109,8 +181,8 @@ class Compared(NamedTuple):
     by_bots: bool = False
     examined: int = 0
     in_play: int = 0
-    incidents: tuple[Incident, ...] = ()
-    ledger: Ledger | None = None
+    incidents: tuple[Difference, ...] = ()
+    expectations: Expectations | None = None
     unreckoned: int = 0
     notes: tuple[str, ...] = ()
     baseline: str = ""

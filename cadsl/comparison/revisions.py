@@ -4,189 +4,141 @@ So neither can take up the other's position. Each plays the whole log, and after
 its dice the two are compared in what a player could claim or see.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
-from cadsl.comparison.amendments import rules_of
-from cadsl.comparison.outcomes import MAX_SUMMARY, counts
-from cadsl.comparison.results import Compared, Incident, Kind, Outcome, Refusal
+from cadsl.comparison.endings import Onlooker, Seen, differing, legality, titles_of
+from cadsl.comparison.reruns import Rerun
+from cadsl.comparison.results import Compared, Difference, Ending, Kind
 from cadsl.judging.narration import tell
-from cadsl.judging.replay import reporting
+from cadsl.judging.playthrough import reporting
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line
 from cadsl.logs.reader import read_log
-from cadsl_engine.events import ROLLED, SET, WAIVED, RawEvent, Rolled
+from cadsl_engine.builds import expect
+from cadsl_engine.errors import Refused
+from cadsl_engine.events import ROLLED, SET, WAIVED, Rolled
 from cadsl_engine.inputs import ROLLS, Input
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import RULING
 from cadsl_engine.state import AT, SIDE
-from cadsl_engine.values import Value, listed
+from cadsl_engine.values import listed
+
+_OTHER_NUMBERS = "It comes to the same, but the dice are rolled with other numbers."
 
 
-class _Seen(NamedTuple):
-    """What some lines came to. `refusal` is of the first that is illegal, and was let through."""
+class _Revision(Onlooker):
+    """An illegal line is let through, so that those after it can still be compared."""
 
-    events: list[RawEvent]
-    refusal: Refusal | None
-    rolls: list[Rolled]
-    counts: Counter[tuple[str, str]]
-    facts: dict[str, str]
-
-
-class _Revision:
     def __init__(self, lines: list[Line], file: str, book: Rulebook, other: Rulebook) -> None:
-        self.book, self.log = book, read_log(lines, file, book.program)
+        mine, theirs = book.program, other.program
+        self.book, self.log = book, read_log(lines, file, mine)
+        expect(mine, len(lines))
         with reporting(self.log, book):
-            self.play = Play(book.program, self.log.position, keep_going=True)
-        self.facts = [fact for n, fact in book.program.facts.items() if n in other.program.facts]
-        self.titles: dict[str, list[str]] = {}
-        for title, kinds in book.program.statistics.items():
-            for kind in kinds if title in other.program.statistics else ():
-                self.titles.setdefault(kind, []).append(title)
+            self.play = Play(mine, self.log.position, keep_going=True)
+        titles = titles_of({k: v for k, v in mine.statistics.items() if k in theirs.statistics})
+        super().__init__(book, self.play.match, [*filter(theirs.facts.get, mine.facts)], titles)
 
-    def take(self, inputs: Sequence[Input]) -> list[RawEvent]:
+    def steps(self) -> Iterator[list[Input]]:
+        """The opening position, which has no input; then each choice with what settles it."""
+        step: list[Input] = []
+        for entry in self.log.entries:
+            if isinstance(entry, Input):
+                if not step or (entry.word not in (ROLLS, RULING) and entry.line != step[-1].line):
+                    yield step
+                    step = []
+                step.append(entry)
+        yield step
+
+    def take(self, inputs: Sequence[Input], last: bool) -> Rerun:
+        """Before the last step, the next line shows whether the two wait for the same thing."""
         with reporting(self.log, self.book):
             if unclear := self.play.extend(inputs):
                 raise unclear
-        events = self.play.match.events
+            due = (
+                {f"'{each.verb}'" for each in self.play.openings() if each.required} if last else ()
+            )
+        events = self.match.events
         first = len(events) if inputs else 0
         while first and events[first - 1][2] >= inputs[0].line:
             first -= 1
-        return events[first:]
+        waived = (Refused(e[1], e[3][1], e[3][0]) for e in events[first:] if e[0] == WAIVED)
+        waiting = f"Play waits for {listed(sorted(due), 'or')}." if due else ""
+        return Rerun(events[first:], self.match.checkpoint(), next(waived, None), waiting)
 
-    def seen(self, events: list[RawEvent], pieces: Sequence[str]) -> _Seen:
-        match = self.play.match
-        sides = match.state.columns[SIDE]
-        names = [fact.name for fact in self.facts if not fact.per_piece]
-        names += [
-            f"{p}.{f.name}" for p in pieces if sides.get(p) for f in self.facts if f.per_piece
-        ]
-        waived = (
-            Refusal(data[0], rule, data[1]) for kind, rule, _, data in events if kind == WAIVED
-        )
-        rolls = [Rolled(*data) for kind, _, _, data in events if kind == ROLLED]
-        facts = {name: match.fact(name) for name in names}
-        return _Seen(events, next(waived, None), rolls, counts(events, sides, self.titles), facts)
-
-    def due(self) -> str:
-        words = {f"'{each.verb}'" for each in self.play.openings() if each.required}
-        return f"Play waits for {listed(sorted(words), 'or')}."
-
-    def story(self, seen: _Seen) -> dict[str, str]:
-        """Each sentence, with the rule that it cites."""
-        match = self.play.match
-        events = [e for e in seen.events if e[0] == ROLLED or told(match, e)]
-        return {tell(match, event): event[1] for event in events}
-
-    def outcome(self, own: _Seen, other: _Seen, theirs: dict[str, str], facts: set[str]) -> Outcome:
-        story, statistics = [*self.story(own)], dict[str, dict[str, int]]()
-        for title, side in sorted((own.counts - other.counts) + (other.counts - own.counts)):
-            statistics.setdefault(title, {})[side] = own.counts[title, side]
-        apart = [each for each in story if each not in theirs][:MAX_SUMMARY]
-        return Outcome(
-            rules=rules_of(self.book),
-            summary=" ".join(apart or [*story[-2:], self.due()]),
-            story=tuple(story),
-            facts={name: value for name, value in own.facts.items() if name in facts},
-            statistics=statistics,
-            odds={},
-            refusal=own.refusal,
-            state={name: dict(each) for name, each in self.play.match.state.columns.items()},
-        )
+    def sentences(self, seen: Seen) -> dict[str, str]:
+        """Each with the rule that it cites."""
+        return {tell(self.match, event): event[1] for event in seen.story if event[0] != WAIVED}
 
 
 def compare_revisions(lines: list[Line], file: str, before: Rulebook, after: Rulebook) -> Compared:
-    old, new = _Revision(lines, file, before, after), _Revision(lines, file, after, before)
-    steps = list(zip(_steps(old.log.entries), _steps(new.log.entries), strict=False))
-    columns = old.play.match.state.columns
-    incidents: list[Incident] = []
+    both = old, new = _Revision(lines, file, before, after), _Revision(lines, file, after, before)
+    steps, columns = list(zip(old.steps(), new.steps(), strict=False)), old.match.state.columns
+    found: list[Difference] = []
     notes, examined, apart = [], 0, set[str]()
-    for number, (inputs, twins) in enumerate(steps, 1):
-        cells, last = dict(columns[AT]), number == len(steps)
-        events = old.take(inputs), new.take(twins)
-        written = {data[1] for each in events for kind, _, _, data in each if kind == SET}
-        written |= {name.partition(".")[0] for name in apart}
-        pieces = [piece for piece in columns[SIDE] if last or piece in written]
-        one, other = old.seen(events[0], pieces), new.seen(events[1], pieces)
-        facts = {name for name, value in one.facts.items() if other.facts.get(name) != value}
-        kind = _kind(one, other, bool(facts - apart) or (last and old.due() != new.due()))
+    for inputs, twins in steps:
+        cells, last = dict(columns[AT]), inputs is steps[-1][0]
+        reruns = old.take(inputs, last), new.take(twins, last)
+        keys = {data[1] for each in reruns for kind, _, _, data in each.events if kind == SET}
+        keys |= {name.partition(".")[0] for name in apart}
+        pieces = [piece for piece in columns[SIDE] if last or piece in keys]
+        seen = one, other = old.see(reruns[0], pieces), new.see(reruns[1], pieces)
+        facts = differing(one, other)
+        unlike = (
+            facts - apart or one.counts != other.counts or reruns[0].waiting != reruns[1].waiting
+        )
+        kind: Kind | None = legality(*reruns) or (
+            "different" if unlike or not _same_rolls(*seen) else None
+        )
         if kind and apart:
             notes.append(
-                f"After line {incidents[-1].line} the two revisions stand in different positions,"
+                f"After line {found[-1].line} the two revisions stand in different positions,"
                 f" so line {inputs[0].line} and all after it were not compared."
             )
             break
         examined, apart = examined + bool(inputs), facts
-        if kind:
-            span = (inputs[0].line, inputs[-1].line) if inputs else (old.log.position.line,) * 2
-            stories = old.story(one), new.story(other)
-            refusal = {"illegal": other.refusal, "legal": one.refusal}.get(kind)
-            cited = [
-                rule
-                for a, b in ((1, 0), (0, 1))
-                for said, rule in stories[a].items()
-                if said not in stories[b]
+        if kind is None:
+            continue
+        span = [entry.line for entry in inputs] or [old.log.position.line]
+        told = old.sentences(one), new.sentences(other)
+        own = [
+            {s: rule for s, rule in told[side].items() if s not in told[1 - side]}
+            for side in (0, 1)
+        ]
+        ends: list[Ending] = [both[side].ending(seen[side], seen[1 - side], {}) for side in (0, 1)]
+        if kind == "different" and not unlike:
+            ends = [
+                e._replace(summary=" ".join(o) or e.summary) for e, o in zip(ends, own, strict=True)
             ]
-            line = refusal.line if refusal else span[0]
-            incidents.append(
-                Incident(
-                    file=file,
-                    line=line,
-                    text=old.log.lines[line].bare if line in old.log.lines else "",
-                    lines=span,
-                    kind=kind,
-                    rule=refusal.rule if refusal else next(iter(cited), None),
-                    amendments=(),
-                    chance=Fraction(1),
-                    before=(first := old.outcome(one, other, stories[1], facts)),
-                    after=new.outcome(other, one, stories[0], facts),
-                    note="",
-                    weight=Fraction(len(facts)),
-                    position=first.state | {AT: first.state[AT] | cells},
-                    inputs=tuple(inputs),
-                    events=tuple(one.events),
-                )
+        refusal = None if kind == "different" else ends[kind == "illegal"].refusal
+        line = refusal.line if refusal else span[0]
+        found.append(
+            Difference(
+                file=file,
+                line=line,
+                text=old.log.lines[line].bare if line in old.log.lines else "",
+                lines=(span[0], span[-1]),
+                kind=kind,
+                rule=refusal.rule if refusal else next(iter((own[1] or own[0]).values()), None),
+                amendments=(),
+                chance=Fraction(1),
+                before=ends[0],
+                after=ends[1],
+                note="" if refusal or unlike else _OTHER_NUMBERS,
+                weight=Fraction(len(facts)),
+                position=ends[0].state | {AT: columns[AT] | cells},
+                inputs=tuple(inputs),
+                events=tuple(reruns[0].events),
             )
-    return Compared(
-        file,
-        by_bots=old.log.by_bots,
-        examined=examined,
-        in_play=len(incidents),
-        incidents=tuple(incidents),
-        notes=tuple(notes),
-        baseline=rules_of(before).label,
+        )
+    counts = old.log.by_bots, examined, len(found)
+    return Compared(file, (), *counts, tuple(found), notes=tuple(notes), baseline=before.label)
+
+
+def _same_rolls(one: Seen, other: Seen) -> bool:
+    """Where both have a target, a modifier may have moved between it and the total."""
+    old, new = ([Rolled(*e[3]) for e in each.story if e[0] == ROLLED] for each in (one, other))
+    return len(old) == len(new) and all(
+        a.total == b.total if None in (a.needed, b.needed) else a.needed == b.needed
+        for a, b in zip(old, new, strict=True)
     )
-
-
-def told(match: Value, event: RawEvent) -> bool:
-    happening = match.program.happenings.get(event[0])
-    return bool(happening and happening.narrate and not happening.note and event[0] != WAIVED)
-
-
-def _steps(entries: Sequence[object]) -> Iterator[list[Input]]:
-    """The opening position, which has no input; then each choice with the lines that settle it."""
-    step: list[Input] = []
-    for entry in entries:
-        if isinstance(entry, Input):
-            if not step or (entry.word not in (ROLLS, RULING) and entry.line != step[-1].line):
-                yield step
-                step = []
-            step.append(entry)
-    yield step
-
-
-def _kind(old: _Seen, new: _Seen, unlike: bool) -> Kind | None:
-    lines = [each.refusal.line if each.refusal else float("inf") for each in (old, new)]
-    if lines[0] != lines[1]:
-        return "illegal" if lines[1] < lines[0] else "legal"
-    same_rolls = len(old.rolls) == len(new.rolls) and all(map(_same_roll, old.rolls, new.rolls))
-    return "different" if unlike or old.counts != new.counts or not same_rolls else None
-
-
-def _same_roll(one: Rolled, other: Rolled) -> bool:
-    """A modifier may move between a roll's total and its target."""
-    if one.needed is None or other.needed is None:
-        return one.total == other.total
-    return one.needed == other.needed

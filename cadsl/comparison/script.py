@@ -3,19 +3,20 @@
 Choices are taken in their order. Dice are matched by who rolled and what for.
 """
 
-from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple, NoReturn
 
-from cadsl.comparison.recording import Scene, Throw
+from cadsl.comparison.changed_logic import ChangedLogic, chances_by_value
+from cadsl.odds.branches import Weighed, faces_of
+from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused
-from cadsl_engine.inputs import DECLINES, ROLLS, Input
+from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import Bookmark, LogSource
 from cadsl_engine.match import Match
-from cadsl_engine.questions import Answer, Choice
-from cadsl_engine.rulings import RULING
+from cadsl_engine.questions import FORCED, OPTIONAL, Answer, Choice, Roll, Waiting
 
 
-class Cue(NamedTuple):
+class Chosen(NamedTuple):
     """A choice. It was made after the first `dice` rolls, and after `waited` chances to make it."""
 
     entry: Input
@@ -24,146 +25,173 @@ class Cue(NamedTuple):
     deliberate: bool  # the wait was written, with `declines`
 
 
+class Throw(NamedTuple):
+    """A roll that was made, or declined if it has no face. `cursor` is just past its input."""
+
+    who: str
+    purpose: str
+    die: Die
+    due: str
+    face: str | None
+    line: int
+    cursor: int
+
+
 class Script(NamedTuple):
     """`pending` is the roller and purpose of a roll before which the log stops."""
 
-    cues: tuple[Cue, ...]
-    throws: tuple[Throw, ...]
-    pending: tuple[str, str] | None
+    choices: tuple[Chosen, ...] = ()
+    throws: tuple[Throw, ...] = ()
+    pending: tuple[str, str] | None = None
 
 
-class Place(NamedTuple):
+class Progress(NamedTuple):
     """How far a script has been played. `used` has a bit for each of its throws."""
 
-    cue: int = 0
+    chosen: int = 0
     used: int = 0
     waited: int = 0
     begun: bool = False  # something has been chosen or rolled
     resting: bool = False  # the script is played out, and a new phase has asked nothing yet
 
 
-class Over(Exception):
-    """The incident has ended: a new phase opens on a choice."""
+class ScriptSource(LogSource):
+    """Answers choices from a script, and declines the rest. Subclasses see to the dice.
 
+    Play stops at `unanswered`, a required choice that nobody made; or else when a phase opens on a
+    choice once the script is played out, which is the end of the incident.
+    """
 
-def script_of(scene: Scene, inputs: Sequence[Input], end: int) -> Script:
-    cues, since = [], scene.cursor
-    for at in range(scene.cursor, end):
-        entry = inputs[at]
-        if entry.word in (ROLLS, DECLINES, RULING):
-            continue
-        waited = sum(since <= cursor <= at and _fits(entry, left) for cursor, left in scene.passed)
-        dice = sum(throw.cursor <= at for throw in scene.throws)
-        deliberate = any(each.word == DECLINES for each in inputs[since:at])
-        cues.append(Cue(entry, dice, waited, deliberate))
-        since = at + 1
-    return Script(tuple(cues), tuple(scene.throws), scene.pending)
-
-
-def _fits(entry: Input, choice: Choice) -> bool:
-    return any(verb.shape in entry.shapes and entry.who in who for verb, who, _ in choice.options)
-
-
-class Prompter(LogSource):
-    """Answers choices from a script, and declines the rest. Subclasses see to the dice."""
-
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, changed: ChangedLogic) -> None:
         super().__init__(match, (), Bookmark(match.checkpoint(), 0))
-        self.anytime_words = self._anytime_words
-        self.script, self.place = Script((), (), None), Place()
+        self.changed = changed
+        self.begin(Script())
 
     def begin(self, script: Script) -> None:
-        self.script, self.place = script, Place()
-        self._barred = None
+        self.script, self.place, self.barred = script, Progress(), None
+        self.unanswered: Choice | None = None
 
     def between_phases(self) -> None:
         if not self.place.begun:
             return
-        if left := self.script.cues[self.place.cue :]:
-            if any(cue.entry.word not in self.anytime_words for cue in left):
+        if left := self.script.choices[self.place.chosen :]:
+            if any(each.entry.word not in self.anytime_words for each in left):
                 return
             self._take_anytime(regardless=True)
-        self.place = Place(self.place.cue, self.place.used, 0, True, True)
+        self.place = Progress(self.place.chosen, self.place.used, 0, True, True)
 
     def choose(self, choice: Choice) -> Answer | None:
         if self.place.resting:
-            raise Over
-        cues = self.script.cues
-        if self.place.cue < len(cues):
+            raise Waiting
+        choices = self.script.choices
+        if self.place.chosen < len(choices):
             self._take_anytime(regardless=choice.required)
         place = self.place
-        if place.cue == len(cues):
-            return self.unanswered(choice) if choice.required else None
-        cue = cues[place.cue]
-        early = place.waited < cue.waited and (cue.deliberate or self._dice_first(cue))
-        if not choice.required and (early or cue.entry.word in self.anytime_words):
-            self.place = place._replace(waited=place.waited + _fits(cue.entry, choice))
+        if place.chosen == len(choices):
+            if not choice.required:
+                return None
+            self.unanswered = choice
+            raise Waiting
+        chosen = choices[place.chosen]
+        early = place.waited < chosen.waited and (chosen.deliberate or self._dice_first(chosen))
+        if not choice.required and (early or chosen.entry.word in self.anytime_words):
+            self.place = place._replace(waited=place.waited + fits(chosen.entry, choice))
             return None
-        self._show(cue.entry)
+        self._show(chosen.entry)
         answer = super().choose(choice)
         if answer is not None:
-            self.place = Place(place.cue + 1, place.used, begun=True)
+            self.place = Progress(place.chosen + 1, place.used, begun=True)
         return answer
 
-    def unanswered(self, choice: Choice) -> Answer | None:
-        """These rules require a choice that nobody had to make."""
-        raise NotImplementedError
-
-    def throw_for(self, who: str, purpose: str) -> int | None:
-        """Use up the first throw that was made by this roller for this purpose."""
-        if self.place.cue < len(self.script.cues):
+    def throw_for(self, roll: Roll) -> tuple[bool, Throw | None]:
+        """Whether a roll is made; and the first throw left by its roller for its purpose."""
+        if self.place.chosen < len(self.script.choices):
             self._take_anytime(regardless=False)
-        cue, used, waited, begun, resting = self.place
+        chosen, used, waited, begun, resting = self.place
         for index, throw in enumerate(self.script.throws):
-            if not used >> index & 1 and throw.who == who and throw.purpose == purpose:
-                self.place = Place(cue, used | 1 << index, waited, begun or bool(throw.face))
+            if not used >> index & 1 and throw.who == roll.who and throw.purpose == roll.purpose:
+                made = throw.face is not None or roll.due == FORCED
+                self.place = Progress(chosen, used | 1 << index, waited, begun or made)
                 if throw.face is not None:
                     self.match.begin(throw.line)
-                return index
-        if resting:
-            self.place = Place(cue, used, waited, begun)
-        return None
+                return made, throw
+        made = roll.due != OPTIONAL
+        if resting or made > begun:
+            self.place = Progress(chosen, used, waited, begun or made)
+        return made, None
 
     def next_up(self, actors: tuple[str, ...]) -> str:
         used = self.place.used
         for index, throw in enumerate(self.script.throws):
             if throw.who in actors and not used >> index & 1:
                 return throw.who
-        coming = [cue.entry.who for cue in self.script.cues[self.place.cue :]]
+        coming = [each.entry.who for each in self.script.choices[self.place.chosen :]]
         return next((who for who in coming if who and who in actors), actors[0])
 
     def upcoming(self, word: str) -> str | None:
-        if self.place.cue == len(self.script.cues):
-            return None
-        entry = self.script.cues[self.place.cue].entry
-        return entry.who if entry.word == word else None
+        for chosen in self.script.choices[self.place.chosen :]:
+            return chosen.entry.who if chosen.entry.word == word else None
+        return None
 
     def finish(self) -> None:
-        for cue in self.script.cues[self.place.cue :]:
+        for each in self.script.choices[self.place.chosen :]:
             rule = self.match.events[-1][1] if self.match.events else self.match.program.roster.rule
-            raise Refused(rule, "The game is over: nothing more can be played.", cue.entry.line)
+            raise Refused(rule, "The game is over: nothing more can be played.", each.entry.line)
 
-    def _out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
+    def out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
         """Unlike a verdict, this need not list what could have been played: that is slow."""
         whom = f" to {entry.who}" if entry.who else ""
-        rule, reason = self._barred or (choice.rule, f"'{entry.word}' is not open{whom} now.")
+        rule, reason = self.barred or (choice.rule, f"'{entry.word}' is not open{whom} now.")
         raise Refused(rule, reason, entry.line)
 
-    def _dice_first(self, cue: Cue) -> bool:
-        earlier = (1 << cue.dice) - 1
+    def _dice_first(self, chosen: Chosen) -> bool:
+        earlier = (1 << chosen.dice) - 1
         return self.place.used & earlier != earlier
 
     def _take_anytime(self, *, regardless: bool) -> None:
-        cues = self.script.cues
-        while (at := self.place.cue) < len(cues) and cues[at].entry.word in self.anytime_words:
-            if self._dice_first(cues[at]) and not regardless:
+        for chosen in self.script.choices[self.place.chosen :]:
+            if self.anytime.keys().isdisjoint(chosen.entry.shapes):
                 return
-            if not any(shape in self._anytime for shape in cues[at].entry.shapes):
+            if self._dice_first(chosen) and not regardless:
                 return
-            self.place = Place(at + 1, self.place.used, begun=True)
-            self._show(cues[at].entry)
-            self._peek()
+            self.place = Progress(self.place.chosen + 1, self.place.used, begun=True)
+            self._show(chosen.entry)
+            self.peek()
 
     def _show(self, entry: Input) -> None:
         """Have the log's own way of reading a line see this one next."""
         self.inputs, self.cursor, self.next = (entry,), 0, entry
+
+
+def fits(entry: Input, choice: Choice) -> bool:
+    return any(verb.shape in entry.shapes and entry.who in who for verb, who, _ in choice.options)
+
+
+_CARRIED: dict[tuple[object, ...], list[Weighed[str]] | None] = {}
+
+
+def carried(face: str, rolled: Die, wanted: Die) -> list[Weighed[str]] | None:
+    """The faces of `wanted` that this one stands for, or None if it says nothing about that die.
+
+    The value is kept, and the face too as far as its chances allow: a marked 6 is a 6 on a plain
+    die, and a plain 6 is either of the sixes on a die that has two.
+    """
+    if rolled.values == wanted.values and rolled.weights == wanted.weights:
+        return [(face, 1, 1)]
+    key = face, *((*die.values.items(), *die.weights.values()) for die in (rolled, wanted))
+    if key not in _CARRIED:
+        alike = chances_by_value(rolled) == chances_by_value(wanted)
+        _CARRIED[key] = _of_its_value(face, rolled, wanted) if alike else None
+    return _CARRIED[key]
+
+
+def _of_its_value(face: str, rolled: Die, wanted: Die) -> list[Weighed[str]]:
+    value = rolled.values[face]
+    had, has = (
+        {each: Fraction(*chance) for each, *chance in faces_of(die) if die.values[each] == value}
+        for die in (rolled, wanted)
+    )
+    kept = min(Fraction(1), has.get(face, 0) / had[face])
+    spare = {each: has[each] - had.get(each, 0) for each in has if has[each] > had.get(each, 0)}
+    moved = [(each, (1 - kept) * share / sum(spare.values())) for each, share in spare.items()]
+    return [(each, *chance.as_integer_ratio()) for each, chance in [(face, kept), *moved] if chance]

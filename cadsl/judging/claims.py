@@ -1,7 +1,5 @@
 """Tests a claim against where play stands, and against the rolls that are still due."""
 
-from contextlib import closing
-
 from cadsl.judging.verdict import ClaimResult
 from cadsl.logs.play import Claim
 from cadsl_engine.errors import Refused, Unstated
@@ -46,14 +44,11 @@ def holds(match: Match, claim: Claim) -> bool:
 
 
 def _could_come_true(play: Play, claim: Claim) -> bool:
-    from cadsl_engine.odds import TooManyOutcomes, futures  # most verdicts never need fractions
+    # Most verdicts never need fractions.
+    from cadsl.odds.branches import TooManyOutcomes
+    from cadsl.odds.due_rolls import is_possible
 
-    observer = play.match.observer
-    play.match.observe(None)  # nobody has played these rolls
     try:
-        with closing(futures(play, merge=True)) as outcomes:
-            return any(holds(play.match, claim) for _ in outcomes)
+        return is_possible(play, lambda match: holds(match, claim))
     except (TooManyOutcomes, Unstated, Refused):
         return True  # we could not see every outcome, so we must not call the claim false
-    finally:
-        play.match.observe(observer)

@@ -15,12 +15,12 @@ from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
+from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.due_rolls import chances
 from cadsl_engine.answers import Opening
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, RawEvent
 from cadsl_engine.inputs import Input
-from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
 
@@ -104,7 +104,7 @@ class _Inquiry:
         if result.status == "false":
             return "false-claim", rule, f"The claim is false: {stands}, not {claim.value}."
         try:
-            found = chances(self.play, lambda match: claims.holds(match, claim), merge=True)
+            found = chances(self.play, lambda match: claims.holds(match, claim))
             chance = f", with chance {found.get(True, 0)}"
         except (TooManyOutcomes, Unstated, Refused):
             chance = ""

@@ -1,9 +1,11 @@
 """Checks that need to know which routine calls which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from cadsl.faults import Fault
 from cadsl.language.symbols import Routine
+from cadsl.language.types import BOOL, INT, NOTHING, Type
 
 MAX_CALL_DEPTH = 60
 
@@ -66,3 +68,26 @@ def check_timeless(routines: list[Routine]) -> list[Fault]:
                 faults.append(Fault(routine.node.place, cause, hint))
                 break
     return faults
+
+
+def rolling(routines: Iterable[Routine]) -> dict[str, str]:
+    @cache
+    def rolls(routine: Routine) -> bool:
+        return any(node.kind == "roll" and not node.parts[-1] for node in routine.node.walk())
+
+    return {
+        each.identifier: each.name
+        for each in routines
+        if each.kind == "procedure" and each.result in (NOTHING, BOOL)
+        if any(rolls(reached) for reached in _reached_from(each) if reached.kind == "procedure")
+    }
+
+
+def formulas(routines: Iterable[Routine], roll: Type) -> tuple[str, ...]:
+    return tuple(
+        each.identifier
+        for each in routines
+        if each.kind == "function" and each.result == INT
+        if any(roll in (given, given.item) for _, given in each.params)
+        if not any(reached.reads_state for reached in _reached_from(each))
+    )

@@ -180,6 +180,8 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         timers=clocks,
         reported=for_reports,
         switches=symbols.resolution.switches(),
+        rolling=call_graph.rolling(symbols.routines["call"].values()),
+        formulas=call_graph.formulas(everything, symbols.roll),
     )
 
 

@@ -1,1 +1,1 @@
-"""Exact chances."""
+"""Exact chances, for verdicts, the board, rulebooks and proposals alike."""

@@ -1,102 +1,101 @@
-"""Exact chances of what the rolls now due will bring, by running the rules on every outcome."""
+"""The chances of what the rolls now due will bring, up to the next required choice."""
 
-from collections.abc import Callable, Hashable
-from contextlib import closing
+from collections.abc import Callable, Collection, Hashable
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
-from cadsl.faults import Place, error, suggest
-from cadsl.judging.replay import Finding, play_through, reporting
-from cadsl.language.rulebook import Rulebook
-from cadsl.logs.play import Claim
-from cadsl.logs.reader import Log
-from cadsl_engine.answers import Opening
-from cadsl_engine.inputs import ROLLS
+from cadsl.odds.reckoner import MAX_OUTCOMES, Reckoner
+from cadsl_engine.errors import Refused
+from cadsl_engine.events import RawEvent
+from cadsl_engine.log_source import LogSource
 from cadsl_engine.match import Match
-from cadsl_engine.odds import MAX_OUTCOMES, TooManyOutcomes, futures
 from cadsl_engine.play import Play
-from cadsl_engine.state import SIDE
+from cadsl_engine.questions import Face, Roll, Waiting
 
 T = TypeVar("T", bound=Hashable)
 
 
-class Odds(NamedTuple):
-    """`due` is the first roll to come, and `passed_over` the options declined on the way to it.
-
-    A log with an `illegal` line has no chances.
-    """
-
-    fact: str
-    chances: dict[str, Fraction]
-    due: Opening | None = None
-    passed_over: tuple[Opening, ...] = ()
-    illegal: Finding | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        """What `cadsl odds --json` prints."""
-        if found := self.illegal:
-            return {
-                "verdict": "illegal",
-                "line": found.line,
-                "rule": found.rule,
-                "reason": found.reason,
-            }
-        return {"odds": {value: str(chance) for value, chance in self.chances.items()}}
-
-
 def chances(
-    play: Play, read: Callable[[Match], T], most: int = MAX_OUTCOMES, *, merge: bool = False
+    play: Play,
+    read: Callable[[Match], T],
+    most: int = MAX_OUTCOMES,
+    *,
+    dice: int | None = None,
+    until: Collection[str] = (),
 ) -> dict[T, Fraction]:
-    """The chance of each thing that `read` finds at the next required choice, likeliest first.
+    """The chance of each thing that `read` finds in the state, likeliest first.
 
-    Raises `TooManyOutcomes` past the limits. Either way, `play` is left as it was. With `merge`
-    there is less to do, but `read` may look only at the state and not at the events.
+    Play also stops short of any roll after so many `dice`, and at any event that is named in
+    `until`. Raises `TooManyOutcomes` past the limits. Either way, `play` is left as it was.
     """
-    found: dict[T, Fraction] = {}
-    with closing(futures(play, most, merge=merge)) as outcomes:
-        for chance in outcomes:
-            value = read(play.match)
-            found[value] = found.get(value, 0) + chance
-    return dict(sorted(found.items(), key=lambda pair: (-pair[1], str(pair[0]))))
+    match = play.match
+    observer, relied = match.observer, dict(match.relied)
+    reckoner = _UntilEvent(match, most)
+    reckoner.kinds, reckoner.line = until, play.inputs[-1].line if play.inputs else 0
+    match.observe(reckoner)
+    try:
+        found = reckoner.chances(_Dealer(play, reckoner, dice), lambda: read(match))
+    finally:
+        match.observe(observer)
+        vars(reckoner).clear()  # it and its dealer hold each other, and so would hold the match
+        play.settle()
+        match.relied = relied
+    ranked = sorted(found.items(), key=lambda pair: (-pair[1], str(pair[0][1])))
+    return {value: chance for (_, value), chance in ranked}
 
 
-def odds(log: Log, rulebook: Rulebook, fact: str) -> Odds:
-    """The odds of a fact where the log ends. Its claims play no part."""
-    play, finding, _ = play_through(_without_claims(log), rulebook)[:3]
-    fact = _known_fact(play.match, fact, Place(log.file))
-    if finding is not None:
-        return Odds(fact, {}, illegal=finding)
-    with reporting(log, rulebook):
-        try:
-            found = chances(play, lambda match: match.fact(fact), merge=True)
-        except TooManyOutcomes as limit:
-            cause = f"Exact odds of the rolls that are due are past the limit: {limit}."
-            hint = "Write the first of those dice into the log, and ask again."
-            raise error(log.place(max(log.lines)), cause, hint) from None
-        openings = list(dict.fromkeys(play.openings()))
-    due = next((each for each in openings if each.required and each.verb == ROLLS), None)
-    return Odds(fact, found, due, tuple(each for each in openings if not each.required))
+def is_possible(play: Play, test: Callable[[Match], bool]) -> bool:
+    """Whether any fall of the dice passes a test. It looks no further than the first that does."""
+
+    def read(match: Match) -> None:
+        if test(match):
+            raise _Found
+
+    try:
+        chances(play, read)
+    except _Found:
+        return True
+    return False
 
 
-def _without_claims(log: Log) -> Log:
-    return log._replace(entries=tuple(e for e in log.entries if not isinstance(e, Claim)))
+class _Found(Exception):
+    pass
 
 
-def _known_fact(match: Match, given: str, place: Place) -> str:
-    """A fact's name as the rules spell it, from one in any letter case."""
-    facts = match.program.facts
-    pieces = {piece.lower(): piece for piece in match.state.columns[SIDE]}
-    whose, _, name = given.strip().lower().rpartition(".")
-    fact = next((each for each in facts.values() if each.name.lower() == name), None)
-    if fact is None:
-        raise error(place, f"There is no fact called '{name}'.", suggest(name, facts))
-    if not fact.per_piece:
-        if whose:
-            raise error(place, f"'{fact.name}' is a fact of the match.", f"Write '{fact.name}'.")
-        return fact.name
-    if not whose:
-        example = f"{next(iter(pieces.values()), 'PIECE')}.{fact.name}"
-        raise error(place, f"'{fact.name}' is a fact of a piece.", f"Say whose, as in {example}.")
-    if whose not in pieces:
-        raise error(place, f"The log lists no '{whose.upper()}'.", suggest(whose, pieces.values()))
-    return f"{pieces[whose]}.{fact.name}"
+class _UntilEvent(Reckoner):
+    kinds: Collection[str]
+    line: int
+
+    def event(self, event: RawEvent) -> None:
+        if event[0] in self.kinds and event[2] == self.line:
+            raise Waiting
+
+
+class _Dealer(LogSource):
+    """The log's last lines, and then every die. It can return only to the start or past the end."""
+
+    def __init__(self, play: Play, reckoner: Reckoner, dice: int | None) -> None:
+        super().__init__(play.match, play.inputs, play.bookmark)
+        self.reckoner, self.dice, self.left = reckoner, dice, dice
+
+    @property
+    def place(self) -> tuple[str | None, int | None, int] | None:
+        past_the_end = self.cursor == len(self.inputs)
+        return (self.decliner, self.left, self.match.line) if past_the_end else None
+
+    @place.setter
+    def place(self, place: tuple[str | None, int | None, int] | None) -> None:
+        start = self.bookmarks[0]
+        decliner, self.left, self.match.line = place or (start.decliner, self.dice, self.match.line)
+        self.seek(len(self.inputs) if place else start.cursor, decliner)
+
+    def unrolled(self, roll: Roll) -> Face:
+        if self.left == 0:
+            raise Waiting
+        face = self.reckoner.cast(roll)
+        self.left = self.left and self.left - 1
+        return face
+
+    def stopped(self, refusal: Refused | None) -> None:
+        if refusal is not None:
+            raise refusal

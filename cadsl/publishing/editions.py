@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from cadsl.checking.check import editions_of
-from cadsl.comparison.amendments import rule_changes
-from cadsl.comparison.outline import resolve
+from cadsl.comparison.changed_rules import resolve, rule_changes
 from cadsl.comparison.results import RuleChange
 from cadsl.faults import Place
 from cadsl.language.resolution import Game

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cadsl.comparison.impact import Tally
-from cadsl.comparison.study import Crew, Editions, Study
+from cadsl.comparison.request import Comparison, Editions, Workers
+from cadsl.comparison.totals import Totals
 from cadsl.faults import Place, error, suggest
 from cadsl.judging.source import Source
 from cadsl.logs.lines import read_lines
@@ -43,11 +43,13 @@ def proposal_pages(
             cause = f"There is no match of {games[0]} to measure '{name}' against."
             raise error(place, cause, "Give some logs, or a folder of them.")
         for game in filter(logs.get, games):
-            study = Study.of_proposals(Editions(loader, game, [name]), [name], [])
-            tally = Tally(keep=SHOWN)
-            for compared in study.compare(logs[game], Crew(jobs), len(logs[game]), odds=True):
+            comparison = Comparison.of_proposals(Editions(loader, game, [name]), [name], [])
+            tally = Totals(keep=SHOWN)
+            for compared in comparison.compare(
+                logs[game], Workers(jobs), len(logs[game]), odds=True
+            ):
                 tally.add(compared)
-            report = proposal_page(study, study.impact(tally), "../../")
+            report = proposal_page(comparison, comparison.impact(tally), "../../")
             pages.append(Measured(game, name, f"proposals/{game}/{name}.html", report))
     return pages
 

@@ -18,6 +18,7 @@ from cadsl_engine.questions import (
     OPTIONAL,
     Answer,
     Choice,
+    Face,
     Roll,
     Waiting,
 )
@@ -52,23 +53,27 @@ class LogSource:
     ) -> None:
         self.match = match
         self.inputs = inputs
-        self.cursor = start.cursor
         self.bookmarks = [start]
         self.openings: list[Opening] | None = [] if listing else None
         self.missed: dict[int, int] = {}  # for a waived line, the forced rolls missed before it
         self.taken_at = 0  # the number of events when an input was last taken
+        self.seek(start.cursor, start.decliner)
+        self._at = match.state.columns[AT]
+        self.anytime = {v.shape: v for v in match.program.verbs.values() if v.anytime}
+        self.anytime_words = {verb.word for verb in self.anytime.values()}
+        match.restore(start.checkpoint)
+
+    def seek(self, cursor: int, decliner: str | None) -> None:
+        """Go on from this input, whatever has been taken so far."""
+        self.cursor = cursor
         self.next: Input | None = None
         self._held = 0  # inputs between the cursor and `next` that answer no question
         self._phase_at: int | None = None  # the events so far, if a phase has begun since a take
         self._look_ahead()
         # `X declines` may be meant for his roll, though an option of his came first and took it.
-        self._decliner = start.decliner
-        self._barred: tuple[str, str] | None = None
+        self.decliner = decliner
+        self.barred: tuple[str, str] | None = None
         self._together: tuple[str, ...] = ()
-        self._at = match.state.columns[AT]
-        self._anytime = {v.shape: v for v in match.program.verbs.values() if v.anytime}
-        self._anytime_words = {verb.word for verb in self._anytime.values()}
-        match.restore(start.checkpoint)
 
     def between_phases(self) -> None:
         if self.match.waivers:
@@ -77,11 +82,11 @@ class LogSource:
         since = self.cursor - self.bookmarks[-1].cursor
         due = since >= SPACING or (since and len(self.inputs) - self.cursor <= LAST_FEW)
         if due and self.next is not None:
-            bookmark = Bookmark(self.match.checkpoint(), self.cursor, self._decliner)
+            bookmark = Bookmark(self.match.checkpoint(), self.cursor, self.decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]
 
     def choose(self, choice: Choice) -> Answer | None:
-        while (entry := self._peek()) is not None:
+        while (entry := self.peek()) is not None:
             if self.match.waivers and self._interpose(entry):
                 continue
             index, shapes = 0, entry.shapes
@@ -92,7 +97,7 @@ class LogSource:
                 index += 1  # noqa: SIM113 - this loop is the hottest in a replay
             if choice.required:
                 self._catch_up()  # a fault in a ruling comes before one in the line after it
-                self._out_of_place(entry, choice)
+                self.out_of_place(entry, choice)
             if entry.word != DECLINES:
                 return None
             asked = {actor for _, actors, _ in choice.options for actor in actors}
@@ -101,7 +106,7 @@ class LogSource:
             if not for_all and entry.who not in asked:
                 return None
             self._take()
-            self._decliner = entry.who
+            self.decliner = entry.who
             # One of several who declines leaves the choice open to the rest.
             if for_all or len(asked) == 1:
                 return None
@@ -113,8 +118,8 @@ class LogSource:
             raise Waiting
         return None
 
-    def roll(self, roll: Roll) -> str | None:
-        entry = self._peek()
+    def roll(self, roll: Roll) -> Face:
+        entry = self.peek()
         together = self._together if roll.who in self._together else ()
         self._together = ()
         if entry is not None and entry.who == roll.who:
@@ -130,8 +135,8 @@ class LogSource:
                     return outcome
                 self._take()
                 return None
-        if roll.due == DECLINABLE and self._decliner == roll.who:
-            self._decliner = None
+        if roll.due == DECLINABLE and self.decliner == roll.who:
+            self.decliner = None
             return None
         if entry is None and roll.due != OPTIONAL:
             self._catch_up()
@@ -144,26 +149,26 @@ class LogSource:
         reason = f"{roll.who} must first roll {describe_roll(roll)}."
         if roll.due == DECLINABLE:
             reason += f" To give that roll up, write '{roll.who} {DECLINES}'."
-        if self._barred is not None:
-            return self._miss(roll, entry, self._barred[0], f"{self._barred[1]} {reason}")
+        if self.barred is not None:
+            return self._miss(roll, entry, self.barred[0], f"{self.barred[1]} {reason}")
         return self._miss(roll, entry, roll.rule, reason)
 
-    def unrolled(self, roll: Roll) -> str:
+    def unrolled(self, roll: Roll) -> Face:
         """The inputs ran out where a roll is due."""
         raise Waiting
 
     def next_up(self, actors: tuple[str, ...]) -> str:
         self._together = actors
-        entry = self._peek()
+        entry = self.peek()
         if entry is not None and entry.who is not None and entry.who in actors:
             return entry.who
-        return self._decliner if self._decliner and self._decliner in actors else actors[0]
+        return self.decliner if self.decliner and self.decliner in actors else actors[0]
 
     def upcoming(self, word: str) -> str | None:
         return self.next.who if self.next is not None and self.next.word == word else None
 
     def bar(self, rule: str, reason: str) -> None:
-        self._barred = self._barred or (rule, reason)
+        self.barred = self.barred or (rule, reason)
 
     def finish(self) -> None:
         """The game is over, so no input may remain."""
@@ -179,7 +184,7 @@ class LogSource:
         match.begin(inputs[cursor].line)
         self.taken_at = len(match.events)
         self.cursor = cursor = cursor + 1
-        self._decliner = self._barred = self._phase_at = None
+        self.decliner = self.barred = self._phase_at = None
         self.next = entry = inputs[cursor] if cursor < len(inputs) else None
         if match.waivers or (entry is not None and entry.word == RULING):
             self._look_ahead()
@@ -248,7 +253,7 @@ class LogSource:
             raise NextPhase
         return True
 
-    def _peek(self) -> Input | None:
+    def peek(self) -> Input | None:
         """The next input, once any that may come at any time have been dealt with."""
         if self._held and self._phase_at is not None:
             untouched = self._phase_at == len(self.match.events)
@@ -256,8 +261,8 @@ class LogSource:
                 raise NextPhase  # the same again: its question was framed on the old facts
             if untouched:
                 self._phase_at = len(self.match.events)
-        while (entry := self.next) is not None and entry.word in self._anytime_words:
-            verb = next((self._anytime[s] for s in entry.shapes if s in self._anytime), None)
+        while (entry := self.next) is not None and entry.word in self.anytime_words:
+            verb = next((self.anytime[s] for s in entry.shapes if s in self.anytime), None)
             if verb is None:
                 break
             self._take()
@@ -294,9 +299,9 @@ class LogSource:
             check_cell(self.match, verb.rule, value)
         return value
 
-    def _out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
-        if self._barred is not None:
-            raise OutOfTurn(*self._barred, entry.line)
+    def out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
+        if self.barred is not None:
+            raise OutOfTurn(*self.barred, entry.line)
         if entry.word == ROLLS:
             reason = f"No roll is due from {entry.who}."
         elif entry.word == DECLINES:

@@ -168,6 +168,13 @@ class Match:
         self.waivers.crowded.clear()
         self.begin(checkpoint.line)
 
+    def take_back(self, checkpoint: Checkpoint) -> None:
+        """A quicker `restore`, for when nothing but the events since has changed the state."""
+        since = self.events[checkpoint.events :]
+        self.state.restore_some(checkpoint.state, {e[3][0] for e in since if e[0] == SET})
+        del self.events[checkpoint.events :]
+        self.line = checkpoint.line
+
     def passes_over(self, entry: Input) -> bool:
         """Whether an input answers no question: it is a ruling, or a line that was set aside."""
         waiver = self.waivers.get(entry.line)

@@ -154,5 +154,9 @@ class Program(NamedTuple):
     timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
     reported: tuple[Reported, ...]
     switches: dict[str, bool]  # read as the rules run, so one can be flipped with no compiling
+    # For working out chances: by routine, the names of the procedures that force a roll and tell
+    # their callers at most a yes or a no; and the functions that make a number of rolls alone.
+    rolling: dict[str, str]
+    formulas: tuple[str, ...]
     flipped: dict[str, int] = {}  # noqa: RUF012 - switches taken the other way from this line on
     patch: str = ""  # definitions that replace those of the same names, as in a mutant

@@ -43,6 +43,7 @@ class State:
             self.occupants,
             self.squads,
         ]
+        self._numbers = {name: number for number, name in enumerate(self.columns)}
 
     def apply(self, name: str, key: str, value: Value) -> None:
         """Apply one `set` event."""
@@ -68,3 +69,9 @@ class State:
         for table, saved in zip(self._tables, snapshot, strict=True):
             table.clear()
             table.update(saved)
+
+    def restore_some(self, snapshot: Snapshot, columns: set[str]) -> None:
+        numbers = [self._numbers[name] for name in columns]
+        for number in numbers if INDEXED.isdisjoint(columns) else (*numbers, -2, -1):
+            self._tables[number].clear()
+            self._tables[number].update(snapshot[number])

@@ -3,10 +3,10 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from cadsl.comparison.faces import carried
 
 from brute_force import both_ways
-from cadsl.comparison.faces import carried
-from cadsl.comparison.paired import student, summarise
+from cadsl.comparison.bot_matches import student, summarise
 from cadsl.judging.narration import statistics
 from cadsl.judging.replay import open_log, play_through
 from cadsl.odds.due_rolls import chances
@@ -38,11 +38,11 @@ def test_the_jackpot_on_a_shot_equals_an_independent_calculation(shooting, savin
         f"keeper A1 at 18,0 saving {saving} handling 3",
         "ball: H9\nH9 shoot 19,0\nH9 rolls 1",  # the die that fell must make no difference
     )
-    ledger = compare("season-7", "no-jackpot", text, odds=True).ledger
+    expectations = compare("season-7", "no-jackpot", text, odds=True).expectations
     expected = tuple(chance_of_a_goal(shooting, saving, faces) for faces in (JACKPOT, PLAIN))
-    assert ledger.total.shifts["Goals", ""] == expected
-    assert ledger.by_rating["shot", "shooting", shooting].shifts["Goals", "for"] == expected
-    assert ledger.by_rating["save", "saving", saving].shifts["Goals", "against"] == expected
+    assert expectations.total.shifts["Goals", ""] == expected
+    assert expectations.by_rating["shot", "shooting", shooting].shifts["Goals", "for"] == expected
+    assert expectations.by_rating["save", "saving", saving].shifts["Goals", "against"] == expected
 
 
 def by_enumeration(text, overlays):
@@ -89,7 +89,7 @@ PLAYS = {
 )
 def test_the_short_cuts_agree_with_trying_every_face(play, proposal):
     text = log_of(CROWD, PLAYS[play])
-    shifts = compare("season-7", proposal, text, odds=True).ledger.total.shifts
+    shifts = compare("season-7", proposal, text, odds=True).expectations.total.shifts
     before, after = by_enumeration(text, []), by_enumeration(text, [proposal])
     assert before != after
     for title in before:
@@ -131,14 +131,16 @@ def test_rolls_by_many_pieces_do_not_multiply():
     )
     compared = compare("original", "roll-under", text, odds=True, game="d20-football")
     assert (compared.notes, compared.unreckoned) == ((), 0)
-    assert compared.ledger.total.opportunities == 1
+    assert compared.expectations.total.opportunities == 1
 
 
 def test_every_opportunity_of_a_match_is_reckoned():
     text = bot_log(1, lines=400)
     compared = compare("season-7", "no-jackpot", text, odds=True)
     tackles = sum(line.split()[1:2] == ["tackle"] for line in text.splitlines())
-    rolls = sum(a.opportunities for k, a in compared.ledger.by_rating.items() if k[1] == "tackling")
+    rolls = sum(
+        a.opportunities for k, a in compared.expectations.by_rating.items() if k[1] == "tackling"
+    )
     assert compared.unreckoned == 0
     assert rolls >= tackles > 1
 

@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
+from cadsl.judging.fact_odds import odds
 from cadsl.judging.replay import open_log
-from cadsl.odds.due_rolls import odds
 from support import shipped
 
 STAR = "*"

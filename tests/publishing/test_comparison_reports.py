@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 from markupsafe import Markup
 
-from cadsl.comparison.impact import Tally
-from cadsl.comparison.ledger import Shift
-from cadsl.comparison.paired import Effect, Simulated
+from cadsl.comparison.bot_matches import Effect, Simulated
+from cadsl.comparison.results import Shift
+from cadsl.comparison.totals import Totals
 from cadsl.faults import InputError
 from cadsl.publishing.editions import Family
 from cadsl.publishing.proposal_pages import proposal_pages
@@ -66,9 +66,9 @@ def test_html_comes_as_well_as_json_and_never_replaces_a_log(tmp_path):
 
 
 def test_bars_are_in_proportion_about_the_middle():
-    tally = Tally()
+    tally = Totals()
     for name, before, after in (("Up", 10, 11), ("Down", 5, 4), ("Same", 3, 3)):
-        tally.ledger.total.add((name, ""), Shift(Fraction(before), Fraction(after)))
+        tally.expectations.total.add((name, ""), Shift(Fraction(before), Fraction(after)))
     assert shift_bars(tally) == [Bar("Up", "+10.0%", 50, 25), Bar("Down", "-20.0%", 0, 50)]
     effects = Effect("Sure", 10, 13, 3, 2, 4), Effect("Luck", 5, 5, 0, -1, 1)
     assert interval_bars(Simulated(1, 9, 0, (*effects, Effect("Never", 0, 0, 0, 0, 0)))) == [

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from cadsl.comparison.paired import Effect, Simulated
+from cadsl.comparison.bot_matches import Effect, Simulated
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.stage import board_view
 from cadsl.publishing.reports.match import match_report

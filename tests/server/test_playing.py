@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from board_support import DISPUTE, taken_apart
+from cadsl.judging.fact_odds import odds
 from cadsl.judging.replay import judge, open_log
-from cadsl.odds.due_rolls import odds
 from cadsl_engine.values import show
 from store_support import problems
 from support import ROOT, shipped

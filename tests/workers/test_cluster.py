@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from cadsl.comparison.study import Crew, Editions, Study
+from cadsl.comparison.request import Comparison, Editions, Workers
 from cadsl.faults import InputError
 from cadsl.judging.source import Source
 from cadsl.workers import ordered_map
@@ -29,7 +29,7 @@ def cluster():
 def test_workers_need_no_files_and_one_may_be_lost(cluster, tmp_path):
     file = tmp_path / "plain.cadsl"
     file.write_text('proposal plain "P"\namend dice because "R.":\n    die standard = 1 to 6\n')
-    study = Study.of_proposals(Editions(shipped(), GAME, [file]), [file], [])
+    comparison = Comparison.of_proposals(Editions(shipped(), GAME, [file]), [file], [])
     file.unlink()
     logs = [
         Source(f"{number}.match", log_of(TACKLE, f"A4 rolls *\nH8 rolls {number % 5 + 2}"))
@@ -37,12 +37,12 @@ def test_workers_need_no_files_and_one_may_be_lost(cluster, tmp_path):
     ]
     with distributed.Client(cluster, set_as_default=False) as client:
         victim, *_ = client.run(os.getpid).values()
-    results = study.compare(logs, Crew(scheduler=cluster.scheduler_address), odds=True)
+    results = comparison.compare(logs, Workers(scheduler=cluster.scheduler_address), odds=True)
     spread = [next(results) for _ in range(5)]
     os.kill(victim, signal.SIGKILL)
     spread += results
     assert all(each.incidents for each in spread)
-    assert spread == list(study.compare(logs, Crew(jobs=1), odds=True))
+    assert spread == list(comparison.compare(logs, Workers(jobs=1), odds=True))
 
 
 def test_a_failure_on_a_worker_is_raised_here(cluster):

@@ -49,12 +49,12 @@ def command(
 
     Example: cadsl diff season-5 season-6 dispute.match
     """
-    from cadsl.comparison.amendments import rules_of
-    from cadsl.comparison.impact import Tally
-    from cadsl.comparison.study import Crew, Editions, Study, choices_in
+    from cadsl.comparison.changed_rules import rules_of
+    from cadsl.comparison.request import Comparison, Editions, Workers, choices_in
+    from cadsl.comparison.totals import Totals
     from cadsl.comparison.views.as_csv import diff_csv
     from cadsl.comparison.views.as_json import diff_json
-    from cadsl.comparison.views.differences import diff_report
+    from cadsl.comparison.views.diff import diff_report
 
     view.one_format(as_json, as_markdown, as_csv)
     check_page(html)
@@ -65,9 +65,17 @@ def command(
     )
     chosen = [*one, *other]
     editions = Editions(loader, game or view.game_for(loader, chosen, logs, db), chosen)
-    study, tally = Study.of_versions(editions, one, other), Tally(MAX_DRAWN if html else 0)
-    rules, changes = (rules_of(study.books[0]), rules_of(study.books[1])), study.changes()
-    with closing(view.follow(study, logs, db, Crew(jobs, scheduler), tally, odds=False)) as found:
+    comparison, tally = (
+        Comparison.of_versions(editions, one, other),
+        Totals(MAX_DRAWN if html else 0),
+    )
+    rules, changes = (
+        (rules_of(comparison.books[0]), rules_of(comparison.books[1])),
+        comparison.changes(),
+    )
+    with closing(
+        view.follow(comparison, logs, db, Workers(jobs, scheduler), tally, odds=False)
+    ) as found:
         if as_json:
             view.write(diff_json(rules, changes, found, tally))
         elif as_csv:
@@ -78,5 +86,5 @@ def command(
     if html:
         from cadsl.publishing.reports.comparison import diff_page
 
-        save_page(html, diff_page(study, changes, tally))
+        save_page(html, diff_page(comparison, changes, tally))
     raise typer.Exit(2 if tally.skipped else 0)

@@ -34,8 +34,8 @@ def command(
 
     Example: cadsl draft steal --out steal-on-eight.cadsl
     """
+    from cadsl.comparison.changed_rules import resolve
     from cadsl.comparison.drafting import draft
-    from cadsl.comparison.outline import resolve
     from cadsl.versions.fitting import mark_of
     from cadsl.workers import Parcel
 

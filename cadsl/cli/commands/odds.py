@@ -9,8 +9,8 @@ import typer
 from cadsl.cli import options
 from cadsl.cli.output import say, wrapped
 from cadsl.cli.sources import Db, open_source
+from cadsl.judging.fact_odds import Odds, odds
 from cadsl.judging.narration import tell_opening
-from cadsl.odds.due_rolls import Odds, odds
 
 
 def command(

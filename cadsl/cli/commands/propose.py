@@ -51,8 +51,8 @@ def command(
 
     Example: cadsl propose no-jackpot matches/ --simulate 200
     """
-    from cadsl.comparison.impact import Tally
-    from cadsl.comparison.study import Crew, Editions, Study, choices_in
+    from cadsl.comparison.request import Comparison, Editions, Workers, choices_in
+    from cadsl.comparison.totals import Totals
     from cadsl.comparison.views.as_csv import proposal_csv
     from cadsl.comparison.views.as_json import proposal_json
     from cadsl.comparison.views.proposal import proposal_report
@@ -67,17 +67,19 @@ def command(
     editions = Editions(loader, game or view.game_for(loader, chosen, logs, db), chosen)
     proposed += [name for name in logs if name in editions and not os.path.lexists(name)]
     logs = [name for name in logs if name not in proposed]
-    study, tally = Study.of_proposals(editions, proposed, base), Tally(keep=top)
+    comparison, tally = Comparison.of_proposals(editions, proposed, base), Totals(keep=top)
     if not logs and not simulate:
         hint = "Give it logs or a folder of them, or have bots play with --simulate 200."
         raise error(Place(proposal), "There is nothing to test this on.", hint)
-    crew = Crew(jobs, scheduler)
-    deque(view.follow(study, logs, db, crew, tally, odds=True), maxlen=0)
-    impact = study.impact(tally, study.simulate(simulate, seed, crew) if simulate else None)
+    workers = Workers(jobs, scheduler)
+    deque(view.follow(comparison, logs, db, workers, tally, odds=True), maxlen=0)
+    impact = comparison.impact(
+        tally, comparison.simulate(simulate, seed, workers) if simulate else None
+    )
     if html:  # first, since a reader that closes the pipe ends the command
         from cadsl.publishing.reports.comparison import proposal_page
 
-        save_page(html, proposal_page(study, impact).html)
+        save_page(html, proposal_page(comparison, impact).html)
     if as_json:
         typer.echo(json.dumps(proposal_json(impact)))
     elif as_csv:

@@ -5,10 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from cadsl.comparison.impact import Impact
-from cadsl.comparison.ledger import Shift
-from cadsl.comparison.results import Compared, Incident, RuleChange
-from cadsl.comparison.views.differences import told
+from cadsl.comparison.results import Compared, Difference, RuleChange, Shift
+from cadsl.comparison.totals import Impact
+from cadsl.comparison.views.diff import told
 from cadsl.comparison.views.proposal import limits
 
 Row = dict[str, str | int | float | Fraction | None]
@@ -31,7 +30,7 @@ def proposal_csv(impact: Impact) -> Iterator[str]:
 
 
 def _proposal(impact: Impact) -> Iterator[Row]:
-    tally, ledger = impact.recorded, impact.recorded.ledger
+    tally, expectations = impact.recorded, impact.recorded.expectations
     yield from map(_rule, impact.changes)
     counts = {
         "matches": tally.matches,
@@ -46,9 +45,9 @@ def _proposal(impact: Impact) -> Iterator[Row]:
     for name, count in counts.items():
         yield {"row": "count", "measure": name, "count": count}
     yield from map(_incident, tally.telling)
-    for (measure, _), shift in sorted(ledger.total.shifts.items()):
-        yield _shift("expected", measure, ledger.total.opportunities, shift)
-    for (purpose, attribute, rating), account in sorted(ledger.by_rating.items()):
+    for (measure, _), shift in sorted(expectations.total.shifts.items()):
+        yield _shift("expected", measure, expectations.total.opportunities, shift)
+    for (purpose, attribute, rating), account in sorted(expectations.by_rating.items()):
         for (measure, whose), shift in sorted(account.shifts.items()):
             roller: Row = {
                 "purpose": purpose,
@@ -76,7 +75,7 @@ def _rule(change: RuleChange) -> Row:
     }
 
 
-def _incident(incident: Incident) -> Row:
+def _incident(incident: Difference) -> Row:
     reasons = [each.reason for each in incident.amendments if each.rule == incident.rule]
     return {
         "row": "incident",

@@ -4,17 +4,19 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cadsl.comparison.impact import Impact, Tally
-from cadsl.comparison.ledger import Shift
-from cadsl.comparison.paired import CONFIDENCE, Simulated
-from cadsl.comparison.results import Compared, Incident, Outcome, RuleChange, Rules
+from cadsl.comparison.bot_matches import CONFIDENCE, Simulated
+from cadsl.comparison.results import Compared, Difference, Ending, RuleChange, RulesNamed, Shift
+from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.views.proposal import limits
 
 Json = dict[str, Any]
 
 
 def diff_json(
-    rules: tuple[Rules, Rules], changes: list[RuleChange], logs: Iterable[Compared], tally: Tally
+    rules: tuple[RulesNamed, RulesNamed],
+    changes: list[RuleChange],
+    logs: Iterable[Compared],
+    tally: Totals,
 ) -> Iterator[str]:
     """One object, in pieces, so that no list of incidents has to be held."""
     head = _versions(*rules) | {"rules": [_rule(change) for change in changes]}
@@ -26,7 +28,7 @@ def diff_json(
 
 
 def proposal_json(impact: Impact) -> Json:
-    tally, ledger = impact.recorded, impact.recorded.ledger
+    tally, expectations = impact.recorded, impact.recorded.expectations
     return {
         "proposals": impact.proposals,
         "title": impact.title,
@@ -34,10 +36,12 @@ def proposal_json(impact: Impact) -> Json:
         "rules": [_rule(change) for change in impact.changes],
         **_counts(tally),
         "incidents": [_incident(incident) for incident in tally.telling],
-        "opportunities": ledger.total.opportunities,
-        "opportunities_changed": ledger.moved,
+        "opportunities": expectations.total.opportunities,
+        "opportunities_changed": expectations.moved,
         "opportunities_unreckoned": tally.unreckoned,
-        "expected": {key[0]: _shift(shift) for key, shift in sorted(ledger.total.shifts.items())},
+        "expected": {
+            key[0]: _shift(shift) for key, shift in sorted(expectations.total.shifts.items())
+        },
         "by_attribute": [
             {
                 "purpose": purpose,
@@ -49,18 +53,18 @@ def proposal_json(impact: Impact) -> Json:
                     for (measure, whose), shift in sorted(account.shifts.items())
                 ],
             }
-            for (purpose, attribute, rating), account in sorted(ledger.by_rating.items())
+            for (purpose, attribute, rating), account in sorted(expectations.by_rating.items())
         ],
         "simulated": impact.simulated and _simulated(impact.simulated),
         "limits": limits(tally),
     }
 
 
-def _versions(before: Rules, after: Rules) -> Json:
+def _versions(before: RulesNamed, after: RulesNamed) -> Json:
     return {"game": before.game, "before": before.label, "after": after.label}
 
 
-def _counts(tally: Tally) -> Json:
+def _counts(tally: Totals) -> Json:
     return {
         "matches": tally.matches,
         "matches_by_bots": tally.by_bots,
@@ -92,7 +96,7 @@ def _rule(change: RuleChange) -> Json:
     }
 
 
-def _incident(incident: Incident) -> Json:
+def _incident(incident: Difference) -> Json:
     return {
         "file": incident.file,
         "line": incident.line,
@@ -108,7 +112,7 @@ def _incident(incident: Incident) -> Json:
     }
 
 
-def _outcome(outcome: Outcome) -> Json:
+def _outcome(outcome: Ending) -> Json:
     return {
         "rules": outcome.rules.label,
         "summary": outcome.summary,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 
-class Heading(NamedTuple):
+class Title(NamedTuple):
     text: str
     level: int = 2
 
@@ -14,7 +14,7 @@ class Paragraph(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
+class Bullet(NamedTuple):
     """An item of a list. `code` is shown as it is written."""
 
     text: str
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     code: str = ""
 
 
-class Table(NamedTuple):
+class NumberTable(NamedTuple):
     """All but the first column hold numbers."""
 
     head: tuple[str, ...]
@@ -40,23 +40,25 @@ class Table(NamedTuple):
         ]
 
 
-Block = Heading | Paragraph | Entry | Table
+ReportBlock = Title | Paragraph | Bullet | NumberTable
 
 # Also whatever a forum would turn into a mention, a link or a picture.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#@$]|(?<=\w):(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]")
 
 
-def markdown(blocks: Iterable[Block]) -> Iterator[str]:
-    previous: Block | None = None
+def markdown(blocks: Iterable[ReportBlock]) -> Iterator[str]:
+    previous: ReportBlock | None = None
     for block in blocks:
-        if previous is not None and not (isinstance(block, Entry) and isinstance(previous, Entry)):
+        if previous is not None and not (
+            isinstance(block, Bullet) and isinstance(previous, Bullet)
+        ):
             yield ""
         previous = block
-        if isinstance(block, Heading):
+        if isinstance(block, Title):
             yield f"{'#' * block.level} {_plain(block.text)}"
         elif isinstance(block, Paragraph):
             yield _plain(block.text)
-        elif isinstance(block, Entry):
+        elif isinstance(block, Bullet):
             yield f"- {_plain(block.text)}"
             yield from (f"  - {_plain(detail)}" for detail in block.details)
             if block.code:

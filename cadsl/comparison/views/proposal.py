@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
 
-from cadsl.comparison.impact import Impact, Tally
-from cadsl.comparison.ledger import FOR, Account, Ledger
-from cadsl.comparison.paired import CONFIDENCE, Simulated
-from cadsl.comparison.views.blocks import Block, Entry, Heading, Paragraph, Table
-from cadsl.comparison.views.differences import counted, incident_entry, remarks, rule_entry
+from cadsl.comparison.bot_matches import CONFIDENCE, Simulated
+from cadsl.comparison.results import FOR, Expectations, ShiftSums
+from cadsl.comparison.totals import Impact, Totals
+from cadsl.comparison.views.blocks import Bullet, NumberTable, Paragraph, ReportBlock, Title
+from cadsl.comparison.views.diff import counted, incident_entry, remarks, rule_entry
 from cadsl_engine.values import listed
 
 MAX_MEASURES = 3  # in a table by attribute
@@ -16,8 +16,8 @@ MAX_RATINGS = 6
 VISIBLE = Fraction(1, 20)  # the least change that one decimal place shows
 
 
-def proposal_report(impact: Impact) -> Iterator[Block]:
-    yield Heading(f"Proposal: {impact.title}", 1)
+def proposal_report(impact: Impact) -> Iterator[ReportBlock]:
+    yield Title(f"Proposal: {impact.title}", 1)
     yield from (rule_entry(change, full=False) for change in impact.changes)
     if not any(change.logic for change in impact.changes):
         yield Paragraph("It changes no logic, so it can change no outcome.")
@@ -28,12 +28,12 @@ def proposal_report(impact: Impact) -> Iterator[Block]:
     if impact.simulated is not None:
         yield from simulated_blocks(impact.simulated, impact)
     if tally.matches or tally.skipped:
-        yield Heading("Limits")
-        yield from map(Entry, limits(tally))
+        yield Title("Limits")
+        yield from map(Bullet, limits(tally))
         yield from remarks(tally)
 
 
-def limits(tally: Tally) -> list[str]:
+def limits(tally: Totals) -> list[str]:
     found = [
         "Players would have chosen differently under other rules. The figures from the logs keep"
         " their choices as they were.",
@@ -57,7 +57,7 @@ def limits(tally: Tally) -> list[str]:
     return found
 
 
-def _most_moved(accounts: list[Account]) -> list[tuple[str, str]]:
+def _most_moved(accounts: list[ShiftSums]) -> list[tuple[str, str]]:
     """The measures to show for one attribute, each for the roller's side or against it."""
     moved: dict[tuple[str, str], Fraction] = {}
     for account in accounts:
@@ -69,13 +69,13 @@ def _most_moved(accounts: list[Account]) -> list[tuple[str, str]]:
     return [key for key in ranked if key in first.values()][:MAX_MEASURES]
 
 
-def _share(tally: Tally) -> str:
+def _share(tally: Totals) -> str:
     return "all" if tally.by_bots == tally.matches else f"{tally.by_bots:,}"
 
 
-def recorded_blocks(tally: Tally) -> Iterator[Block]:
+def recorded_blocks(tally: Totals) -> Iterator[ReportBlock]:
     bots = f" ({_share(tally)} played by bots)" * bool(tally.by_bots)
-    yield Heading(f"In {counted(tally.matches, 'recorded match', 'recorded matches')}{bots}")
+    yield Title(f"In {counted(tally.matches, 'recorded match', 'recorded matches')}{bots}")
     against = f"Compared with {listed(list(tally.baselines))}"
     if not tally.in_play:
         yield Paragraph(f"{against}, the change never came into play.")
@@ -86,11 +86,11 @@ def recorded_blocks(tally: Tally) -> Iterator[Block]:
         f" {counted(tally.matches_in_play, 'match', 'matches')}. {_flips(tally)}"
     )
     if tally.telling:
-        yield Heading("The most telling incidents", 3)
+        yield Title("The most telling incidents", 3)
         yield from (incident_entry(each, ("Now", "Proposed")) for each in tally.telling)
 
 
-def _flips(tally: Tally) -> str:
+def _flips(tally: Totals) -> str:
     told = "With the same choices and dice, no outcome is sure to flip."
     if tally.flips:
         flips = counted(tally.flips, "outcome flips", "outcomes flip")
@@ -106,17 +106,17 @@ def _flips(tally: Tally) -> str:
     return told
 
 
-def chance_blocks(tally: Tally) -> Iterator[Block]:
-    ledger = tally.ledger
-    if not ledger.total.opportunities:
+def chance_blocks(tally: Totals) -> Iterator[ReportBlock]:
+    expectations = tally.expectations
+    if not expectations.total.opportunities:
         return
-    yield Heading("The exact chances")
-    opportunities = counted(ledger.total.opportunities, "opportunity", "opportunities")
-    if not ledger.moved:
+    yield Title("The exact chances")
+    opportunities = counted(expectations.total.opportunities, "opportunity", "opportunities")
+    if not expectations.moved:
         yield Paragraph(f"No statistic's chances change at any of the {opportunities}.")
         return
     yield Paragraph(
-        f"The chances change at {ledger.moved:,} of {opportunities} to use the rule. Over every"
+        f"The chances change at {expectations.moved:,} of {opportunities} to use the rule. Over every"
         " way that the dice could have fallen, this is what those opportunities add up to."
     )
     rows = [
@@ -127,15 +127,15 @@ def chance_blocks(tally: Tally) -> Iterator[Block]:
             _signed(shift.change),
             _signed(shift.change / tally.matches),
         )
-        for (measure, _), shift in sorted(ledger.total.shifts.items())
+        for (measure, _), shift in sorted(expectations.total.shifts.items())
         if shift.change
     ]
     if rows:
-        yield Table(("Expected", "now", "proposed", "change", "per match"), rows)
+        yield NumberTable(("Expected", "now", "proposed", "change", "per match"), rows)
     else:
         yield Paragraph("What one side gains the other loses, so no total changes.")
-    if tables := list(_by_attribute(ledger)):
-        yield Heading("Who gains", 3)
+    if tables := list(_by_attribute(expectations)):
+        yield Title("Who gains", 3)
         yield Paragraph(
             "The change in every 100 opportunities, by the rating of whoever rolls. Each row is"
             " for the roller's own side or for the other."
@@ -143,9 +143,11 @@ def chance_blocks(tally: Tally) -> Iterator[Block]:
         yield from tables
 
 
-def _by_attribute(ledger: Ledger) -> Iterator[Table]:
-    for (purpose, attribute), group in groupby(sorted(ledger.by_rating), key=lambda key: key[:2]):
-        accounts = _banded({key[2]: ledger.by_rating[key] for key in group})
+def _by_attribute(expectations: Expectations) -> Iterator[NumberTable]:
+    for (purpose, attribute), group in groupby(
+        sorted(expectations.by_rating), key=lambda key: key[:2]
+    ):
+        accounts = _banded({key[2]: expectations.by_rating[key] for key in group})
         rows = []
         for key in _most_moved(list(accounts.values())):
             changes = [_per_hundred(account, key) for account in accounts.values()]
@@ -155,32 +157,32 @@ def _by_attribute(ledger: Ledger) -> Iterator[Table]:
         if rows:
             counts = (f"{account.opportunities:,}" for account in accounts.values())
             head = f"{purpose[0].upper()}{purpose[1:]}, by {attribute}", *accounts
-            yield Table(head, [*rows, ("Opportunities", *counts)])
+            yield NumberTable(head, [*rows, ("Opportunities", *counts)])
 
 
-def _banded(accounts: dict[int, Account]) -> dict[str, Account]:
+def _banded(accounts: dict[int, ShiftSums]) -> dict[str, ShiftSums]:
     """Ratings that are too many for one table go in bands of equal width."""
     if len(accounts) <= MAX_RATINGS:
         return {str(rating): account for rating, account in accounts.items()}
     lowest, highest = min(accounts), max(accounts)
     width = (highest - lowest) // MAX_RATINGS + 1
-    bands: dict[str, Account] = {}
+    bands: dict[str, ShiftSums] = {}
     for rating, account in accounts.items():
         first = rating - (rating - lowest) % width
         last = min(first + width - 1, highest)
-        bands.setdefault(f"{first}-{last}" if last > first else str(first), Account()).merge(
+        bands.setdefault(f"{first}-{last}" if last > first else str(first), ShiftSums()).merge(
             account
         )
     return bands
 
 
-def _per_hundred(account: Account, key: tuple[str, str]) -> Fraction:
+def _per_hundred(account: ShiftSums, key: tuple[str, str]) -> Fraction:
     change = account.shifts[key].change if key in account.shifts else Fraction(0)
     return 100 * change / account.opportunities
 
 
-def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[Block]:
-    yield Heading("Whole matches, played by bots")
+def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBlock]:
+    yield Title("Whole matches, played by bots")
     yield Paragraph(
         f"{counted(simulated.pairs, 'pair')} of matches under {impact.before.label} and"
         f" {impact.after.label}, each pair from one seed, starting at {simulated.first_seed}."
@@ -203,7 +205,7 @@ def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[Block]:
     ]
     if rows:
         interval = f"{CONFIDENCE:.0%} interval"
-        yield Table(("Per match", "now", "proposed", "change", interval, "beyond luck"), rows)
+        yield NumberTable(("Per match", "now", "proposed", "change", interval, "beyond luck"), rows)
         yield Paragraph(
             "A change is beyond luck if its interval leaves out 0, though one row in twenty will"
             " do that by chance. Four times the matches make an interval half as wide."

@@ -4,7 +4,7 @@ from collections import deque
 
 from markupsafe import Markup
 
-from cadsl.comparison.results import Columns, Incident
+from cadsl.comparison.results import Columns, Difference
 from cadsl.drawing import stage
 from cadsl.drawing.layout import layout
 from cadsl.drawing.scene import TABLE, Path, Spot, View, around
@@ -19,7 +19,7 @@ LEAST, MOST = (13, 7), (19, 12)  # cells across and down
 NEAR = 7  # cells
 
 
-def two_boards(incident: Incident, programs: tuple[Program, Program], title: str) -> list[Markup]:
+def two_boards(incident: Difference, programs: tuple[Program, Program], title: str) -> list[Markup]:
     """Both show the same cells, and mark those where the two ends differ."""
     if incident.before is None or incident.after is None:
         return []
@@ -47,7 +47,7 @@ def two_boards(incident: Incident, programs: tuple[Program, Program], title: str
     return boards
 
 
-def _action(incident: Incident, match: Match) -> tuple[list[Path], list[Spot | None]]:
+def _action(incident: Difference, match: Match) -> tuple[list[Path], list[Spot | None]]:
     """The paths drawn and the cells named by what was chosen before the two could part."""
     paths: list[Path] = []
     spots: list[Spot | None] = []

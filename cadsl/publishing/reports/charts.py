@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cadsl.comparison.impact import Tally
-from cadsl.comparison.paired import Effect, Simulated
+from cadsl.comparison.bot_matches import Effect, Simulated
+from cadsl.comparison.totals import Totals
 
 
 class Bar(NamedTuple):
@@ -17,11 +17,11 @@ class Bar(NamedTuple):
     clear: bool = True
 
 
-def shift_bars(tally: Tally) -> list[Bar]:
+def shift_bars(tally: Totals) -> list[Bar]:
     """Each expected total's change, as a share of its present value."""
     shifts = {
         measure: (float(shift.change / (abs(shift.before) or abs(shift.after))), shift)
-        for (measure, _), shift in tally.ledger.total.shifts.items()
+        for (measure, _), shift in tally.expectations.total.shifts.items()
         if shift.change
     }
     most = max((abs(share) for share, _ in shifts.values()), default=1)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from cadsl.comparison.impact import Impact, Tally
-from cadsl.comparison.results import Incident, Outcome, RuleChange
-from cadsl.comparison.study import Study
-from cadsl.comparison.views import differences as wording
+from cadsl.comparison.request import Comparison
+from cadsl.comparison.results import Difference, Ending, RuleChange
+from cadsl.comparison.totals import Impact, Totals
+from cadsl.comparison.views import diff as wording
 from cadsl.comparison.views import proposal
-from cadsl.comparison.views.blocks import Block, Table
+from cadsl.comparison.views.blocks import NumberTable, ReportBlock
 from cadsl.language.prose import plain
 from cadsl.publishing.reports import charts
 from cadsl.publishing.reports.boards import two_boards
@@ -26,18 +26,18 @@ from cadsl_engine.errors import RuleFault
 class Flip(NamedTuple):
     """Each of the `ends` is an outcome with its board."""
 
-    incident: Incident
+    incident: Difference
     file: str
-    ends: list[tuple[Outcome, Markup]]
+    ends: list[tuple[Ending, Markup]]
 
 
-def proposal_page(study: Study, impact: Impact, root: str | None = None) -> Report:
-    tally, editions = impact.recorded, study.books[1].editions
+def proposal_page(comparison: Comparison, impact: Impact, root: str | None = None) -> Report:
+    tally, editions = impact.recorded, comparison.books[1].editions
     simulated = impact.simulated
     summary = f"A proposal, against {impact.before.label}"
     html, cites = _page(
         "proposal",
-        study,
+        comparison,
         root,
         impact.changes,
         tally,
@@ -53,23 +53,26 @@ def proposal_page(study: Study, impact: Impact, root: str | None = None) -> Repo
     return Report(impact.title, summary, html, tuple(w for each in cites for w in each.cites))
 
 
-def diff_page(study: Study, changes: list[RuleChange], tally: Tally) -> str:
+def diff_page(comparison: Comparison, changes: list[RuleChange], tally: Totals) -> str:
     # The most telling were kept, and are shown in the order of play.
     shown = sorted(tally.telling, key=lambda incident: (incident.file, incident.line))
-    before, after = study.books
+    before, after = comparison.books
     title = f"From {before.label} to {after.label}"
-    return _page("diff", study, None, changes, replace(tally, telling=shown), title=title)[0]
+    return _page("diff", comparison, None, changes, replace(tally, telling=shown), title=title)[0]
 
 
 def _page(
     template: str,
-    study: Study,
+    comparison: Comparison,
     root: str | None,
     changes: list[RuleChange],
-    tally: Tally,
+    tally: Totals,
     **values: Any,
 ) -> tuple[str, Sequence[Citations]]:
-    old, new = Citations(study.books[0], root, "old-rule"), Citations(study.books[1], root)
+    old, new = (
+        Citations(comparison.books[0], root, "old-rule"),
+        Citations(comparison.books[1], root),
+    )
     html = render(
         f"reports/{template}.html",
         root=root,
@@ -77,7 +80,7 @@ def _page(
         new=new,
         changes=changes,
         tally=tally,
-        flips=[_flip(study, each, number) for number, each in enumerate(tally.telling, 1)],
+        flips=[_flip(comparison, each, number) for number, each in enumerate(tally.telling, 1)],
         remarks=list(wording.remarks(tally)),
         wording=wording,
         plain=_unwrapped,
@@ -89,9 +92,9 @@ def _page(
     return html, (old, new)
 
 
-def _flip(study: Study, incident: Incident, number: int) -> Flip:
+def _flip(comparison: Comparison, incident: Difference, number: int) -> Flip:
     outcomes = [each for each in (incident.before, incident.after) if each]
-    old, new = (study.parcel.load(*each.rules[:3]).program for each in outcomes)
+    old, new = (comparison.parcel.load(*each.rules[:3]).program for each in outcomes)
     try:
         boards = two_boards(incident, (old, new), f"The end of incident {number}")
     except RuleFault:  # a `draw` line need not suit a position that other rules led to
@@ -104,11 +107,11 @@ def _unwrapped(text: str) -> str:
     return re.sub(r"(?<!\n)\n(?![\n|]|- )", " ", plain(text))
 
 
-def _kind_of(block: Block) -> str:
+def _kind_of(block: ReportBlock) -> str:
     return type(block).__name__.lower()
 
 
-def _shades(table: Table) -> dict[str, int]:
+def _shades(table: NumberTable) -> dict[str, int]:
     """For each cell that is a change, its size as a percentage of the table's largest."""
     cells: Iterable[str] = (cell for row in table.rows for cell in row[1:])
     sizes = {c: abs(float(c.replace(",", ""))) for c in cells if c[0] in "+-" and " " not in c}

@@ -1,22 +1,20 @@
 """What the dice should have brought: each attempt's exact chance, and how each side rolled."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.due_rolls import chances
 from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import ROLLED, RawEvent, Rolled
+from cadsl_engine.events import ROLLED, Rolled
 from cadsl_engine.inputs import ROLLS
-from cadsl_engine.observer import Observer
-from cadsl_engine.odds import TooManyOutcomes
 from cadsl_engine.play import Play
 from cadsl_engine.program import Reported
-from cadsl_engine.questions import Waiting
 from cadsl_engine.state import SIDE
 
 MAX_OUTCOMES = 20_000  # of one attempt: enough for five dice of seven faces
@@ -58,27 +56,14 @@ def expected(
         try:
             if refusal := play.extend([*held, *inputs[fed:stop]]):
                 raise refusal
-            play.match.observe(_UpToMiss(record.misses, play.inputs[-1].line if play.inputs else 0))
-            ends = chances(play, partial(tally, declared=score), MAX_OUTCOMES, merge=True)
+            ends = chances(play, partial(tally, declared=score), MAX_OUTCOMES, until=record.misses)
         except _OBSTACLES:
             found.append(None)
         else:
             mean = sum((end[place] * chance for end, chance in ends.items()), Fraction(0))
             found.append(mean - tally(before, score)[place])
-        play.match.observe(None)
         fed = stop
     return found
-
-
-class _UpToMiss(Observer):
-    """Past the last input, play goes no further than a miss."""
-
-    def __init__(self, misses: Collection[str], last_line: int) -> None:
-        self.misses, self.last_line = misses, last_line
-
-    def event(self, event: RawEvent) -> None:
-        if event[0] in self.misses and event[2] == self.last_line:
-            raise Waiting
 
 
 def throws(record: Record) -> list[Throws]:

@@ -38,7 +38,7 @@ class Simulated(NamedTuple):
     effects: tuple[Effect, ...]
 
 
-class Twins(NamedTuple):
+class PairedSeries(NamedTuple):
     before: Series
     after: Series
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from cadsl.comparison.impact import Tally
-from cadsl.comparison.results import Amendment, Compared, Incident, Outcome, RuleChange, Rules
-from cadsl.comparison.views.blocks import Block, Entry, Heading, Paragraph
+from cadsl.comparison.results import Amendment, Compared, Difference, Ending, RuleChange, RulesNamed
+from cadsl.comparison.totals import Totals
+from cadsl.comparison.views.blocks import Bullet, Paragraph, ReportBlock, Title
 from cadsl.language.prose import plain
 from cadsl_engine.values import listed
 
@@ -27,24 +27,24 @@ def counted(number: int, thing: str, things: str = "") -> str:
 
 
 def diff_report(
-    rules: tuple[Rules, Rules],
+    rules: tuple[RulesNamed, RulesNamed],
     changes: list[RuleChange],
     logs: Iterable[Compared] | None,
-    tally: Tally,
+    tally: Totals,
     *,
     full: bool,
-) -> Iterator[Block]:
+) -> Iterator[ReportBlock]:
     """`tally` is read once `logs` has run out, so it may be filled as they pass."""
-    yield Heading(f"From {rules[0].label} to {rules[1].label}", 1)
+    yield Title(f"From {rules[0].label} to {rules[1].label}", 1)
     if not changes:
         yield Paragraph("No rule differs.")
     for logic, title in ((True, "Changes of logic"), (False, "Changes of wording only")):
         if some := [change for change in changes if change.logic == logic]:
-            yield Heading(title)
+            yield Title(title)
             yield from (rule_entry(change, full=full) for change in some)
     if logs is None:
         return
-    yield Heading("Incidents")
+    yield Title("Incidents")
     for log in logs:
         yield from map(incident_entry, log.incidents)
     lost = tally.kinds["not-comparable"]
@@ -58,7 +58,7 @@ def diff_report(
     yield from remarks(tally)
 
 
-def rule_entry(change: RuleChange, *, full: bool) -> Entry:
+def rule_entry(change: RuleChange, *, full: bool) -> Bullet:
     details = [reason_for(each) for each in change.amendments]
     details = [each[0].upper() + each[1:] for each in details]
     old, new = (plain(text).split("\n\n") for text in (change.text_before, change.text_after))
@@ -74,10 +74,10 @@ def rule_entry(change: RuleChange, *, full: bool) -> Entry:
     code = [f"- {line}" for line in change.logic_before.splitlines()]
     code += [f"+ {line}" for line in change.logic_after.splitlines()]
     headline = f"{change.rule} ({change.title}): {change.kind}"
-    return Entry(headline, tuple(details), "\n".join(code) if full else "")
+    return Bullet(headline, tuple(details), "\n".join(code) if full else "")
 
 
-def incident_entry(incident: Incident, names: tuple[str, str] | None = None) -> Entry:
+def incident_entry(incident: Difference, names: tuple[str, str] | None = None) -> Bullet:
     """`names` stand for the two versions, in a report that has given the reasons already."""
     chance = f" ({percent(incident.chance)} likely to differ)" if 0 < incident.chance < 1 else ""
     headline = f"{incident.file}:{incident.line}: {incident.text}: {KINDS[incident.kind]}{chance}"
@@ -90,10 +90,10 @@ def incident_entry(incident: Incident, names: tuple[str, str] | None = None) -> 
     if incident.rule:
         why = f", {reasons[-1]}" if reasons and not names else "."
         details.append(f"Because of rule {incident.rule}{why}")
-    return Entry(headline, tuple(details))
+    return Bullet(headline, tuple(details))
 
 
-def told(outcome: Outcome, incident: Incident) -> str:
+def told(outcome: Ending, incident: Difference) -> str:
     if outcome.refusal and incident.kind in ("illegal", "legal"):
         return f"Illegal under {outcome.refusal.rule}. {outcome.refusal.reason}"
     if incident.kind in ("illegal", "legal"):
@@ -122,17 +122,17 @@ def percent(chance: Fraction) -> str:
     )
 
 
-def remarks(tally: Tally) -> Iterator[Block]:
-    yield from map(Entry, tally.remarks)
+def remarks(tally: Totals) -> Iterator[ReportBlock]:
+    yield from map(Bullet, tally.remarks)
     if tally.unlisted_remarks:
-        yield Entry(f"And {counted(tally.unlisted_remarks, 'more remark')} on single logs.")
+        yield Bullet(f"And {counted(tally.unlisted_remarks, 'more remark')} on single logs.")
 
 
 def _spread(odds: dict[str, Fraction]) -> str:
     return listed([f"{value} {percent(chance)}" for value, chance in odds.items()], "or")
 
 
-def _self_evident(incident: Incident) -> bool:
+def _self_evident(incident: Difference) -> bool:
     """Whether each side's summary tells of something that the other's story lacks."""
     one, other = incident.before, incident.after
     if one is None or other is None:

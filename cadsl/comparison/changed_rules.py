@@ -2,15 +2,27 @@
 
 from collections.abc import Iterable
 
-from cadsl.comparison.results import Amendment, RuleChange, Rules
+from cadsl.comparison.results import Amendment, RuleChange, RulesNamed
 from cadsl.language.resolution import PRESENTATION, PROSE, Resolution, ResolvedRule
 from cadsl.language.rulebook import Change, Rulebook
+from cadsl.versions.loader import Loader, parse_game
 
 
-def rules_of(rulebook: Rulebook) -> Rules:
-    return Rules(
+def rules_of(rulebook: Rulebook) -> RulesNamed:
+    return RulesNamed(
         rulebook.game, rulebook.reference, rulebook.overlays, rulebook.label, rulebook.hash
     )
+
+
+def resolve(loader: Loader, rulebook: Rulebook) -> Resolution:
+    """The rules that a rulebook was compiled from."""
+    game = parse_game(rulebook.game, loader.sources_in(rulebook.game, rulebook.revision))
+    resolution = Resolution(game, rulebook.version, rulebook.overlays, {})
+    for rule in resolution.rules.values():
+        for key in [key for key in rule.members if " ".join(key) in rulebook.lapsed]:
+            if rule.tactics or key[0] == "tactic":
+                del rule.members[key]
+    return resolution
 
 
 def amendments_to(rules: Iterable[str], before: Rulebook, after: Rulebook) -> tuple[Amendment, ...]:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from cadsl.bots.batch import Series
 from cadsl.bots.simulation import Start
-from cadsl.comparison.amendments import rule_changes, rules_of
-from cadsl.comparison.comparer import Comparer, Terms
-from cadsl.comparison.impact import Impact, Tally
-from cadsl.comparison.outline import resolve
-from cadsl.comparison.paired import Simulated, Twins, summarise
+from cadsl.comparison.bot_matches import PairedSeries, Simulated, summarise
+from cadsl.comparison.changed_rules import resolve, rule_changes, rules_of
+from cadsl.comparison.logs import LogComparer, Selection, comparable
 from cadsl.comparison.results import Compared, RuleChange
+from cadsl.comparison.totals import Impact, Totals
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
 from cadsl.language.nodes import VERSIONS
@@ -21,7 +20,7 @@ from cadsl.versions.loader import Choice, Loader, choice, edition_name, parse_ga
 from cadsl.workers import Parcel, ordered_map
 
 
-class Crew(NamedTuple):
+class Workers(NamedTuple):
     jobs: int | None = None
     scheduler: str | None = None
 
@@ -59,13 +58,14 @@ class Editions:
         return next(iter(versions), None), tuple(name for name in names if name not in versions)
 
 
-class Study:
+class Comparison:
     """Two sides to compare. `books` are what they come to where no log has a say."""
 
-    def __init__(self, editions: Editions, terms: tuple[Terms, Terms]) -> None:
+    def __init__(self, editions: Editions, terms: tuple[Selection, Selection]) -> None:
         self.game, self.parcel, self.terms = editions.game, editions.parcel, terms
-        before, after = (self.parcel.load(self.game, each.version, each.added) for each in terms)
-        self.books: tuple[Rulebook, Rulebook] = self.parcel.beneath(after, before), after
+        asked = [self.parcel.load(self.game, each.version, each.added) for each in terms]
+        before, after = comparable(self.parcel, asked)
+        self.books: tuple[Rulebook, Rulebook] = before, after
 
     @classmethod
     def of_versions(
@@ -76,7 +76,7 @@ class Study:
         usual = one or other or editions.parcel.load(editions.game).version
         # A log's own overlay is the very thing in question if only one side names it.
         named = (*mine, *theirs)
-        terms = Terms(one or usual, mine, named), Terms(other or usual, theirs, named)
+        terms = Selection(one or usual, mine, named), Selection(other or usual, theirs, named)
         return cls(editions, terms)
 
     @classmethod
@@ -86,7 +86,10 @@ class Study:
         """With no version in `base`, each log is compared with its own."""
         (version, overlays), (draft, added) = editions.sort(base), editions.sort(proposed)
         overlays = tuple(name for name in overlays if name not in added)
-        terms = Terms(version, overlays, added), Terms(draft or version, (*overlays, *added))
+        terms = (
+            Selection(version, overlays, added),
+            Selection(draft or version, (*overlays, *added)),
+        )
         return cls(editions, terms)
 
     def changes(self) -> list[RuleChange]:
@@ -96,19 +99,19 @@ class Study:
     def compare(
         self,
         sources: Iterable[Source],
-        crew: Crew,
+        workers: Workers,
         total: int | None = None,
         *,
         odds: bool = False,
     ) -> Generator[Compared, None, None]:
-        comparer = Comparer(self.parcel, self.game, self.terms, odds)
-        comparer.bench(*self.books)  # once, for every worker that is forked
+        comparer = LogComparer(self.parcel, self.game, self.terms, odds)
+        comparer.pair(*self.books)  # once, for every worker that is forked
         texts = map(_with_text, sources)
-        return ordered_map(comparer, texts, label="Comparing", total=total, **crew._asdict())
+        return ordered_map(comparer, texts, label="Comparing", total=total, **workers._asdict())
 
-    def simulate(self, pairs: int, seed: int, crew: Crew) -> Simulated:
+    def simulate(self, pairs: int, seed: int, workers: Workers) -> Simulated:
         start = Start.fixture(self.books[0])
-        twins = Twins(
+        twins = PairedSeries(
             *(
                 Series(
                     self.parcel, self.game, book.reference, book.overlays, start, "tactical", False
@@ -117,11 +120,11 @@ class Study:
             )
         )
         seeds = range(seed, seed + pairs)
-        played = ordered_map(twins.play, seeds, label="Playing", total=pairs, **crew._asdict())
+        played = ordered_map(twins.play, seeds, label="Playing", total=pairs, **workers._asdict())
         with closing(played):
             return summarise(played, seed)
 
-    def impact(self, recorded: Tally, simulated: Simulated | None = None) -> Impact:
+    def impact(self, recorded: Totals, simulated: Simulated | None = None) -> Impact:
         before, after = self.books
         names = [after.version] * (after.version != before.version)
         names += [name for name in after.overlays if name not in before.overlays]

@@ -4,16 +4,22 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from cadsl.comparison.ledger import Ledger
-from cadsl.comparison.paired import Simulated
-from cadsl.comparison.results import Compared, Incident, Kind, RuleChange, Rules
+from cadsl.comparison.bot_matches import Simulated
+from cadsl.comparison.results import (
+    Compared,
+    Difference,
+    Expectations,
+    Kind,
+    RuleChange,
+    RulesNamed,
+)
 
 MAX_REMARKS = 20
 MAX_LOST = 3
 
 
 @dataclass
-class Tally:
+class Totals:
     """Only the `keep` most telling incidents are held, and the first remarks on single logs.
 
     A `flip` is an incident whose outcome differs for certain; a `possible` one turns on a die that
@@ -34,12 +40,12 @@ class Tally:
     possible: int = 0
     expected_flips: Fraction = Fraction(0)
     matches_flipped: int = 0
-    telling: list[Incident] = field(default_factory=list)
-    ledger: Ledger = field(default_factory=Ledger)
+    telling: list[Difference] = field(default_factory=list)
+    expectations: Expectations = field(default_factory=Expectations)
     unreckoned: int = 0
     remarks: list[str] = field(default_factory=list)
     unlisted_remarks: int = 0
-    lost: list[Incident] = field(default_factory=list)  # the first that could not be compared
+    lost: list[Difference] = field(default_factory=list)  # the first that could not be compared
 
     def add(self, log: Compared) -> None:
         remarks = [f"{log.file}: {note}" for note in log.notes] + list(map(str, log.faults[:1]))
@@ -68,8 +74,8 @@ class Tally:
         lost = [incident for incident in log.incidents if incident.kind == "not-comparable"]
         self.lost = [*self.lost, *lost][:MAX_LOST]
         self.unreckoned += log.unreckoned
-        if log.ledger is not None:
-            self.ledger.merge(log.ledger)
+        if log.expectations is not None:
+            self.expectations.merge(log.expectations)
 
 
 @dataclass
@@ -78,8 +84,8 @@ class Impact:
 
     title: str
     proposals: tuple[str, ...]
-    before: Rules
-    after: Rules
+    before: RulesNamed
+    after: RulesNamed
     changes: list[RuleChange]
-    recorded: Tally
+    recorded: Totals
     simulated: Simulated | None = None

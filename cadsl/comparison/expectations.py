@@ -1,0 +1,166 @@
+"""What each version leads one to expect of an incident, from the moment a change came into play.
+
+The measures are the game's statistics, and each fact that names a side changing hands.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from cadsl.comparison.changed_logic import ChangedLogic
+from cadsl.comparison.reruns import Opportunity
+from cadsl.comparison.results import Expected, RatedRoller
+from cadsl.comparison.script import Script, ScriptSource, Throw, carried
+from cadsl.odds.reckoner import Reckoner, Shared
+from cadsl_engine.errors import Refused, Unstated
+from cadsl_engine.events import RawEvent
+from cadsl_engine.match import Checkpoint, Match
+from cadsl_engine.observer import Run
+from cadsl_engine.program import Program, Slot
+from cadsl_engine.questions import DECLINABLE, OPTIONAL, Face, Roll
+from cadsl_engine.state import SIDE
+from cadsl_engine.values import Value
+
+MAX_OUTCOMES = 20_000
+
+
+class Unplayable(Exception):
+    """The recorded choices do not lead to this opportunity under these rules."""
+
+
+class _Counter(Reckoner):
+    """Counts events by side. What a changed routine had a part in is not shared."""
+
+    def __init__(self, match: Match, changed: ChangedLogic, titles: dict[str, list[str]]) -> None:
+        super().__init__(match, MAX_OUTCOMES)
+        # What a formula calls is not seen to run again.
+        self.changed = {*changed.routines, *changed.near.intersection(match.program.formulas)}
+        self.titles, self.sides = titles, match.state.columns[SIDE]
+        self.routines |= self.changed
+
+    def call(self, routine: str, run: Run) -> Run:
+        def private(*arguments: Value) -> Value:
+            self.private += 1
+            return inner(*arguments)
+
+        inner = super().call(routine, run)
+        return private if routine in self.changed else inner
+
+    def event(self, event: RawEvent) -> None:
+        for title in self.titles.get(event[0], ()):
+            self.counted += ((title, self.sides.get(event[3][0], event[3][0])),)
+
+
+class Forecaster(ScriptSource):
+    """`titles` gives the statistics that each kind of event counts towards."""
+
+    def __init__(
+        self,
+        program: Program,
+        changed: ChangedLogic,
+        titles: dict[str, list[str]],
+        facts: Sequence[str],
+    ) -> None:
+        super().__init__(Match(program), changed)
+        self.reckoner = _Counter(self.match, changed, titles)
+        self.match.observe(self.reckoner)
+        self.facts = {
+            f"Changes of {fact.name} side": fact.run
+            for fact in map(program.facts.__getitem__, facts)
+            if [part.kind for part in fact.written[0] if isinstance(part, Slot)] == ["side"]
+            if not fact.per_piece
+        }
+
+    def expected(
+        self, start: Checkpoint, script: Script, opportunity: Opportunity, shared: Shared
+    ) -> Expected:
+        """`shared` passes on unchanged calls to another version that starts from the same state.
+
+        Later throws stay only to say who went first, and who took or gave up an optional roll.
+        """
+        kept: list[Throw] = []
+        self.fixed: list[Throw] = []
+        for index, throw in enumerate(script.throws):
+            if opportunity.fixed >> index & 1:
+                self.fixed.append(throw)
+            elif kept != self.fixed and throw.due != (OPTIONAL if throw.face else DECLINABLE):
+                continue
+            kept.append(throw)
+        choices = [
+            each._replace(dice=sum(throw in kept for throw in script.throws[: each.dice]))
+            for each in script.choices[: opportunity.chosen]
+        ]
+        self.begin(Script(tuple(choices), tuple(kept)))
+        self.match.restore(start)
+        self.free = 1 << len(kept)  # a mark among the throws used, for any other die
+        self.rollers: dict[tuple[str, str], list[RatedRoller]] = {}
+        held = self._read()
+        expected: Expected = {}
+        for (counted, sides), chance in self.reckoner.chances(self, self._read, shared).items():
+            won = zip(self.facts, held, sides, strict=True)
+            for measure in (
+                *counted,
+                *((name, now) for name, was, now in won if now not in (None, was)),
+            ):
+                expected[measure] = expected.get(measure, Fraction(0)) + chance
+        return expected
+
+    def roll(self, roll: Roll) -> Face:
+        made, throw = self.throw_for(roll)
+        if not made:
+            return None
+        self.reckoner.private += roll.die.name in self.changed.dice
+        known = (
+            throw
+            and throw.face
+            and throw in self.fixed
+            and carried(throw.face, throw.die, roll.die)
+        )
+        if known:
+            return (
+                (known[0][0], roll.die.values[known[0][0]])
+                if len(known) == 1
+                else self.reckoner.cast(roll, known)
+            )
+        if not self.place.used & self.free:
+            self.place = self.place._replace(used=self.place.used | self.free)
+        if (roll.who, roll.purpose) not in self.rollers and self.changed.concerns(roll):
+            columns, who = self.match.state.columns, roll.who
+            self.rollers[who, roll.purpose] = [
+                RatedRoller(roll.purpose, name, columns[name].get(who, 0), columns[SIDE].get(who))
+                for name in self._attributes(roll)
+            ]
+        return self.reckoner.cast(roll)
+
+    def stopped(self, refusal: Refused | None) -> None:
+        """A move may be cut short by the dice; before any die, a refusal is of the choice."""
+        unplayed = self.place.chosen < len(self.script.choices)
+        if unplayed or (refusal and not self.place.used & self.free):
+            raise Unplayable
+
+    def _read(self) -> tuple[Value, ...]:
+        return tuple([self.match.call(run) for run in self.facts.values()])
+
+    def _attributes(self, roll: Roll) -> list[str]:
+        """Those that the roller adds, or else those that his roll is tested against."""
+        columns, attributes = self.match.state.columns, self.match.program.roster.attributes
+        who, found = (
+            roll.who,
+            [n for n, _ in (roll.terms() if roll.terms else ()) if n in attributes],
+        )
+        if found or roll.succeeds is None:
+            return found
+        # Take them all away, and give back each one that the test then asks for.
+        hidden = {name: columns[name].pop(who) for name in attributes if who in columns[name]}
+        try:
+            while True:
+                try:
+                    roll.succeeds(1, 1)
+                    return found
+                except Unstated as asked:
+                    if asked.piece != who or asked.name not in hidden:
+                        return found
+                    columns[asked.name][who] = hidden.pop(asked.name)
+                    found.append(asked.name)
+        finally:
+            for name, rating in hidden.items():
+                columns[name][who] = rating

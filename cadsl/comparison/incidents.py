@@ -1,0 +1,360 @@
+"""Takes a recorded match, incident by incident, and judges each again under two versions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from cadsl.comparison import endings
+from cadsl.comparison.changed_logic import Declarations, changed_logic
+from cadsl.comparison.changed_rules import amendments_to
+from cadsl.comparison.endings import Onlooker, Seen
+from cadsl.comparison.expectations import Forecaster, Unplayable
+from cadsl.comparison.positions import Follower
+from cadsl.comparison.recording import Recording
+from cadsl.comparison.reruns import Rerun, Rerunner
+from cadsl.comparison.results import Compared, Difference, Ending, Expectations, Kind
+from cadsl.comparison.script import Script
+from cadsl.odds.branches import TooManyOutcomes
+from cadsl.odds.reckoner import Shared
+from cadsl_engine.builds import routines_of
+from cadsl_engine.errors import Refused, RuleFault, Unstated
+from cadsl_engine.events import RULED, SET, WAIVED, RawEvent
+from cadsl_engine.inputs import Input
+from cadsl_engine.rulings import SETS
+from cadsl_engine.state import MATCH, PHASE, SIDE, State
+
+MAX_RERUNS = 3_000  # pairs of them, for one incident
+_OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
+
+_Reruns = list[tuple[Rerun, Rerun]]
+
+
+class VersionPair:
+    """Two versions, ready to judge one log after another. Each list has an item for each."""
+
+    def __init__(self, before: Declarations, after: Declarations) -> None:
+        self.books = before.rulebook, after.rulebook
+        self.titles = endings.titles_of(before.program.statistics | after.program.statistics)
+        shared = [key for key in before if key[0] == "fact" and key in after]
+        self.facts = [key[1] for key in shared if before[key].logic == after[key].logic]
+        self.rerunners = [
+            Rerunner(own.program, changed_logic(own, other))
+            for own, other in ((before, after), (after, before))
+        ]
+        self.onlookers = [
+            Onlooker(book, each.match, self.facts, self.titles)
+            for book, each in zip(self.books, self.rerunners, strict=True)
+        ]
+
+    @cached_property
+    def forecasters(self) -> list[Forecaster]:
+        return [
+            Forecaster(book.program, each.changed, self.titles, self.facts)
+            for book, each in zip(self.books, self.rerunners, strict=True)
+        ]
+
+
+class _Way(NamedTuple):
+    """One way in which the open dice can fall, under both versions."""
+
+    seen: tuple[Seen, Seen]
+    chance: Fraction
+    kind: Kind | None
+
+
+class IncidentJudge:
+    """`logic` is the hash of the rules of the recording. `odds` asks for exact chances too."""
+
+    def __init__(self, pair: VersionPair, recording: Recording, logic: str, odds: bool) -> None:
+        self.pair, self.recording, self.log, self.odds = pair, recording, recording.log, odds
+        self.foreign = [book.hash != logic for book in pair.books]
+        self.recorded = State(recording.columns, ())
+        self.recorded.restore(recording.start.state)
+        self.applied = recording.start.events
+        position = self.log.position
+        self.followers = [Follower(each.match, position, self.recorded) for each in pair.rerunners]
+        self.causes = pair.rerunners[0].changed.at_start  # of any drift between the two
+        # The incident in hand: where each version begins it, and how it was recorded.
+        self.starts = [each.stand() for each in self.followers]
+        self.inputs: Sequence[Input] = ()
+        self.events: Sequence[RawEvent] = ()
+        self.line = position.line
+        self.differences: list[Difference] = []
+        self.expectations = Expectations()
+        self.in_play = self.unreckoned = 0
+
+    def judge(self, words: frozenset[str], *, thorough: bool) -> Compared:
+        """Only where a change is touched, or one of its `words` is used; unless `thorough`."""
+        recording, examined = self.recording, 0
+        self._judge_position()
+        for incident, following in pairwise(recording.incidents):
+            if not (inputs := recording.inputs[incident.cursor : following.cursor]):
+                break
+            examined += 1
+            touched = incident.touched or any(entry.word in words for entry in inputs)
+            every = thorough or self.followers[0].drift or self.followers[1].drift
+            if touched or every:
+                if not every:
+                    incident.drop_lead_in()
+                self._advance(incident.events)
+                self.inputs = inputs
+                self.events = recording.events[incident.events : following.events]
+                script = incident.script(recording.inputs, following.cursor)
+                if any(script):  # and not a ruling alone
+                    self._judge_incident(script, touched=touched)
+        return Compared(
+            self.log.file,
+            by_bots=self.log.by_bots,
+            examined=examined,
+            in_play=self.in_play,
+            incidents=tuple(self.differences),
+            expectations=self.expectations,
+            unreckoned=self.unreckoned,
+            baseline=self.pair.books[0].label,
+        )
+
+    def _judge_position(self) -> None:
+        old, new = (each.refusal for each in self.followers)
+        if (refusal := new or old) is None or (old and new):
+            return
+        refusal.line = self.line = refusal.line or self.line
+        found = []
+        for onlooker, refused in zip(self.pair.onlookers, (old, new), strict=True):
+            seen = Seen(Rerun([], onlooker.match.checkpoint(), refused), [], {}, Counter())
+            summary = "The position is refused." if refused else "The position stands."
+            found.append(onlooker.ending(seen, seen, {})._replace(summary=summary))
+        rules = self.causes if self.causes and refusal.rule not in self.causes else (refusal.rule,)
+        self.in_play += 1
+        self._report("illegal" if new else "legal", rules, "", Fraction(1), found)
+
+    def _judge_incident(self, script: Script, *, touched: bool) -> None:
+        anytime = self.pair.rerunners[0].anytime_words
+        lines = (each.entry.line for each in script.choices if each.entry.word not in anytime)
+        self.line = next(lines, self.inputs[0].line)
+        self.starts, note = [each.stand() for each in self.followers], self._obstacle()
+        self._advance(self.applied + len(self.events))
+        try:
+            if not note:
+                reruns = self._reruns(script)
+                found = self._compare(reruns)
+                self.in_play += found or any(each.opportunities for each in reruns[0])
+                if self.odds:
+                    self._reckon(reruns[0], script)
+                self._follow(reruns)
+                return
+        except _OBSTACLES as obstacle:
+            note = _explained(obstacle)
+        if touched:
+            self.in_play += 1
+            self.unreckoned += self.odds
+            sides = zip(self.pair.rerunners, self.starts, strict=True)
+            calls = next(filter(None, (each.calls_in(at, script) for each, at in sides)), None)
+            self._report("not-comparable", calls[-1].routine.rules if calls else self.causes, note)
+        for follower in self.followers:
+            follower.realign()
+
+    def _obstacle(self) -> str:
+        if any(
+            kind == WAIVED or (kind, *data[:1]) == (RULED, SETS) for kind, _, _, data in self.events
+        ):
+            return "A ruling set the rules aside here."
+        phase = self.recorded.columns[MATCH][PHASE]
+        for book in self.pair.books if phase else ():
+            routine = book.program.phases.get(phase[0])
+            if not routine or routines_of(book.program)[routine].arity != len(phase[1]):
+                return f"It began in a phase, '{phase[0]}', that {book.label} lacks."
+        return ""
+
+    def _reruns(self, script: Script) -> _Reruns:
+        """Under both versions on the same dice, for each way that the open dice can fall."""
+        before, after = self.pair.rerunners
+        pairs = (
+            (old, new)
+            for old in before.reruns(self.starts[0], script, None)
+            for new in after.reruns(self.starts[1], script, old.guesses)
+        )
+        if len(reruns := list(islice(pairs, MAX_RERUNS + 1))) > MAX_RERUNS:
+            raise TooManyOutcomes
+        return reruns
+
+    def _compare(self, reruns: _Reruns) -> bool:
+        """Report a difference if there is one, and say whether there was."""
+        if all(endings.alike(old, new) for old, new in reruns):
+            return False
+        ways = self._ways(reruns)
+        apart = [way for way in ways if way.kind]
+        shown = max(apart or ways, key=lambda way: way.chance).seen
+        rules = endings.blame(shown[0].rerun, shown[1].rerun)
+        causes, self.causes = self.causes, rules or self.causes
+        if not apart:
+            return False
+        chance, note = (
+            sum((way.chance for way in apart), Fraction(0)),
+            _open_dice(reruns, unrolled=True),
+        )
+        kind: Kind = "needs-roll" if note else "different"
+        if (kinds := {way.kind for way in ways}) in ({"illegal"}, {"legal"}):
+            kind, note = "illegal" if "illegal" in kinds else "legal", ""
+            self.line = min(r.line or 0 for each in shown if (r := each.rerun.refusal)) or self.line
+        elif chance < 1 and not note:
+            kind, note = "may-differ", _open_dice(reruns, unrolled=False)
+        calls = (*reruns[0][0].calls, *reruns[0][1].calls)
+        likely = calls[-1].routine.rules if calls and not self._apart else causes
+        varied = {name for way in apart for name in endings.differing(*way.seen)}
+        found = [
+            onlooker.ending(shown[side], shown[1 - side], _odds(ways, side, shown[side], varied))
+            for side, onlooker in enumerate(self.pair.onlookers)
+        ]
+        # The rarer in this match the things that change, the more an incident tells.
+        weight = chance * Fraction(1 + len(found[0].facts), 1000)
+        for (old, new), share, _ in apart:
+            for (title, _), count in (
+                (old.counts - new.counts) + (new.counts - old.counts)
+            ).items():
+                weight += share * count / (1 + self._totals[title])
+        self._report(kind, rules or likely, note, chance, found, weight)
+        return True
+
+    def _ways(self, reruns: _Reruns) -> list[_Way]:
+        keys = {key for follower in self.followers for _, key in follower.drift}
+        for old, new in reruns:
+            keys |= {at[1] for at, _ in endings.written(old).items() ^ endings.written(new).items()}
+        one, other = self.pair.onlookers
+        pieces = [piece for piece in one.match.state.columns[SIDE] if piece in keys]
+        ignored: set[str] = set()
+        if self._apart:
+            old, new = (Rerun([], start) for start in self.starts)
+            ignored = endings.differing(one.see(old, pieces), other.see(new, pieces))
+        ways: list[_Way] = []
+        for old, new in reruns:
+            again = ways and ways[-1].seen[0].rerun is old
+            seen = ways[-1].seen[0] if again else one.see(old, pieces), other.see(new, pieces)
+            ways.append(_Way(seen, old.chance * new.chance, endings.kind_of(*seen, ignored)))
+        return ways
+
+    def _reckon(self, reruns: tuple[Rerun, Rerun], script: Script) -> None:
+        for number, opportunity in enumerate(reruns[0].opportunities or reruns[1].opportunities):
+            # What came before belongs to the first opportunity, and has to be common ground.
+            line = script.choices[opportunity.chosen - 1].entry.line if number else 0
+            one, other = ([e for e in each.events if number and e[2] < line] for each in reruns)
+            if endings.gist(one) != endings.gist(other):
+                return
+            shared: Shared = {}
+            try:
+                before, after = [
+                    each.expected(start, script, opportunity, {} if self._apart else shared)
+                    for each, start in zip(self.pair.forecasters, self.starts, strict=True)
+                ]
+            except (*_OBSTACLES, Unplayable):
+                self.unreckoned += not number
+                return
+            for key, count in self.pair.onlookers[0].counts(one).items():
+                for expected in (before, after):
+                    expected[key] = expected.get(key, Fraction(0)) - count
+            rollers = {
+                (who, *roller[:2]): roller
+                for each in reversed(self.pair.forecasters)
+                for (who, _), rated in each.rollers.items()
+                for roller in rated
+            }
+            self.expectations.enter(before, after, rollers.values())
+
+    def _follow(self, reruns: _Reruns) -> None:
+        for side, follower in enumerate(self.followers):
+            if self.foreign[side]:
+                first, *others = (pair[side] for pair in reruns)
+                sure = all(endings.written(each) == endings.written(first) for each in others)
+                follower.follow(first, sure, self.events)
+
+    def _report(
+        self,
+        kind: Kind,
+        rules: tuple[str, ...],
+        note: str,
+        chance: Fraction = Fraction(0),
+        found: Sequence[Ending | None] = (None, None),
+        weight: Fraction = Fraction(1, 1000),
+    ) -> None:
+        onlooker, line = self.pair.onlookers[0], self.line
+        onlooker.match.state.restore(self.starts[0].state)
+        lines = [entry.line for entry in self.inputs] or [self.log.position.line]
+        self.differences.append(
+            Difference(
+                file=self.log.file,
+                line=line,
+                text=self.log.lines[line].bare if line in self.log.lines else "",
+                lines=(lines[0], lines[-1]),
+                kind=kind,
+                rule=rules[0] if rules else None,
+                amendments=amendments_to(rules, *self.pair.books),
+                chance=chance,
+                before=found[0],
+                after=found[1],
+                note=note,
+                weight=weight,
+                position=onlooker.columns(),
+                inputs=tuple(self.inputs),
+                events=tuple(event for event in self.events if event[2] >= lines[0]),
+            )
+        )
+
+    @property
+    def _apart(self) -> bool:
+        """Whether the two stand in different states, though the record shows one."""
+        return self.followers[0].drift != self.followers[1].drift
+
+    @cached_property
+    def _totals(self) -> Counter[str]:
+        titles = self.pair.titles
+        return Counter(title for e in self.recording.events for title in titles.get(e[0], ()))
+
+    def _advance(self, events: int) -> None:
+        apply = self.recorded.apply
+        for kind, _, _, data in self.recording.events[self.applied : events]:
+            if kind == SET:
+                apply(*data)
+        self.applied = events
+
+
+def _odds(
+    ways: list[_Way], side: int, shown: Seen, varied: set[str]
+) -> dict[str, dict[str, Fraction]]:
+    """Of each fact that differs in some way, if it is not sure under this version."""
+    odds = {}
+    for name in filter(varied.__contains__, shown.facts):
+        chances: dict[str, Fraction] = {}
+        for way in ways:
+            value = way.seen[side].facts.get(name, "none")
+            chances[value] = chances.get(value, 0) + way.chance
+        if len(chances) > 1:
+            odds[name] = dict(sorted(chances.items(), key=lambda item: -item[1]))
+    return odds
+
+
+def _open_dice(reruns: _Reruns, *, unrolled: bool) -> str:
+    """Tell of the rolls that nobody made, or of those whose face the record leaves open."""
+    faces: dict[str, dict[str, None]] = {}
+    for rerun in (rerun for pair in reruns for rerun in pair):
+        for (who, purpose, _), guess in rerun.guesses.items():
+            if guess.unrolled == unrolled:
+                faces.setdefault(f"{purpose} ({who})", {})[guess.face] = None
+    if unrolled:
+        return f"Nobody rolled for: {', '.join(faces)}." if faces else ""
+    return " ".join(
+        f"The die for the {k} could have been {' or '.join(v)}." for k, v in faces.items()
+    )
+
+
+def _explained(obstacle: Exception) -> str:
+    if isinstance(obstacle, Unstated):
+        whose = f" of {obstacle.piece}" if obstacle.piece else ""
+        return f"It would need the {obstacle.name}{whose}, which the position does not give."
+    if isinstance(obstacle, RuleFault):
+        place = f"{obstacle.file}:{obstacle.line}:{obstacle.column}"
+        return f"The rule '{obstacle.rule}' failed at {place}: {obstacle.cause}."
+    if isinstance(obstacle, Refused):
+        return obstacle.reason
+    return "The rolls that nobody made can fall in too many ways."

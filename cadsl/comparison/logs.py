@@ -1,0 +1,175 @@
+"""The job that a worker does: one log's text in, what differs out."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cadsl.comparison.changed_logic import ChangedLogic, Declarations, changed_logic
+from cadsl.comparison.changed_rules import resolve
+from cadsl.comparison.incidents import IncidentJudge, VersionPair
+from cadsl.comparison.recording import Recording, record
+from cadsl.comparison.results import Compared
+from cadsl.comparison.revisions import compare_revisions
+from cadsl.faults import InputError, Place, error
+from cadsl.judging.opening import version_for
+from cadsl.judging.playthrough import reporting
+from cadsl.judging.source import Source
+from cadsl.language.rulebook import Rulebook
+from cadsl.logs.lines import Line, read_lines
+from cadsl.logs.reader import Wanted, read_log, wanted_rules
+from cadsl.versions.loader import Loader
+from cadsl.workers import Parcel
+from cadsl_engine.builds import expect
+
+
+class Selection(NamedTuple):
+    """One side of a comparison, in terms of a log's own rules. No `version` means the log's."""
+
+    version: str | None = None
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+
+@dataclass
+class LogComparer:
+    """`odds` asks for the exact chances too; `thorough` judges every incident again."""
+
+    parcel: Parcel
+    game: str
+    sides: tuple[Selection, Selection]
+    odds: bool = False
+    thorough: bool = False
+
+    def __post_init__(self) -> None:
+        self._declared: dict[str, Declarations] = {}
+        self._pairs: dict[tuple[str, str], VersionPair] = {}
+        self._changes: dict[tuple[str, ...], ChangedLogic] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LogComparer, (self.parcel, self.game, self.sides, self.odds, self.thorough)
+
+    def __call__(self, source: Source) -> Compared:
+        try:
+            return self._compare(source)
+        except InputError as problem:
+            return Compared(source.name, problem.faults)
+
+    def pair(self, before: Rulebook, after: Rulebook) -> VersionPair:
+        labels = before.label, after.label
+        if labels not in self._pairs:
+            self._pairs[labels] = VersionPair(*map(self._declarations, (before, after)))
+        return self._pairs[labels]
+
+    def _compare(self, source: Source) -> Compared:
+        lines = read_lines(source.read())
+        wanted = wanted_rules(lines, source.name)
+        if wanted.game != self.game:
+            place = wanted.places.get("game", Place(source.name, 1))
+            hint = f"A log of it has the line 'game: {self.game}'."
+            raise error(place, f"This is not a log of {self.game}.", hint)
+        named = source.version or version_for(lines, wanted, self.parcel)[0]
+        wanted = wanted._replace(version=named)
+        notes: list[str] = []
+        asked = [self._rulebook(side, wanted, source.name, notes) for side in self.sides]
+        books = comparable(self.parcel, asked)
+        if books[0].revision == books[1].revision and asked[0].revision != asked[1].revision:
+            notes.append(f"Both versions were taken as of release {books[0].revision}.")
+        if books[0].revision != books[1].revision:
+            compared = compare_revisions(lines, source.name, *books)
+            return compared._replace(notes=(*dict.fromkeys(notes), *compared.notes))
+        for book in books:
+            expect(book.program, len(lines))
+        try:
+            pin = wanted.pin if wanted.pin is not None else source.logic or None
+            places = _places(wanted, source.name)
+            pinned = self.parcel.load(self.game, wanted.version, wanted.overlays, places, pin=pin)
+            own = [_in_revision(self.parcel, pinned, books[0].revision)]
+        except InputError as problem:
+            if self.sides[0].version is None:
+                raise
+            own = []
+            notes.append(f"{problem.faults[0].cause} It was followed under the rules asked for.")
+        book, recording = self._record(lines, source.name, own, books)
+        if own and book is not own[0]:
+            notes.append(f"It is illegal under {own[0].label}; {book.label} was followed.")
+        if refusal := recording.refusal:
+            cause = f"Line {refusal.line} is illegal (rule {refusal.rule})"
+            notes.append(f"{cause}, so it and all after it were not compared.")
+        with reporting(recording.log, book):
+            judge = IncidentJudge(self.pair(*books), recording, book.hash, self.odds)
+            compared = judge.judge(self._changed(book, *books).words, thorough=self.thorough)
+        return compared._replace(notes=tuple(dict.fromkeys(notes)))
+
+    def _rulebook(self, side: Selection, wanted: Wanted, file: str, notes: list[str]) -> Rulebook:
+        """The log's own overlays stay on, except any that needs a later version."""
+        version = side.version or wanted.version
+        places = _places(wanted, file)
+        overlays = [name for name in wanted.overlays if name not in side.removed]
+        if side.version:
+            plain = self.parcel.load(self.game, version, places=places)
+            editions, ancestry = plain.editions, {plain.version, *overlays, *side.added}
+            edition = editions[plain.version]
+            while edition.after:
+                edition = editions[edition.after]
+                ancestry.add(edition.name)
+            for name in [each for each in overlays if each in editions]:
+                if editions[name].after not in (None, *ancestry):
+                    overlays.remove(name)
+                    notes.append(f"'{name}' was left out of {version}, which is too early for it.")
+        chosen = list(dict.fromkeys([*overlays, *side.added]))
+        return self.parcel.load(self.game, version, chosen, places)
+
+    def _record(
+        self, lines: list[Line], file: str, own: list[Rulebook], books: list[Rulebook]
+    ) -> tuple[Rulebook, Recording]:
+        """Follow the log under its own rules, or under whichever let it get furthest."""
+        tried: list[tuple[Rulebook, Recording]] = []
+        faults: list[InputError] = []
+        distinct: dict[str, Rulebook] = {}
+        for book in own + books:
+            distinct.setdefault(book.hash, book)
+        for book in distinct.values():
+            try:
+                log = read_log(lines, file, book.program)
+                with reporting(log, book):
+                    tried.append((book, record(log, book.program, self._changed(book, *books))))
+            except InputError as problem:
+                faults.append(problem)
+            else:
+                if tried[-1][1].refusal is None:
+                    return tried[-1]
+        if not tried:
+            raise faults[0]
+        return max(tried, key=lambda each: len(each[1].inputs))
+
+    def _changed(self, *books: Rulebook) -> ChangedLogic:
+        """What the first meets of its differences from the other two."""
+        labels = tuple(book.label for book in books)
+        if labels not in self._changes:
+            own, one, other = map(self._declarations, books)
+            self._changes[labels] = changed_logic(own, one).joined(changed_logic(own, other))
+        return self._changes[labels]
+
+    def _declarations(self, book: Rulebook) -> Declarations:
+        if book.label not in self._declared:
+            self._declared[book.label] = Declarations(book, resolve(self.parcel, book))
+        return self._declared[book.label]
+
+
+def comparable(loader: Loader, books: list[Rulebook]) -> list[Rulebook]:
+    """Two revisions of one version, or else two versions of one revision: the earlier."""
+    before, after = books
+    if (before.version, before.overlays) == (after.version, after.overlays):
+        return books
+    return [_in_revision(loader, book, before.revision or after.revision) for book in books]
+
+
+def _in_revision(loader: Loader, book: Rulebook, revision: str) -> Rulebook:
+    """Only within one revision can a version take up a position that another has reached."""
+    if book.revision == revision:
+        return book
+    return loader.load(book.game, book._replace(revision=revision).reference, book.overlays)
+
+
+def _places(wanted: Wanted, file: str) -> dict[str, Place]:
+    rules = wanted.places.get("rules", Place(file))
+    return {"version": rules, "overlay": wanted.places.get("with", rules)}

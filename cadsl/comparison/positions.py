@@ -1,0 +1,86 @@
+"""Where one version of the rules stands, as it follows a match that was recorded under another.
+
+Each incident starts from the recorded position. Two things are carried on top of it: state that
+only this version has, and differences that no fact shows yet, such as a player who is to miss a
+turn. The latter are dropped once an outcome differs, since what follows is then fiction.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from cadsl.comparison.recording import fitted
+from cadsl.comparison.reruns import Rerun
+from cadsl_engine.errors import Refused
+from cadsl_engine.events import SET, RawEvent
+from cadsl_engine.inputs import Position
+from cadsl_engine.match import Checkpoint, Match
+from cadsl_engine.state import AT, MATCH, PHASE, SIDE, State
+from cadsl_engine.values import Value
+
+_Values = dict[tuple[str, str], Value]  # by column and key
+
+
+class Follower:
+    """`recorded` is moved on by its owner. `refusal` is set if these rules refuse the position."""
+
+    def __init__(self, match: Match, position: Position, recorded: State) -> None:
+        self.match, self.recorded, self.refusal = match, recorded, None
+        match.restore(Checkpoint(tuple({} for _ in match.state.snapshot()), 0, 0))
+        try:
+            match.set_up(fitted(position, match.program))
+        except Refused as refused:
+            self.refusal = refused
+        self.private: _Values = {}
+        columns = match.state.columns
+        self.drift = self._compare([(c, key) for c in columns for key in columns[c]])
+        if self.refusal or any(column in (AT, SIDE) for column, _ in self.drift):
+            self.drift = {}
+        self._lasting = set(self.drift) - {(MATCH, PHASE)}  # as the opening position itself had it
+
+    def stand(self) -> Checkpoint:
+        """Take up the recorded position, by the names of its state."""
+        program, recorded = self.match.program, self.recorded
+        columns: dict[str, dict[Value, Value]] = {}
+        for name in self.match.state.columns:
+            columns[name] = dict(recorded.columns.get(name, ()))
+            if name not in recorded.columns and (field := program.fields.get(name)):
+                owners = recorded.columns[SIDE] if field.owner == "piece" else program.roster.sides
+                columns[name] = dict.fromkeys(owners, field.default)
+        for (name, key), value in (self.private | self.drift).items():
+            columns[name][key] = value
+        indexes = dict(recorded.occupants), dict(recorded.squads)
+        return Checkpoint((*columns.values(), *indexes), 0, self.match.line)
+
+    def follow(self, rerun: Rerun, sure: bool, events: Sequence[RawEvent]) -> None:
+        """Keep what must be kept of a rerun. The record now stands after its own `events`."""
+        self.match.state.restore(rerun.end.state)
+        columns = self.match.state.columns
+        written = [data[:2] for kind, _, _, data in (*rerun.events, *events) if kind == SET]
+        self.drift = self._compare(
+            [(c, k) for c, k in (*self.drift, *written) if k in columns.get(c, ())]
+        )
+        if self.drift and not (sure and not rerun.refusal and not rerun.waiting and self._unseen()):
+            self.realign()
+
+    def realign(self) -> None:
+        self.drift = {spot: value for spot, value in self.drift.items() if spot in self._lasting}
+
+    def _compare(self, spots: Iterable[tuple[str, str]]) -> _Values:
+        """Give what differs from the record, and put away what the record has no place for."""
+        mine, theirs, drift = self.match.state.columns, self.recorded.columns, {}
+        for column, key in spots:
+            if key in theirs.get(column, ()):
+                if theirs[column][key] != mine[column][key]:
+                    drift[column, key] = mine[column][key]
+            elif column == MATCH or column not in theirs:
+                self.private[column, key] = mine[column][key]
+        return drift
+
+    def _unseen(self) -> bool:
+        """Whether the facts read the same with the drift as without it."""
+        columns, recorded = self.match.state.columns, self.recorded.columns
+        if any(column == AT for column, _ in self.drift) or columns[SIDE] != recorded[SIDE]:
+            return False
+        facts = self.match.facts()
+        for column, key in self.drift.keys() - self._lasting:
+            columns[column][key] = recorded[column][key]
+        return facts == self.match.facts()

@@ -1,0 +1,182 @@
+"""Plays one incident again under one version, in every way that its dice leave open."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from cadsl.comparison.changed_logic import ChangedLogic, ChangedRoutine, Watcher
+from cadsl.comparison.script import Script, ScriptSource, carried
+from cadsl.odds.branches import Branches, Weighed, faces_of, two_ways
+from cadsl_engine.dice import Die
+from cadsl_engine.errors import Refused, RuleFault, Unstated
+from cadsl_engine.events import RawEvent
+from cadsl_engine.match import Checkpoint, Match
+from cadsl_engine.observer import Run
+from cadsl_engine.primitives import total
+from cadsl_engine.program import Program
+from cadsl_engine.questions import Roll, Waiting
+from cadsl_engine.values import Value, listed
+
+
+class Guess(NamedTuple):
+    """A face that the record does not settle. It is `unrolled` if nobody made the roll."""
+
+    die: Die
+    face: str
+    unrolled: bool
+
+
+# By who rolled, what for, and how many such rolls he had made in the incident.
+Guesses = dict[tuple[str, str, int], Guess]
+
+
+class ChangedCall(NamedTuple):
+    """A changed routine at work: the events from `first` up to `last` are its doing."""
+
+    routine: ChangedRoutine
+    first: int
+    last: int
+    result: Value
+
+
+class Opportunity(NamedTuple):
+    """The moment at which changed logic came into play: the script's choices and dice so far."""
+
+    chosen: int
+    fixed: int
+
+
+class Rerun(NamedTuple):
+    """`refusal` is of a recorded line; the events then stop short of that line.
+
+    `waiting` tells of a choice or a roll without which play cannot go on.
+    """
+
+    events: list[RawEvent]
+    end: Checkpoint
+    refusal: Refused | None = None
+    waiting: str = ""
+    chance: Fraction = Fraction(1)
+    guesses: Guesses = {}  # noqa: RUF012 - never changed
+    calls: tuple[ChangedCall, ...] = ()
+    opportunities: tuple[Opportunity, ...] = ()
+
+
+class Rerunner(ScriptSource):
+    armed: bool  # changed logic has run since the last opportunity
+
+    def __init__(self, program: Program, changed: ChangedLogic) -> None:
+        self.calls: list[ChangedCall] = []
+        super().__init__(Match(program, Watcher(changed, self._watching)), changed)
+
+    def reruns(self, start: Checkpoint, script: Script, told: Guesses | None) -> Iterator[Rerun]:
+        """`told` holds what the other version has guessed, if this one goes second."""
+        self.branches, self.told = Branches(), told
+        for _ in self.branches:
+            self.guesses: Guesses = {}
+            yield self._rerun(start, script)
+
+    def calls_in(self, start: Checkpoint, script: Script) -> list[ChangedCall]:
+        """The changed routines that are seen at work in a script, however far it gets."""
+        with suppress(Refused, RuleFault, Unstated, LookupError, TypeError):
+            return [*next(self.reruns(start, script, None)).calls]
+        return self.calls
+
+    def between_phases(self) -> None:
+        super().between_phases()
+        if self.place.resting:
+            self.rest = self.match.checkpoint(), len(self.calls), self.armed
+
+    def roll(self, roll: Roll) -> str | None:
+        used, name = self.place.used, (roll.who, roll.purpose)
+        made, throw = self.throw_for(roll)
+        if not made:
+            return None
+        if self.armed or self.changed.concerns(roll):
+            self._open(used)
+        if throw is None and name == self.script.pending:
+            self.waiting = f"Play waits for the {roll.purpose} ({roll.who})."
+            raise Waiting
+        if rules := self.changed.dice.get(roll.die.name):
+            at, die = len(self.match.events), ChangedRoutine(("die", roll.die.name), rules)
+            self.calls.append(ChangedCall(die, at, at, roll.die))
+        faces = carried(throw.face, throw.die, roll.die) if throw and throw.face else None
+        self.rolled[name] = number = self.rolled.get(name, 0) + 1
+        if faces is not None and len(faces) == 1:
+            return faces[0][0]
+        self.match.budget.tick(1_000)  # so that endless rerolls meet the step limit early
+        if (key := (*name, number)) not in self.guesses:
+            self.guesses[key] = self._guess(roll, faces, (self.told or {}).get(key))
+        return self.guesses[key].face
+
+    def _guess(self, roll: Roll, faces: list[Weighed[str]] | None, other: Guess | None) -> Guess:
+        unrolled = faces is None
+        if other and (unrolled or not other.unrolled):
+            faces = carried(other.face, other.die, roll.die) or faces
+        if faces is None and roll.check and self.told is not None:  # none will ask for its face
+            needed = roll.needed(total(roll.terms() if roll.terms else ()))
+            faces = two_ways(faces_of(roll.die), needed or ())
+        return Guess(roll.die, self.branches.weigh(faces or faces_of(roll.die)), unrolled)
+
+    def _rerun(self, start: Checkpoint, script: Script) -> Rerun:
+        """A refused line is taken out, with all after it, to see where play stood before it."""
+        try:
+            end = self._play(start, script)
+        except Refused as refusal:
+            line = refusal.line = refusal.line or self.match.line
+            kept = tuple(each for each in script.choices if each.entry.line < line)
+            if refusal.unclear or len(kept) == len(script.choices):
+                raise
+            calls, opportunities = tuple(self.calls), tuple(self.opportunities)
+            shorter = self._rerun(start, script._replace(choices=kept))
+            return shorter._replace(refusal=refusal, calls=calls, opportunities=opportunities)
+        chance = Fraction(self.branches.over, self.branches.under)
+        seen = self.guesses, tuple(self.calls), tuple(self.opportunities)
+        return Rerun(self.match.events[: end.events], end, None, self.waiting, chance, *seen)
+
+    def _play(self, start: Checkpoint, script: Script) -> Checkpoint:
+        self.match.restore(start)
+        self.begin(script)
+        self.rolled: dict[tuple[str, str], int] = {}
+        self.opportunities: list[Opportunity] = []
+        self.calls, self.armed, self.waiting = [], False, ""
+        try:
+            self.match.run(self)
+            self.finish()
+        except Waiting:
+            if self.unanswered:
+                words = {f"'{verb.word}'": 0 for verb, who, _ in self.unanswered.options if who}
+                self.waiting = f"Play waits for {listed(list(words), 'or')}."
+            if not self.waiting:
+                # What the new phase did before its question belongs to the next incident.
+                end, calls, self.armed = self.rest
+                del self.calls[calls:]
+                return end
+        finally:
+            if self.armed and not self.opportunities:
+                self._open(self.place.used)
+        return self.match.checkpoint()
+
+    def _open(self, fixed: int) -> None:
+        """Chances run on through later dice, so only a fresh choice opens another opportunity."""
+        self.armed = False
+        since = self.opportunities[-1].chosen if self.opportunities else 0
+        chosen = self.script.choices[since : self.place.chosen]
+        if not self.opportunities or any(c.entry.word not in self.anytime_words for c in chosen):
+            self.opportunities.append(Opportunity(self.place.chosen, fixed))
+
+    def _watching(self, routine: Run, changed: ChangedRoutine) -> Run:
+        def watching(*arguments: Value) -> Value:
+            events, result = self.match.events, "left"
+            first, self.armed = len(events), True
+            try:
+                result = routine(*arguments)
+                return result
+            except Refused:
+                result = "refused"
+                raise
+            finally:
+                self.calls.append(ChangedCall(changed, first, len(events), result))
+
+        return watching

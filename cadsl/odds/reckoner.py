@@ -1,0 +1,278 @@
+"""The exact chances of how some play ends. Every fall of the dice counts, but few are played.
+
+Dice stay unknown until they are looked at. A procedure that rolls is worked out once for each
+position in which it is called. Branches that reach a phase that rolls in one position go on as one.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple, Protocol
+
+from cadsl.odds.branches import Branches, Sums, TooManyOutcomes, Weighed, faces_of, two_ways
+from cadsl.odds.unknowns import UNREAD, Opaque, Unknowns, decided
+from cadsl_engine.errors import Refused, RuleFault
+from cadsl_engine.events import SET
+from cadsl_engine.limits import MAX_STEPS
+from cadsl_engine.match import Match, NextPhase
+from cadsl_engine.observer import Observer, Run
+from cadsl_engine.primitives import total
+from cadsl_engine.questions import FAILED, MADE, AnswerSource, Face, Roll, Waiting
+from cadsl_engine.state import INDEXED, MATCH
+from cadsl_engine.values import Value
+
+MAX_OUTCOMES = 50_000
+MAX_DICE = 100  # in one outcome; rerolling until a tie is broken has no last die
+MAX_WORK = 30_000_000  # steps of the rules, over all outcomes
+MAX_WAYS = 50_000  # of the unknown dice; further ones are decided as they fall
+_DIE = 30  # the steps that a die or a branch is worth
+_VARIES = object()  # in a `set` event, for a value that the state holds as `UNREAD`
+
+Changes = tuple[tuple[str, str, Value], ...]  # column, key and value
+
+
+class Dealer(AnswerSource, Protocol):
+    """Answers the rules, and leaves to `Reckoner.cast` each die that it does not know.
+
+    Setting `place` to a value that it once had takes it back there. None is only for the start.
+    """
+
+    @property
+    def place(self) -> Value: ...
+
+    @place.setter
+    def place(self, place: Value) -> None: ...
+
+    def stopped(self, refusal: Refused | None) -> None:
+        """Raise unless play may end here, in this way."""
+
+
+class _Reached(NamedTuple):
+    """`changes` are since the reckoning began; or, at the end of a call, since that began."""
+
+    changes: Changes
+    counted: tuple[Hashable, ...]
+    place: Hashable
+
+
+class _Summary(NamedTuple):
+    """All that can come of a call. It ends play, reaches a phase that rolls, or gives a value."""
+
+    ends: list[Weighed[Value]]
+    returns: list[Weighed[tuple[Value, _Reached]]]
+    private: bool
+
+
+Shared = dict[Hashable, _Summary]
+
+
+class _Left(Exception):
+    """This branch has been counted, or will be once it has been merged with its like."""
+
+
+class Reckoner(Observer):
+    """Whatever adds to `private`, or to `counted`, during play is noted with that branch.
+
+    A call during which `private` has not grown goes the same way under other rules, and is shared.
+    """
+
+    def __init__(self, match: Match, most: int = MAX_OUTCOMES) -> None:
+        self.match, self.most, self.unknowns = match, most, Unknowns()
+        self.counted: tuple[Hashable, ...] = ()
+        self.private = 0
+        self._phases = frozenset(match.program.phases.values())
+
+    def call(self, routine: str, run: Run) -> Run:
+        program = self.match.program
+        if routine in program.formulas:
+            return self.unknowns.tabulated(run)
+        if routine in program.rolling:
+            return self._summing(run, program.rolling[routine])
+        return self._noting(run) if routine in self._phases else run
+
+    def chances(
+        self, dealer: Dealer, read: Callable[[], Value], shared: Shared | None = None
+    ) -> dict[tuple[Value, Value], Fraction]:
+        """From where the match and the dealer stand: by what was `counted`, and what is `read`."""
+        self.dealer, self.read, self.start = dealer, read, self.match.checkpoint()
+        self.shared, self.merged, place = {} if shared is None else shared, False, dealer.place
+        self.unknowns.tidy()
+        try:
+            # A short cut fails if `UNREAD` is read, or an unknown on a face that it cannot show.
+            with suppress(Opaque, RuleFault):
+                return self._reckon(place, lazy=True, merge=True)
+            if self.merged or shared:
+                self.shared = {}
+                with suppress(Opaque, RuleFault):
+                    return self._reckon(place, lazy=True, merge=False)
+            self.shared = {}
+            return self._reckon(place, lazy=False, merge=False)
+        finally:
+            self.match.restore(self.start)
+
+    def cast(self, roll: Roll, faces: Sequence[Weighed[str]] | None = None) -> Face:
+        """Roll a die in every way, or else in those of `faces`."""
+        if self.phase is not None:
+            events, counted, place = self.phase
+            changes = decided(self._changes(self.start.events, events))
+            self.branches.count(self.ends, [(_Reached(changes, counted, place), 1, 1)])
+            raise _Left
+        self.dice += 1
+        if self.dice > MAX_DICE:
+            raise TooManyOutcomes(f"more than {MAX_DICE} dice may be rolled one after another")
+        self._charge()  # which refills the steps, as the line that gave this die would
+        die, branches = roll.die, self.branches
+        if faces is None and roll.check:
+            needed = roll.needed(total(roll.terms()) if roll.terms else 0) or ()
+            return MADE if branches.weigh(two_ways(faces_of(die), needed)) in needed else FAILED
+        if faces is None and self.lazy and branches.space.size < MAX_WAYS:
+            return self.unknowns.cast(die)
+        face = branches.weigh(faces or faces_of(die))
+        return face, die.values[face]
+
+    def _reckon(self, place: Value, *, lazy: bool, merge: bool) -> dict[Value, Fraction]:
+        self.lazy, self.outcomes, self.work, self.dice = lazy, 0, 0, 0
+        self.known: Shared = {}
+        self.branches = self.unknowns.branches = Branches()
+        self.ends: Sums[Value] = Sums()
+        self.since, self.phase = 0, None
+        found: dict[Value, Fraction] = {}
+        waiting = {_Reached((), (), place): Fraction(1)}
+        while waiting:
+            batch, waiting = waiting, {}
+            for reached, chance in batch.items():
+                self.match.restore(self.start)
+                self._go_on(reached)
+                ends = self._summary(self._play, (), reached).ends
+                for end, over, under in self._as_one(ends) if merge else ends:
+                    sums = waiting if type(end) is _Reached else found
+                    sums[end] = sums.get(end, 0) + chance * Fraction(over, under)
+            self.dice += 1
+        return found
+
+    def _play(self) -> None:
+        self.match.run(self.dealer)
+        raise Waiting
+
+    def _summary(self, run: Run, arguments: tuple[Value, ...], key: Hashable) -> _Summary:
+        summary = self.shared.get(key) or self.known.get(key)
+        if summary is None:
+            summary = self._try_all(run, arguments)
+            (self.known if summary.private else self.shared)[key] = summary
+        self.private += summary.private
+        return summary
+
+    def _try_all(self, run: Run, arguments: tuple[Value, ...]) -> _Summary:
+        match, dealer, outer = self.match, self.dealer, (self.branches, self.ends, self.since)
+        start, place, counted, dice = match.checkpoint(), dealer.place, self.counted, self.dice
+        branches = self.branches = self.unknowns.branches = Branches()
+        ends = self.ends = Sums()
+        returns: Sums[tuple[Value, _Reached]] = Sums()
+        private, self.since = self.private, start.events
+        for _ in branches:
+            try:
+                try:
+                    value = run(*arguments)
+                except NextPhase:
+                    self._play()
+                value, changes = decided((value, self._changes(start.events)))
+                branches.count(
+                    returns, [((value, _Reached(changes, self.counted, dealer.place)), 1, 1)]
+                )
+            except _Left:
+                pass
+            except (Waiting, Refused) as stop:
+                dealer.stopped(stop if isinstance(stop, Refused) else None)
+                branches.count(ends, [((self.counted, decided(self.read())), 1, 1)])
+            self.outcomes += bool(branches.unexplored)
+            if self.outcomes >= self.most:
+                raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
+            self._charge()
+            match.take_back(start)
+            dealer.place, self.counted, self.dice, self.phase = place, counted, dice, None
+        self.branches, self.ends, self.since = outer
+        self.unknowns.branches = self.branches
+        return _Summary(ends.weighed(), returns.weighed(), self.private != private)
+
+    def _summing(self, run: Run, name: str) -> Run:
+        def summing(*arguments: Value) -> Value:
+            place = self.dealer.place
+            if self.phase is not None or place is None:
+                return run(*arguments)
+            changes = self._changes(self.start.events)
+            key = name, arguments, changes, self.counted, place
+            try:
+                hash(key)
+            except Opaque:  # its branches turn on its caller's dice
+                key = None
+            if key is None:
+                return run(*arguments)
+            summary, branches = self._summary(run, arguments, key), self.branches
+            if branches.fresh:
+                branches.count(self.ends, summary.ends)
+            if not summary.returns:
+                raise _Left
+            value, reached = branches.weigh(summary.returns)
+            self._go_on(reached)
+            return value
+
+        return summing
+
+    def _noting(self, phase: Run) -> Run:
+        """A phase that turns out to roll is left for later, from the position in which it began."""
+
+        def noting(*arguments: Value) -> Value:
+            events = len(self.match.events)
+            if events > self.since and (place := self.dealer.place) is not None:
+                self.phase = events, self.counted, place
+            return phase(*arguments)
+
+        return noting
+
+    def _changes(self, first: int, end: int | None = None) -> Changes:
+        """Alike for all orders of writing, except in the columns that have an index."""
+        plain, indexed, events = {}, [], self.match.events[first:end]
+        self.work += len(events)
+        if self.work > MAX_WORK:
+            self._charge()
+        for kind, _, _, data in events:
+            if kind == SET:
+                if data[0] in INDEXED:
+                    indexed.append(data)
+                else:
+                    plain[data[0], data[1]] = data
+        return (*indexed, *sorted(plain.values()))
+
+    def _go_on(self, reached: _Reached) -> None:
+        self.dealer.place, self.counted = reached.place, reached.counted
+        apply, events = self.match.state.apply, self.match.events
+        for change in reached.changes:
+            apply(change[0], change[1], UNREAD if change[2] is _VARIES else change[2])
+            events.append((SET, "", 0, change))
+
+    def _as_one(self, ends: list[Weighed[Value]]) -> list[Weighed[Value]]:
+        """Twenty pieces that each roll for a count of their own would reach a million positions."""
+        if len(ends) < 2 or any(
+            type(e) is not _Reached or e[1:] != ends[0][0][1:] for e, *_ in ends
+        ):
+            return ends
+        written = [{change[:2]: change[2] for change in end.changes} for end, _, _ in ends]
+        columns, changes = self.match.state.columns, []
+        for column, key in dict.fromkeys(spot for each in written for spot in each):
+            values = {
+                e[column, key] if (column, key) in e else columns[column].get(key) for e in written
+            }
+            counts = column != MATCH and all(isinstance(each, int) for each in values)
+            if len(values) > 1 and not counts:
+                return ends
+            changes.append((column, key, _VARIES if len(values) > 1 else values.pop()))
+        self.merged = True
+        return [(ends[0][0]._replace(changes=tuple(changes)), 1, 1)]
+
+    def _charge(self) -> None:
+        """Work is counted and not timed, so that every machine refuses the same logs."""
+        budget = self.match.budget
+        self.work += MAX_STEPS - budget.steps + _DIE
+        budget.steps = MAX_STEPS
+        if self.work > MAX_WORK:
+            raise TooManyOutcomes(f"following them takes more than {MAX_WORK:,} steps")

@@ -1,0 +1,210 @@
+"""Dice left undecided until the rules look at them.
+
+An `Unknown` stands in for a roll's number or face. Sums of them stay undecided; a comparison splits
+the ways in which the dice can fall in two. So a contest is played once for each thing that can come
+of it, and not once for each pair of faces. An unknown never changes, and remembers each sum and
+comparison, since the same ones come up at every contest.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import NoReturn
+
+from cadsl.odds.branches import NO_DICE, Branches, Parts, Space, repeated
+from cadsl_engine.dice import Die
+from cadsl_engine.observer import Run
+from cadsl_engine.values import Value
+
+MAX_BITS = 2**31  # worked through in one reckoning; a sixteenth is remembered for the next
+
+Operator = Callable[[Value, Value], Value]
+
+
+class Opaque(Exception):
+    """The rules used an unknown in a way that needs a plain value."""
+
+
+class Unknowns:
+    """Makes unknowns, which the `branches` in hand decide. `bits` measures the work done on them."""
+
+    branches: Branches
+
+    def __init__(self) -> None:
+        self.bits = 0
+        self._cast: dict[tuple[Space, str], tuple[Unknown, Unknown]] = {}
+
+    def tidy(self) -> None:
+        if self.bits > MAX_BITS // 16:
+            self.bits, self._cast = 0, {}
+
+    def cast(self, die: Die) -> tuple["Unknown", "Unknown"]:
+        """Add a die to the ways, and give its face and its number."""
+        key = before, _ = self.branches.space, die.name
+        if key not in self._cast:
+            size, faces = before.size, []
+            numbers: dict[int, int] = {}
+            weights: dict[int, int] = {}
+            for at, (face, weight) in enumerate(die.weights.items()):
+                faces.append((face, (1 << size) - 1 << size * at))
+                numbers[die.values[face]] = numbers.get(die.values[face], 0) | faces[-1][1]
+                for old, ways in before.weights:
+                    weights[old * weight] = weights.get(old * weight, 0) | ways << size * at
+            space = Space(size * len(faces), before.total * sum(die.weights.values()), weights)
+            self.spend(space, 2 * len(faces))
+            self._cast[key] = (
+                Unknown(self, space, (*faces,)),
+                Unknown(self, space, (*numbers.items(),)),
+            )
+        self.branches.widen(self._cast[key][0].space)
+        return self._cast[key]
+
+    def spend(self, space: Space, parts: int) -> None:
+        self.bits += (space.size + 1_000) * parts
+        if self.bits > MAX_BITS:
+            raise Opaque
+
+    def tabulated(self, formula: Run) -> Run:
+        """Work a function out once for all ways, so that its own cases open no branches."""
+
+        def tabulating(*arguments: Value) -> Value:
+            held: list[Unknown] = []
+            key = formula, _shape(arguments, held)
+            if not held:
+                return formula(*arguments)
+            known = held[0].known
+            if key not in known:
+                space = max((each.space for each in held), key=_size)
+                known[key] = self._tabulate(formula, arguments, space), held
+            return known[key][0]
+
+        return tabulating
+
+    def _tabulate(self, formula: Run, arguments: tuple[Value, ...], space: Space) -> "Unknown":
+        outer, self.branches = self.branches, Branches(space)
+        results: dict[Value, int] = {}
+        try:
+            for _ in self.branches:
+                self.spend(space, 100)
+                for value, ways in self.parts(formula(*arguments), space):
+                    if ways := ways & self.branches.alive:
+                        results[value] = results.get(value, 0) | ways
+        finally:
+            self.branches = outer
+        if None in results:
+            raise Opaque  # the rules may test for none by identity
+        return Unknown(self, space, (*results.items(),))
+
+    def parts(self, value: Value, space: Space) -> list[tuple[Value, int]]:
+        own, parts = (
+            (value.space, value.parts) if type(value) is Unknown else (NO_DICE, [(value, 1)])
+        )
+        return [(each, repeated(ways, own.size, space.size)) for each, ways in parts]
+
+
+class Unknown:
+    __slots__ = ("known", "maker", "parts", "space")
+
+    def __init__(self, maker: Unknowns, space: Space, parts: Parts) -> None:
+        self.maker, self.space, self.parts = maker, space, parts
+        # Beside each result are the unknowns whose ids are in its key, so that those stay theirs.
+        self.known: dict[tuple[Value, ...], tuple[Unknown, Value]] = {}
+
+    def value(self) -> Value:
+        return self.maker.branches.decide(self.space, self.parts)
+
+    def combined(self, how: Operator, other: Value) -> "Unknown":
+        key = (how, None, id(other)) if type(other) is Unknown else (how, other)
+        if (found := self.known.get(key)) is None:
+            maker, results = self.maker, dict[Value, int]()
+            space = max(self.space, getattr(other, "space", NO_DICE), key=_size)
+            mine, theirs = maker.parts(self, space), maker.parts(other, space)
+            maker.spend(space, len(mine) * len(theirs))
+            for left, some in mine:
+                for right, ways in theirs:
+                    if ways := ways & some:
+                        result = how(left, right)
+                        results[result] = results.get(result, 0) | ways
+            found = self.known[key] = Unknown(maker, space, (*results.items(),)), other
+        return found[0]
+
+    def __index__(self) -> int:
+        return operator.index(self.value())
+
+    def __bool__(self) -> bool:
+        return bool(self.value())
+
+    def __str__(self) -> str:
+        return str(self.value())
+
+    def __neg__(self) -> "Unknown":
+        return self.combined(operator.mul, -1)
+
+    def __abs__(self) -> "Unknown":
+        return self.combined(_absolute, None)
+
+    def __hash__(self) -> int:
+        raise Opaque  # as a key, it would outlive the branch that gives it a meaning
+
+
+def _size(space: Space) -> int:
+    return space.size
+
+
+def _absolute(mine: int, _: None) -> int:
+    return abs(mine)
+
+
+def _define(name: str, how: Operator) -> None:
+    def flipped(mine: Value, other: Value) -> Value:
+        return how(other, mine)
+
+    def compare(self: Unknown, other: Value) -> Value:
+        result = self.combined(how, other)
+        return self.maker.branches.decide(result.space, result.parts)
+
+    if name in ("eq", "ne", "lt", "le", "gt", "ge"):
+        setattr(Unknown, f"__{name}__", compare)
+    else:
+        setattr(Unknown, f"__{name}__", lambda self, other: self.combined(how, other))
+        setattr(Unknown, f"__r{name}__", lambda self, other: self.combined(flipped, other))
+
+
+for _name in ("add", "sub", "mul", "floordiv", "mod", "eq", "ne", "lt", "le", "gt", "ge"):
+    _define(_name, getattr(operator, _name))
+
+
+def _shape(value: tuple[Value, ...], held: list[Unknown]) -> tuple[Value, ...]:
+    """A key for some values, with ids in place of the unknowns, which are added to `held`."""
+    shape = []
+    for each in value:
+        if type(each) is Unknown:
+            held.append(each)
+            shape.append((None, None, id(each)))
+        else:
+            shape.append(_shape(each, held) if type(each) is tuple else each)
+    return tuple(shape)
+
+
+class _Unread:
+    """A number that nobody is expected to look at. Whoever does sets off a closer reckoning."""
+
+    def _look(self, *_: Value) -> NoReturn:
+        raise Opaque
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = __abs__ = _look
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __lt__ = __le__ = __gt__ = __ge__ = _look
+    __eq__ = __ne__ = __hash__ = __bool__ = __index__ = __str__ = _look
+
+
+UNREAD = _Unread()
+
+
+def decided(value: Value) -> Value:
+    """With a plain value for each unknown, at any depth."""
+    try:
+        hash(value)  # the quickest way to find that there is none
+    except Opaque:
+        if value is UNREAD:
+            raise
+        return value.value() if type(value) is Unknown else tuple(map(decided, value))
+    return value
