@@ -1,42 +1,45 @@
-"""Checks the chances at each opportunity of a log against the engine's own face-by-face odds."""
+"""Checks the chances at each opportunity of a log against face-by-face odds."""
 
 from collections import Counter
 from contextlib import suppress
 from unittest.mock import patch
 
-from cadsl.comparison.expectation import Forecaster
-from cadsl.comparison.hearing import Hearing
-
+from cadsl.comparison.expectations import Forecaster
+from cadsl.comparison.incidents import IncidentJudge
 from cadsl.odds.branches import TooManyOutcomes
-from cadsl.odds.due_rolls import chances
 from cadsl_engine.events import SET
 from cadsl_engine.play import Play
 from cadsl_engine.questions import OPTIONAL
 from cadsl_engine.state import SIDE
 from comparison_support import GAME, compare
+from enumeration import enumerated
 
 MOST = 3_000  # outcomes; an opportunity with more is passed over
 
 
 class _Whistle(Exception):
-    """The engine's odds run on through a break in play, where ours end with the incident."""
+    """Enumerated odds run on through a break in play, where ours end with the incident."""
 
 
 def reckoned(first, second, text, game=GAME):
-    """Each opportunity: its hearing, the inputs before it and its incident, and the figures."""
-    found, hearings = [], []
-    hear, forecast = Hearing._hear, Forecaster.chances
+    """Each opportunity under `second`: its judge, the events before its incident, and more."""
+    found, judged = [], []
+    judge, forecast = IncidentJudge._judge_incident, Forecaster.expected
 
-    def hearing(self, *arguments, **options):
-        hearings.append((self, self.applied))
-        return hear(self, *arguments, **options)
+    def judging(self, *arguments, **options):
+        judged.append((self, self.applied))
+        return judge(self, *arguments, **options)
 
-    def forecasting(self, starts, script, opportunity):
-        result = forecast(self, starts, script, opportunity)
-        found.append((*hearings[-1], script, opportunity, result))
+    def forecasting(self, start, script, opportunity, shared):
+        result = forecast(self, start, script, opportunity, shared)
+        if self is judged[-1][0].pair.forecasters[1]:
+            found.append((*judged[-1], script, opportunity, +Counter(result)))
         return result
 
-    with patch.object(Hearing, "_hear", hearing), patch.object(Forecaster, "chances", forecasting):
+    with (
+        patch.object(IncidentJudge, "_judge_incident", judging),
+        patch.object(Forecaster, "expected", forecasting),
+    ):
         compare(first, second, text, odds=True, game=game)
     return found
 
@@ -44,17 +47,17 @@ def reckoned(first, second, text, game=GAME):
 def both_ways(first, second, text, game=GAME):
     """The log is of `second`, which is reckoned last and so leans most on what is shared."""
     play = None
-    for hearing, events, script, opportunity, (_, ours, _) in reckoned(first, second, text, game):
-        inputs, forecaster = hearing.recording.inputs, hearing.bench.forecaster
-        known = [inputs.index(cue.entry) + 1 for cue in script.cues[: opportunity.cues]]
+    for judge, events, script, opportunity, ours in reckoned(first, second, text, game):
+        inputs, forecaster = judge.recording.inputs, judge.pair.forecasters[1]
+        known = [inputs.index(each.entry) + 1 for each in script.choices[: opportunity.chosen]]
         known += [each.cursor for n, each in enumerate(script.throws) if opportunity.fixed >> n & 1]
-        # The engine's odds decline an optional roll, where ours follow the player who took it.
+        # Enumerated odds decline an optional roll, where ours follow the player who took it.
         if not known or any(each.due == OPTIONAL and each.face for each in script.throws):
             continue
-        play = play or Play(hearing.bench.books[1].program, hearing.log.position)
+        play = play or Play(judge.pair.books[1].program, judge.log.position)
         assert play.extend(inputs[len(play.inputs) : max(known)]) is None
         with suppress(TooManyOutcomes, _Whistle):
-            yield inputs[max(known) - 1].line, +Counter(ours), _enumerated(play, events, forecaster)
+            yield inputs[max(known) - 1].line, ours, _enumerated(play, events, forecaster)
 
 
 def _enumerated(play, events, forecaster):
@@ -64,7 +67,11 @@ def _enumerated(play, events, forecaster):
         if kind == SET:
             then.state.apply(*data)
     periods = {"half", "status"} & then.program.facts.keys()
-    held = {name: then.fact(name) for name in forecaster.facts}
+    held = {
+        name: then.fact(name)
+        for name, fact in then.program.facts.items()
+        if fact.run in forecaster.facts.values()
+    }
     statistics = play.match.program.statistics.items()
     titles = {kind: title for title, kinds in statistics for kind in kinds}
 
@@ -86,7 +93,7 @@ def _enumerated(play, events, forecaster):
         return tuple(each for each in found if each[1] != "none")
 
     expected = Counter()
-    for found, chance in chances(play, measures, MOST).items():
+    for found, chance in enumerated(play, measures, MOST).items():
         for measure in found:
             expected[measure] += chance
     return expected

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cadsl.bots.scribe import Scribe, Silence
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.play import Play
-from cadsl_engine.questions import Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import Answer, Choice, Face, Roll, Waiting
 from cadsl_engine.state import SIDE
 
 Visit = Callable[["QuestionVisitor", Choice | Roll], None]
@@ -39,7 +39,7 @@ class QuestionVisitor(LogSource):
             self._silences.append(Silence(choice, len(self.match.events)))
         return answer
 
-    def roll(self, roll: Roll) -> str | None:
+    def roll(self, roll: Roll) -> Face:
         self.openings = []  # a roll is listed here only if it is open
         try:
             return super().roll(roll)

@@ -8,7 +8,7 @@ from cadsl.bots.scribe import Scribe
 from cadsl_engine.inputs import DECLINES, ROLLS
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.play import Play
-from cadsl_engine.questions import FORCED, Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import FORCED, Answer, Choice, Face, Roll, Waiting
 
 MAX_LINES = 50_000  # a match that is still going by then has no end in sight
 MAX_SILENCES = 5_000  # likewise, choices declined in a row
@@ -79,7 +79,7 @@ class BotSource:
             scribe.pass_over(choice)
         return None
 
-    def roll(self, roll: Roll) -> str | None:
+    def roll(self, roll: Roll) -> Face:
         if self.reading():
             with suppress(Waiting):
                 return self.log.roll(roll)

@@ -12,7 +12,9 @@ from cadsl.faults import InputError, Place, error
 from cadsl.versions.loader import Choice, Loader
 
 if TYPE_CHECKING:
+    from cadsl.comparison.request import Comparison, Workers
     from cadsl.comparison.results import Compared
+    from cadsl.comparison.totals import Totals
     from cadsl.comparison.views.blocks import ReportBlock
 
 Logs = Annotated[
@@ -51,11 +53,11 @@ def game_for(loader: Loader, chosen: Sequence[Choice], logs: Sequence[str], db: 
 
 
 def follow(
-    comparison: "Study",
+    comparison: "Comparison",
     logs: list[str],
     db: str | None,
-    workers: "Crew",
-    tally: "Tally",
+    workers: "Workers",
+    tally: "Totals",
     *,
     odds: bool,
 ) -> Generator["Compared", None, None]:
@@ -77,7 +79,7 @@ def write(pieces: Iterable[str]) -> None:
         typer.echo(safe(piece), nl=False)
 
 
-def show(blocks: Iterable["Block"], *, as_markdown: bool) -> None:
+def show(blocks: Iterable["ReportBlock"], *, as_markdown: bool) -> None:
     from cadsl.comparison.views.blocks import Bullet, Paragraph, Title, markdown
 
     if as_markdown:

@@ -14,8 +14,10 @@ from cadsl.language.nodes import EXTENSIONS, Key
 from cadsl.language.resolution import PRESENTATION, PROSE, Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.language.symbols import Symbols
+from cadsl.odds.reckoner import reckoned
 from cadsl_engine.dice import Die
 from cadsl_engine.observer import Observer, Run
+from cadsl_engine.program import Program
 from cadsl_engine.questions import Roll
 
 _CALLED = ("function", "condition", "procedure")  # they share the kind `call` in a key
@@ -61,7 +63,7 @@ class Declarations(dict[Key, _Declaration]):
                         parts.setdefault(("event", event.text), set()).add(key)
                 words = _NAME.findall(_PLAIN_TEXT.sub("", member.logic).replace(" . ", "."))
                 routine = compiled.get(member.node.place)
-                identifier, keys[member.node.place] = routine and routine.identifier, key
+                identifier, keys[member.node.place] = routine.identifier if routine else None, key
                 self[key] = _Declaration(rule.id, kind, member.logic, frozenset(words), identifier)
         self.mentions = {key: self._named(key, parts) | parts.get(key, set()) for key in self}
         # Of verbs that are written alike the first takes a line; and additions act in turn.
@@ -111,6 +113,10 @@ class ChangedLogic(NamedTuple):
         """Whether to reckon chances from before this roll. A miss only fixes one more die."""
         return roll.routine in self.near or roll.rule in self.rules or roll.die.name in self.dice
 
+    def watched(self, program: Program) -> frozenset[str]:
+        """The same for every observer of a comparison, so that one build serves them all."""
+        return reckoned(program).union(self.routines)
+
     def joined(self, other: "ChangedLogic") -> "ChangedLogic":
         return ChangedLogic(
             self.routines | other.routines,
@@ -125,11 +131,13 @@ class ChangedLogic(NamedTuple):
 class Watcher(Observer):
     """Puts a wrapper round each changed routine."""
 
-    def __init__(self, changed: ChangedLogic, wrap: Callable[[Run, ChangedRoutine], Run]) -> None:
-        self.changed, self.wrap, self.routines = changed, wrap, frozenset(changed.routines)
+    def __init__(
+        self, program: Program, changed: ChangedLogic, wrap: Callable[[Run, ChangedRoutine], Run]
+    ) -> None:
+        self.changed, self.wrap, self.routines = changed.routines, wrap, changed.watched(program)
 
     def call(self, routine: str, run: Run) -> Run:
-        return self.wrap(run, self.changed.routines[routine])
+        return self.wrap(run, self.changed[routine]) if routine in self.changed else run
 
 
 def changed_logic(own: Declarations, other: Declarations) -> ChangedLogic:

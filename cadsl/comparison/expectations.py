@@ -35,7 +35,7 @@ class _Counter(Reckoner):
         # What a formula calls is not seen to run again.
         self.changed = {*changed.routines, *changed.near.intersection(match.program.formulas)}
         self.titles, self.sides = titles, match.state.columns[SIDE]
-        self.routines |= self.changed
+        self.routines = changed.watched(match.program)
 
     def call(self, routine: str, run: Run) -> Run:
         def private(*arguments: Value) -> Value:

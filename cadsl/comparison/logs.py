@@ -77,7 +77,7 @@ class LogComparer:
             compared = compare_revisions(lines, source.name, *books)
             return compared._replace(notes=(*dict.fromkeys(notes), *compared.notes))
         for book in books:
-            expect(book.program, len(lines))
+            expect(book.program, len(lines), plain=False)
         try:
             pin = wanted.pin if wanted.pin is not None else source.logic or None
             places = _places(wanted, source.name)

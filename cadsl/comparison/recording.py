@@ -107,7 +107,7 @@ class _Recorder(LogSource):
 
     def record(self, log: Log, refusal: Refused | None) -> Recording:
         match = self.match
-        match.observe(Watcher(self.changed, self._touching))
+        match.observe(Watcher(match.program, self.changed, self._touching))
         try:
             run(self)
         finally:

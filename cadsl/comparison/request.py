@@ -70,7 +70,7 @@ class Comparison:
     @classmethod
     def of_versions(
         cls, editions: Editions, first: Sequence[Choice], second: Sequence[Choice]
-    ) -> "Study":
+    ) -> "Comparison":
         """A side that names no version is laid over the other side's, or else the default."""
         (one, mine), (other, theirs) = editions.sort(first), editions.sort(second)
         usual = one or other or editions.parcel.load(editions.game).version
@@ -82,7 +82,7 @@ class Comparison:
     @classmethod
     def of_proposals(
         cls, editions: Editions, proposed: Sequence[Choice], base: Sequence[Choice]
-    ) -> "Study":
+    ) -> "Comparison":
         """With no version in `base`, each log is compared with its own."""
         (version, overlays), (draft, added) = editions.sort(base), editions.sort(proposed)
         overlays = tuple(name for name in overlays if name not in added)

@@ -68,7 +68,7 @@ class Rerunner(ScriptSource):
 
     def __init__(self, program: Program, changed: ChangedLogic) -> None:
         self.calls: list[ChangedCall] = []
-        super().__init__(Match(program, Watcher(changed, self._watching)), changed)
+        super().__init__(Match(program, Watcher(program, changed, self._watching)), changed)
 
     def reruns(self, start: Checkpoint, script: Script, told: Guesses | None) -> Iterator[Rerun]:
         """`told` holds what the other version has guessed, if this one goes second."""

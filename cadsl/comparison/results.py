@@ -133,7 +133,7 @@ class ShiftSums:
         held = self.shifts.get(key)
         self.shifts[key] = Shift(held[0] + shift[0], held[1] + shift[1]) if held else shift
 
-    def merge(self, other: "Account") -> None:
+    def merge(self, other: "ShiftSums") -> None:
         self.opportunities += other.opportunities
         for key, shift in other.shifts.items():
             self.add(key, shift)
@@ -162,7 +162,7 @@ class Expectations:
             for (measure, side), shift in shifts.items():
                 account.add((measure, FOR if side == roller.side else AGAINST), shift)
 
-    def merge(self, other: "Ledger") -> None:
+    def merge(self, other: "Expectations") -> None:
         self.total.merge(other.total)
         self.moved += other.moved
         for key, account in other.by_rating.items():

@@ -44,7 +44,7 @@ class Sums(dict[tuple[T, int], int]):
 
 
 class Branches:
-    """Each turn of a loop over it repeats some decisions, then takes first options and notes others.
+    """Each turn of a loop over it repeats some decisions, then takes first options, noting others.
 
     `alive` holds the ways of the dice so far that agree with every decision.
     """

@@ -37,6 +37,7 @@ def chances(
         found = reckoner.chances(_Dealer(play, reckoner, dice), lambda: read(match))
     finally:
         match.observe(observer)
+        reckoner.unknowns.forget()
         vars(reckoner).clear()  # it and its dealer hold each other, and so would hold the match
         play.settle()
         match.relied = relied

@@ -10,13 +10,14 @@ from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from cadsl.odds.branches import Branches, Sums, TooManyOutcomes, Weighed, faces_of, two_ways
-from cadsl.odds.unknowns import UNREAD, Opaque, Unknowns, decided
+from cadsl.odds.unknowns import MAX_BITS, UNREAD, Opaque, Unknowns, decided
 from cadsl_engine.errors import Refused, RuleFault
 from cadsl_engine.events import SET
 from cadsl_engine.limits import MAX_STEPS
 from cadsl_engine.match import Match, NextPhase
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import total
+from cadsl_engine.program import Program
 from cadsl_engine.questions import FAILED, MADE, AnswerSource, Face, Roll, Waiting
 from cadsl_engine.state import INDEXED, MATCH
 from cadsl_engine.values import Value
@@ -70,6 +71,11 @@ class _Left(Exception):
     """This branch has been counted, or will be once it has been merged with its like."""
 
 
+def reckoned(program: Program) -> frozenset[str]:
+    """The routines whose calls a `Reckoner` has to see."""
+    return frozenset([*program.rolling, *program.formulas, *program.phases.values()])
+
+
 class Reckoner(Observer):
     """Whatever adds to `private`, or to `counted`, during play is noted with that branch.
 
@@ -80,6 +86,8 @@ class Reckoner(Observer):
         self.match, self.most, self.unknowns = match, most, Unknowns()
         self.counted: tuple[Hashable, ...] = ()
         self.private = 0
+        # The start of a phase, if one has begun since the call or the phase being worked out did.
+        self.phase: tuple[int, tuple[Hashable, ...], Hashable] | None = None
         self._phases = frozenset(match.program.phases.values())
 
     def call(self, routine: str, run: Run) -> Run:
@@ -96,7 +104,8 @@ class Reckoner(Observer):
         """From where the match and the dealer stand: by what was `counted`, and what is `read`."""
         self.dealer, self.read, self.start = dealer, read, self.match.checkpoint()
         self.shared, self.merged, place = {} if shared is None else shared, False, dealer.place
-        self.unknowns.tidy()
+        if self.unknowns.bits > MAX_BITS // 8:
+            self.unknowns.forget()
         try:
             # A short cut fails if `UNREAD` is read, or an unknown on a face that it cannot show.
             with suppress(Opaque, RuleFault):
@@ -204,8 +213,6 @@ class Reckoner(Observer):
             try:
                 hash(key)
             except Opaque:  # its branches turn on its caller's dice
-                key = None
-            if key is None:
                 return run(*arguments)
             summary, branches = self._summary(run, arguments, key), self.branches
             if branches.fresh:

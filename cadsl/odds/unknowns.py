@@ -15,7 +15,7 @@ from cadsl_engine.dice import Die
 from cadsl_engine.observer import Run
 from cadsl_engine.values import Value
 
-MAX_BITS = 2**31  # worked through in one reckoning; a sixteenth is remembered for the next
+MAX_BITS = 2**31  # worked through in one reckoning
 
 Operator = Callable[[Value, Value], Value]
 
@@ -25,17 +25,18 @@ class Opaque(Exception):
 
 
 class Unknowns:
-    """Makes unknowns, which the `branches` in hand decide. `bits` measures the work done on them."""
+    """Makes unknowns, which the `branches` in hand decide. `bits` measures the work done."""
 
     branches: Branches
 
     def __init__(self) -> None:
-        self.bits = 0
+        self.bits, self.made = 0, list[Unknown]()
         self._cast: dict[tuple[Space, str], tuple[Unknown, Unknown]] = {}
 
-    def tidy(self) -> None:
-        if self.bits > MAX_BITS // 16:
-            self.bits, self._cast = 0, {}
+    def forget(self) -> None:
+        for each in self.made:
+            each.known.clear()  # they hold each other
+        self.bits, self.made, self._cast = 0, [], {}
 
     def cast(self, die: Die) -> tuple["Unknown", "Unknown"]:
         """Add a die to the ways, and give its face and its number."""
@@ -106,6 +107,7 @@ class Unknown:
 
     def __init__(self, maker: Unknowns, space: Space, parts: Parts) -> None:
         self.maker, self.space, self.parts = maker, space, parts
+        maker.made.append(self)
         # Beside each result are the unknowns whose ids are in its key, so that those stay theirs.
         self.known: dict[tuple[Value, ...], tuple[Unknown, Value]] = {}
 

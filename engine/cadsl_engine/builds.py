@@ -51,6 +51,11 @@ def module(program: Program, *, observed: bool) -> CodeType:
     return builds.observed if observed else builds.plain or builds.observed
 
 
+def keeping(program: Program, routines: frozenset[str]) -> CodeType:
+    """A build in which these routines are sure to be called: a plain one, if that is worth it."""
+    return _builds(program.code).seek_plain(program, routines) or module(program, observed=True)
+
+
 def stepwise(program: Program) -> CodeType:
     """The observed build, calling `statement` before each of its statements."""
     return _builds(program.code).stepwise
@@ -61,12 +66,15 @@ def check(code: str) -> CodeType:
     return _builds(code).observed
 
 
-def expect(program: Program, inputs: int) -> None:
-    """Say that so many inputs are about to be played, by matches that are yet to be made."""
+def expect(program: Program, inputs: int, *, plain: bool = True) -> None:
+    """Say that so many inputs are about to be played, by matches that are yet to be made.
+
+    They are not `plain` if each will have an observer of calls.
+    """
     builds = _builds(program.code)
     builds.inputs += inputs
-    if builds.plain is None and builds.inputs >= WORTH_LOADING and not program.patch:
-        builds.seek_plain(program)
+    if plain and builds.plain is None:
+        builds.plain = builds.seek_plain(program, frozenset())
 
 
 def routines_of(program: Program) -> dict[str, Compiled]:
@@ -78,7 +86,7 @@ class _Builds:
         self.code = code
         self.inputs = 0
         self.plain: CodeType | None = None
-        self._sought = False
+        self.plains: dict[frozenset[str], CodeType | None] = {}
 
     @cached_property
     def observed(self) -> CodeType:
@@ -101,17 +109,22 @@ class _Builds:
             for code in _inner(self.observed)
         }
 
-    def seek_plain(self, program: Program) -> None:
-        name = f"plain {program.board, program.columns, program.roster, program.simple}"
-        if not self._sought:
-            self._sought, self.plain = True, self._fetched(name)
-        if self.plain is None and self.inputs >= WORTH_MAKING:
+    def seek_plain(self, program: Program, called: frozenset[str]) -> CodeType | None:
+        """`called` are routines that the build has to call, each time that the rules do."""
+        if self.inputs < WORTH_LOADING or program.patch:
+            return None
+        about = program.board, program.columns, program.roster, program.simple, sorted(called)
+        if called not in self.plains:
+            self.plains[called] = self._fetched(f"plain {about}")
+        if self.plains[called] is None and self.inputs >= WORTH_MAKING:
             from cadsl_engine.optimiser import optimise
 
             try:
-                self.plain = self._stored(name, _compiled(optimise(program)))
+                build = self._stored(f"plain {about}", _compiled(optimise(program, called)))
             except (RecursionError, SyntaxError):  # it would nest deeper than Python allows
-                self.plain = self.observed
+                build = self.observed
+            self.plains[called] = build
+        return self.plains[called]
 
     def _fetched(self, name: str) -> CodeType | None:
         bytecode = kept.fetch((sys.version, name, self.code))

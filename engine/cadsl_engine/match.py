@@ -6,7 +6,7 @@ from types import MethodType
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
-from cadsl_engine.builds import module, routines_of, stepwise
+from cadsl_engine.builds import keeping, module, routines_of, stepwise
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
@@ -86,10 +86,12 @@ class Match:
         if observer is not None and observer.wants("statement"):
             routines["statement"] = observer.statement
             exec(stepwise(self.program), routines)
+        elif observer is not None and observer.routines is not None and not self.waivers.in_use:
+            exec(keeping(self.program, observer.routines), routines)
         else:
             exec(module(self.program, observed=self._observed), routines)
         if observer is not None and observer.wants("call"):
-            for name in (*routines_of(self.program), "bounded_int"):
+            for name in observer.routines or routines_of(self.program):
                 if isinstance(run := routines[name], Region):
                     routines[name] = Region(observer.call(name, run.test))
                 else:
@@ -242,8 +244,6 @@ class Match:
     def put(self, rule: str, column: str, key: str | None, value: Value) -> None:
         if key is None:
             raise Overrun(f"it set the {column} of none")
-        if self.observer is not None:
-            value = self.observer.change(column, key, value)
         values = self._columns[column]
         if values.get(key, _UNSET) != value:
             self.events.append((SET, rule, self.line, (column, key, value)))
@@ -259,8 +259,6 @@ class Match:
 
     def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
         self.put(rule, MATCH, PHASE, phase)
-        if self.observer is not None:
-            self.observer.leave(phase)
         raise NextPhase
 
     def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:

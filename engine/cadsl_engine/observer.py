@@ -16,6 +16,9 @@ class Observer:
     been merged into its callers. Overriding any other hook selects the slower, observed build.
     """
 
+    # If `call` is for these alone, the rest may be merged as in the plain build.
+    routines: frozenset[str] | None = None
+
     def question(self, choice: Choice, ask: Callable[[Choice], Answer | None]) -> Answer | None:
         """Stands between the rules and the source, which `ask` puts the choice to."""
         return ask(choice)
@@ -28,25 +31,15 @@ class Observer:
         """Told after each event, other than a change of state."""
 
     def call(self, routine: str, run: Run) -> Run:
-        """Asked once for each routine, and for `bounded_int`, the check on each number.
-
-        What it gives is called in the routine's place.
-        """
+        """Asked once for each routine. What it gives is called in the routine's place."""
         return run
-
-    def change(self, column: str, key: str, value: Value) -> Value:
-        """Told before state is written, even with the value that it has. Gives what to write."""
-        return value
-
-    def leave(self, phase: Value) -> None:
-        """Told once a `go to` has set the next phase, while its callers are still running."""
 
     def statement(self, origin: int) -> None:
         """Told before each statement, which is given as its index in `Program.origins`."""
 
     @property
     def wants_calls(self) -> bool:
-        return self.wants("call", "change", "leave", "statement")
+        return self.wants("call", "statement")
 
     def wants(self, *hooks: str) -> bool:
         return any(getattr(type(self), hook) is not getattr(Observer, hook) for hook in hooks)

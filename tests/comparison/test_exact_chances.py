@@ -3,15 +3,15 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from cadsl.comparison.faces import carried
 
 from brute_force import both_ways
 from cadsl.comparison.bot_matches import student, summarise
+from cadsl.comparison.script import carried
 from cadsl.judging.narration import statistics
 from cadsl.judging.replay import open_log, play_through
-from cadsl.odds.due_rolls import chances
 from cadsl_engine.dice import Die
 from comparison_support import bot_log, compare, log_of
+from enumeration import enumerated
 from support import shipped
 
 PLAIN = [1, 2, 3, 4, 5, 6]
@@ -46,14 +46,14 @@ def test_the_jackpot_on_a_shot_equals_an_independent_calculation(shooting, savin
 
 
 def by_enumeration(text, overlays):
-    """What the engine's own face-by-face odds expect of the rolls now due."""
+    """What face-by-face odds expect of the rolls now due."""
     play = play_through(*open_log(text, "test.match", shipped(), None, overlays)[:2]).play
 
     def totals(match):
         return tuple((title, sum(sides.values())) for title, sides in statistics(match).items())
 
     so_far, expected = dict(totals(play.match)), Counter()
-    for counts, chance in chances(play, totals).items():
+    for counts, chance in enumerated(play, totals).items():
         for title, count in counts:
             expected[title] += chance * (count - so_far[title])
     return expected
@@ -110,8 +110,8 @@ def test_the_short_cuts_agree_with_trying_every_face(play, proposal):
 def test_the_chances_in_a_match_agree_with_trying_every_face(game, first, second, lines):
     found = list(both_ways(first, second, bot_log(2, game=game, lines=lines), game))
     assert len(found) >= 2
-    for line, ours, enumerated in found:
-        assert ours == enumerated, line
+    for line, ours, plain in found:
+        assert ours == plain, line
 
 
 def test_rolls_by_many_pieces_do_not_multiply():
@@ -152,10 +152,10 @@ def test_a_face_is_carried_so_that_the_new_die_stays_fair():
     old, new = die(one=4, six=3, star=1), die(one=4, six=1, star=2, moon=1)
     fallen = Counter()
     for face, weight in old.weights.items():
-        for becomes, chance in carried(face, old, new):
-            fallen[becomes] += weight * chance
+        for becomes, *chance in carried(face, old, new):
+            fallen[becomes] += weight * Fraction(*chance)
     assert fallen == new.weights
-    assert carried("star", old, new) == [("star", 1)]
+    assert carried("star", old, new) == [("star", 1, 1)]
     assert carried("six", old, die(one=1, six=2)) is None
 
 

@@ -10,7 +10,7 @@ from cadsl.judging.explain import explain
 from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
-from cadsl_engine.events import ROLLED, SET, Rolled
+from cadsl_engine.events import ROLLED, Rolled
 from cadsl_engine.match import Match
 from cadsl_engine.observer import Observer
 from support import shipped
@@ -55,7 +55,7 @@ class Listener(Observer):
 
 class Spy(Observer):
     def __init__(self):
-        self.results, self.changes, self.left = [], [], []
+        self.results = []
 
     def call(self, routine, run):
         def noting(*arguments):
@@ -63,13 +63,6 @@ class Spy(Observer):
             return result
 
         return noting
-
-    def change(self, column, key, value):
-        self.changes.append((column, key, value))
-        return value
-
-    def leave(self, phase):
-        self.left.append(phase)
 
 
 def test_questions_rolls_and_events_are_heard_in_order_on_the_plain_build(game):
@@ -79,13 +72,11 @@ def test_questions_rolls_and_events_are_heard_in_order_on_the_plain_build(game):
     assert not listener.wants_calls
 
 
-def test_calls_changes_and_phases_are_seen_even_of_the_smallest_function(game):
+def test_calls_are_seen_even_of_the_smallest_function(game):
     spy = Spy()
     events = played(game, spy).events
     assert events == played(game, None).events
     assert ((3,), 6) in spy.results
-    assert set(spy.changes) == {data for kind, _, _, data in events if kind == SET}
-    assert spy.left == [("start", ())]
 
 
 def test_statements_are_told_by_where_they_were_written(game):

@@ -1,15 +1,22 @@
 import json
+from contextlib import suppress
 from fractions import Fraction
 from math import comb
 
 import pytest
 
 from cadsl.faults import InputError
+from cadsl.judging.fact_odds import odds
 from cadsl.judging.replay import open_log, play_through
-from cadsl.odds.due_rolls import chances, odds
+from cadsl.odds import reckoner
+from cadsl.odds.branches import TooManyOutcomes
+from cadsl.odds.due_rolls import chances
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
-from cadsl_engine import odds as engine
+from cadsl_engine.inputs import Input
+from cadsl_engine.play import Play
+from comparison_support import bot_log
+from enumeration import enumerated
 from support import ROOT, run_cadsl, shipped
 
 SHOT = ROOT / "replays/disputes/shot-still-in-the-air.match"
@@ -89,17 +96,37 @@ def test_equal_states_are_followed_once(thrown):
     assert thrown("red volley 30").chances == binomial
 
 
-@pytest.mark.parametrize("room", [1, 500])
-def test_merging_changes_no_chance_and_leaves_play_as_it_was(room, monkeypatch):
-    monkeypatch.setattr(engine, "_MAX_WAITING", room)
-    play = play_through(*opened(SHOT)).play
+@pytest.mark.parametrize("path", [SHOT, DUEL])
+def test_the_short_cuts_change_no_chance_and_leave_play_as_it_was(path):
+    play = play_through(*opened(path)).play
     before = list(play.match.events), play.match.facts(), dict(play.match.relied)
 
     def read(match):
         return tuple(match.facts().items())
 
-    assert chances(play, read, merge=True) == chances(play, read)
+    found = chances(play, read)
     assert (play.match.events, play.match.facts(), play.match.relied) == before
+    assert found == enumerated(play, read)
+
+
+@pytest.mark.parametrize("game", ["counter-attack", "counterstrike", "d20-football"])
+def test_the_odds_before_the_dice_of_a_match_equal_plain_enumeration(game):
+    log, rulebook, _ = open_log(bot_log(1, game=game, lines=500), "t.match", shipped())
+    play, fed, seen = Play(rulebook.program, log.position), 0, set()
+    inputs = [entry for entry in log.entries if isinstance(entry, Input)]
+
+    def read(match):
+        return tuple(tuple(column.items()) for column in match.state.columns.values())
+
+    for at, entry in enumerate(inputs):
+        kind = inputs[at - 1].word, inputs[at - 2].word
+        if entry.word == "rolls" and entry.line != inputs[at - 1].line and kind not in seen:
+            assert play.extend(inputs[fed:at]) is None
+            fed = at
+            with suppress(TooManyOutcomes):
+                assert enumerated(play, read, 1_000) == chances(play, read), entry.line
+                seen.add(kind)
+    assert len(seen) >= 5
 
 
 @pytest.mark.parametrize(
@@ -107,13 +134,13 @@ def test_merging_changes_no_chance_and_leaves_play_as_it_was(room, monkeypatch):
 )
 def test_too_much_work_is_refused(thrown, line, limit, monkeypatch):
     if "steps" in limit:
-        monkeypatch.setattr(engine, "MAX_WORK", 1_000)
+        monkeypatch.setattr(reckoner, "MAX_WORK", 1_000)
     with pytest.raises(InputError, match=f"t.match:2:1: .*more than {limit}"):
         thrown(line)
 
 
 def test_too_many_outcomes_are_refused():
-    with pytest.raises(engine.TooManyOutcomes, match="more than 5 ways"):
+    with pytest.raises(TooManyOutcomes, match="more than 5 ways"):
         chances(play_through(*opened(SHOT)).play, lambda match: None, most=5)
 
 

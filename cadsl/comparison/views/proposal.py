@@ -116,8 +116,8 @@ def chance_blocks(tally: Totals) -> Iterator[ReportBlock]:
         yield Paragraph(f"No statistic's chances change at any of the {opportunities}.")
         return
     yield Paragraph(
-        f"The chances change at {expectations.moved:,} of {opportunities} to use the rule. Over every"
-        " way that the dice could have fallen, this is what those opportunities add up to."
+        f"The chances change at {expectations.moved:,} of {opportunities} to use the rule. Over"
+        " every way that the dice could have fallen, this is what those opportunities add up to."
     )
     rows = [
         (
