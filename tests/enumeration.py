@@ -22,7 +22,7 @@ class _Faces(LogSource):
             needed, alike = roll.needed(total(roll.terms()) if roll.terms else 0), {}
             self.wanted = Counter()
             for face, weight in roll.die.weights.items():
-                self.wanted[alike.setdefault(face in needed, face)] += weight
+                self.wanted[alike.setdefault(face in (needed or ()), face)] += weight
         return super().unrolled(roll)
 
 

@@ -38,12 +38,17 @@ class _Counter(Reckoner):
         self.routines = changed.watched(match.program)
 
     def call(self, routine: str, run: Run) -> Run:
+        if routine not in self.changed:
+            return super().call(routine, run)
+        # Inside, to mark the summary of this very call; outside, as a formula is seldom run.
+        return self._private(super().call(routine, self._private(run)))
+
+    def _private(self, run: Run) -> Run:
         def private(*arguments: Value) -> Value:
             self.private += 1
-            return inner(*arguments)
+            return run(*arguments)
 
-        inner = super().call(routine, run)
-        return private if routine in self.changed else inner
+        return private
 
     def event(self, event: RawEvent) -> None:
         for title in self.titles.get(event[0], ()):

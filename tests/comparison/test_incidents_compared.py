@@ -80,9 +80,9 @@ def test_a_proposal_for_another_game():
     compared = compare("original", "roll-under", text, odds=True, game="d20-football")
     assert [each.rule for each in compared.incidents] == ["checks"]
     over, under = Fraction(8 * 6, 400), Fraction(12 * 14, 400)
-    assert compared.ledger.total.shifts["Passes completed", ""] == (over, under)
+    assert compared.expectations.total.shifts["Passes completed", ""] == (over, under)
     # Neither ability is added to its die, yet both are what the rolls are tested against.
-    assert [key[1:] for key in compared.ledger.by_rating] == [("passing", 12), ("technique", 14)]
+    assert [key[1:] for key in compared.expectations.by_rating] == [("passing", 12), ("technique", 14)]
 
 
 def test_a_proposal_for_a_game_on_a_table(tmp_path):
@@ -144,7 +144,7 @@ def test_a_roll_that_nobody_made_has_exact_odds():
 
 def test_a_log_that_stops_before_a_roll_is_the_same_so_far():
     compared = compare("season-7", "no-jackpot", log_of(TACKLE), odds=True)
-    assert (found(compared), compared.ledger.moved) == ([], 1)
+    assert (found(compared), compared.expectations.moved) == ([], 1)
 
 
 def test_another_die_makes_the_recorded_one_no_evidence(tmp_path):
