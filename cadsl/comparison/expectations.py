@@ -155,6 +155,7 @@ class Forecaster(ScriptSource):
         if found or roll.succeeds is None:
             return found
         # Take them all away, and give back each one that the test then asks for.
+        self.match.state.memory.forget_all()
         hidden = {name: columns[name].pop(who) for name in attributes if who in columns[name]}
         try:
             while True:

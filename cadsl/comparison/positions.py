@@ -82,5 +82,5 @@ class Follower:
             return False
         facts = self.match.facts()
         for column, key in self.drift.keys() - self._lasting:
-            columns[column][key] = recorded[column][key]
+            self.match.state.apply(column, key, recorded[column][key])
         return facts == self.match.facts()

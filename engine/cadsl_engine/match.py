@@ -173,7 +173,7 @@ class Match:
     def take_back(self, checkpoint: Checkpoint) -> None:
         """A quicker `restore`, for when nothing but the events since has changed the state."""
         since = self.events[checkpoint.events :]
-        self.state.restore_some(checkpoint.state, {e[3][0] for e in since if e[0] == SET})
+        self.state.take_back(checkpoint.state, [e[3] for e in since if e[0] == SET])
         del self.events[checkpoint.events :]
         self.line = checkpoint.line
 

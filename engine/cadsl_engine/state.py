@@ -70,7 +70,13 @@ class State:
             table.clear()
             table.update(saved)
 
-    def restore_some(self, snapshot: Snapshot, columns: set[str]) -> None:
+    def take_back(self, snapshot: Snapshot, changes: Iterable[tuple[Value, ...]]) -> None:
+        """Restore only what the data of these `set` events has written."""
+        columns, readers = set(), self.memory.readers
+        for name, key, _ in changes:
+            columns.add(name)
+            if stale := readers[key if name == MATCH else name]:
+                forget(stale)
         numbers = [self._numbers[name] for name in columns]
         for number in numbers if INDEXED.isdisjoint(columns) else (*numbers, -2, -1):
             self._tables[number].clear()
