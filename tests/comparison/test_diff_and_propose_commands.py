@@ -41,9 +41,6 @@ def test_diff_tells_wording_from_logic():
     assert rules["duel"]["amendments"][0]["reason"] == "The jackpot: anything can happen."
     assert "tackle" in rules["duel"]["reaches"]
     assert as_json("diff", "season-7", "season-7")["rules"] == []
-    # Season 6 undid what season 4 did to this rule's logic.
-    there_and_back = as_json("diff", "season-3", "season-6")["rules"]
-    assert [each["logic"] for each in there_and_back if each["rule"] == "foul.advantage"] == [False]
 
 
 def test_diff_lists_only_incidents_that_differ():

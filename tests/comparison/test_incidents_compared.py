@@ -82,7 +82,10 @@ def test_a_proposal_for_another_game():
     over, under = Fraction(8 * 6, 400), Fraction(12 * 14, 400)
     assert compared.expectations.total.shifts["Passes completed", ""] == (over, under)
     # Neither ability is added to its die, yet both are what the rolls are tested against.
-    assert [key[1:] for key in compared.expectations.by_rating] == [("passing", 12), ("technique", 14)]
+    assert [key[1:] for key in compared.expectations.by_rating] == [
+        ("passing", 12),
+        ("technique", 14),
+    ]
 
 
 def test_a_proposal_for_a_game_on_a_table(tmp_path):
