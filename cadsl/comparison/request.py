@@ -34,14 +34,17 @@ def choices_in(text: str) -> list[Choice]:
 
 
 class Editions:
-    """A game's versions and overlays, with those among `chosen` that are files of their own."""
+    """A game's versions, overlays and switches, and any files among `chosen`."""
 
     def __init__(self, loader: Loader, game: str, chosen: Sequence[Choice]) -> None:
         self.game, self.parcel = game, Parcel.of(loader, game, chosen)
         self._parsed = parse_game(game, self.parcel.packed[game])
+        files = [file for _, file in (*self._parsed.base, *self._parsed.editions.values())]
+        members = [member for file in files for item in file.items for member in item.members]
+        self._names = [*self._parsed.editions, *(m.name for m in members if m.kind == "switch")]
 
     def __contains__(self, name: str) -> bool:
-        return name.partition("@")[0] in self._parsed.editions
+        return name.partition("@")[0] in self._names
 
     def sort(self, chosen: Sequence[Choice]) -> tuple[str | None, tuple[str, ...]]:
         """The version among them, if there is one, and the overlays."""
@@ -50,7 +53,7 @@ class Editions:
         for name in names:
             if name not in self:
                 cause = f"{parsed.heading.title} has no version or proposal of this name."
-                raise error(Place(name), cause, suggest(name, parsed.editions))
+                raise error(Place(name), cause, suggest(name, self._names))
         versions = [name for name in names if name.partition("@")[0] in parsed.names(VERSIONS)]
         if len(set(versions)) > 1:
             cause = f"{versions[0]} and {versions[1]} are both versions."

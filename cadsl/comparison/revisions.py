@@ -22,7 +22,6 @@ from cadsl_engine.inputs import ROLLS, Input
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import RULING
 from cadsl_engine.state import AT, SIDE
-from cadsl_engine.values import listed
 
 _OTHER_NUMBERS = "It comes to the same, but the dice are rolled with other numbers."
 
@@ -51,19 +50,17 @@ class _Revision(Onlooker):
         yield step
 
     def take(self, inputs: Sequence[Input], last: bool) -> Rerun:
-        """Before the last step, the next line shows whether the two wait for the same thing."""
+        """Before the last step, the next line shows whether both wait for a roll."""
         with reporting(self.log, self.book):
             if unclear := self.play.extend(inputs):
                 raise unclear
-            due = (
-                {f"'{each.verb}'" for each in self.play.openings() if each.required} if last else ()
-            )
+            due = last and any(o.required and o.verb == ROLLS for o in self.play.openings())
         events = self.match.events
         first = len(events) if inputs else 0
         while first and events[first - 1][2] >= inputs[0].line:
             first -= 1
         waived = (Refused(e[1], e[3][1], e[3][0]) for e in events[first:] if e[0] == WAIVED)
-        waiting = f"Play waits for {listed(sorted(due), 'or')}." if due else ""
+        waiting = "Play waits for a roll." if due else ""
         return Rerun(events[first:], self.match.checkpoint(), next(waived, None), waiting)
 
     def sentences(self, seen: Seen) -> dict[str, str]:
