@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from cadsl.comparison.results import Amendment, RuleChange, RulesNamed
 from cadsl.language.resolution import PRESENTATION, PROSE, Resolution, ResolvedRule
 from cadsl.language.rulebook import Change, Rulebook
-from cadsl.versions.loader import Loader, parse_game
+from cadsl.versions.compiling import parse_game
+from cadsl.versions.loader import Loader
 
 
 def rules_of(rulebook: Rulebook) -> RulesNamed:

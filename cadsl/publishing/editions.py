@@ -8,7 +8,8 @@ from cadsl.comparison.results import RuleChange
 from cadsl.faults import Place
 from cadsl.language.resolution import Game
 from cadsl.language.rulebook import Rulebook
-from cadsl.versions.loader import Loader, parse_game
+from cadsl.versions.compiling import parse_game
+from cadsl.versions.loader import Loader
 
 
 class ChosenRules(NamedTuple):
