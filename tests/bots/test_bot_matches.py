@@ -31,6 +31,21 @@ def test_a_match_ends_and_replays_to_the_same_events(which):
     assert rulebook.lapsed == ()
 
 
+@pytest.mark.parametrize(
+    ("squads", "size"), [("draft-standard", 16), ("draft-online", 18), ("dealt", 18)]
+)
+def test_bots_fill_their_squads_in_each_way_and_play_one_half(squads, size):
+    start = Start.fixture(rules(), "draft")
+    card = start.text.splitlines()[-1]
+    spare = [card.replace("C32", f"C{number}") for number in range(33, 37)]
+    lines = [f"squads: {squads}", f"squad-size: {size}", "halves: 1", start.text, *spare]
+    played = play_match(rules(), 1, start._replace(text="\n".join(lines)), "tactical")
+    facts = cadsl.replay_text(played.text).facts
+    assert (facts["status"], facts["half"]) == ("over", "1")
+    assert f"A{size}.at" in facts
+    assert f"A{size + 1}.at" not in facts
+
+
 def test_a_changed_die_does_not_replay_alike():
     played = bot_match(0)
     first = next(line for line in played.text.splitlines() if line.startswith("referee leniency"))

@@ -6,7 +6,7 @@ def test_a_rule_is_printed_as_of_a_version():
     before, after = (run_cadsl("rule", "duel", "--rules", f"season-{n}").stdout for n in (5, 6))
     assert "star" not in before
     assert "A star wins a duel outright" in after
-    assert "season-6 (2023-03), amended" in after
+    assert "season-6 (2023-02), amended" in after
 
 
 def test_a_word_finds_its_rules():
