@@ -7,6 +7,7 @@ from pathlib import Path
 from cadsl.checking import trials
 from cadsl.checking.aids import check_aids
 from cadsl.checking.coverage import Meter
+from cadsl.checking.readings import never_relied_on
 from cadsl.checking.report import CheckReport
 from cadsl.checking.revision_warnings import revision_warnings
 from cadsl.faults import Fault, InputError, Place, error
@@ -96,6 +97,8 @@ def rulebooks(
         except InputError as problem:
             yield problem
             continue
+        if idle := list(never_relied_on(parsed, {file.resolve() for file in files})):
+            yield InputError(idle)
         for version, overlays in wanted:
             try:
                 yield source.load(name, version, overlays, extra=loose)

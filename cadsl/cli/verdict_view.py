@@ -34,6 +34,8 @@ def show_verdict(verdict: Verdict) -> None:
     say(headline + where, colour=colour, bold=True)
     if verdict.reason:
         say(wrapped(verdict.reason, "  "))
+    for each in verdict.otherwise:
+        say(wrapped(each.sentence, "  "))
     if rule := verdict.citation:
         say()
         say(f"Rule {rule.id}: {rule.title}", bold=True)

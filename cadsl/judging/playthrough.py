@@ -56,6 +56,14 @@ class Playthrough:
             if not keep_going:
                 raise
             self.stopped = str(problem)
+        # Taken now, since listing what could come next passes marks that no verdict rests on.
+        self.passed = frozenset(self.play.match.passed)
+
+    @property
+    def relied(self) -> list[tuple[str, str]]:
+        """The rule and name of each mark that play passed, the illegal line's first."""
+        refused = sorted(m[:2] for m in self.passed if self.illegal and m[2] >= self.illegal.line)
+        return list(dict.fromkeys([*refused, *self.play.match.relied]))
 
     @property
     def finding(self) -> Finding | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cadsl.faults import InputError
 from cadsl.judging import breaches, narration
 from cadsl.judging.opening import open_log as open_log
+from cadsl.judging.otherwise import otherwise
 from cadsl.judging.playthrough import Finding as Finding
 from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.playthrough import reporting as reporting
@@ -43,6 +44,8 @@ def judge(
         others = tuple(other_revisions(played, log, rulebook))
     notes = (*notes, *(other.note for other in others))
     verdict = amended(_verdict(played, log, rulebook, notes), other_revisions=others)
+    switched = reporting(log, rulebook)(lambda: tuple(otherwise(played, log, rulebook)))
+    verdict = amended(verdict, otherwise=when_read(switched))
     if not keep_going or played.illegal is None:
         return verdict
     further = Playthrough(log, rulebook, keep_going=True)
@@ -52,7 +55,7 @@ def judge(
     except InputError as problem:
         return amended(verdict, notes=(*verdict.notes, f"The replay could not go on. {problem}"))
     proper = ("verdict", "line", "rule", "reason", "text", "citation", "numbers", "suggestions")
-    kept = {name: getattr(verdict, name) for name in (*proper, "other_revisions")}
+    kept = {name: getattr(verdict, name) for name in (*proper, "other_revisions", "otherwise")}
     return amended(rest, breaches=rest.breaches or verdict.breaches, kept_going=True, **kept)
 
 
@@ -96,7 +99,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             ),
             readings=tuple(
                 Reading(rule, name, " ".join(plain(rulebook.rules[rule].readings[name]).split()))
-                for rule, name in match.relied
+                for rule, name in played.relied
                 if name in rulebook.rules[rule].readings
             ),
             notes=(*notes, *narration.notes(match, among=told)),

@@ -88,6 +88,27 @@ class OtherRevision(NamedTuple):
         return self._asdict() | {"corrections": [each._asdict() for each in self.corrections]}
 
 
+class Otherwise(NamedTuple):
+    """How the log comes out with some `switches` the other way.
+
+    They are those of a source's `overlay`, or go against a `reading`, or both. `facts` holds only
+    those that would differ. `verdict` may also be `unreadable`. `sentence` says it in words.
+    """
+
+    overlay: str | None
+    reading: str | None
+    switches: tuple[str, ...]
+    rule: str
+    verdict: str
+    line: int | None
+    reason: str | None
+    facts: dict[str, str]
+    sentence: str
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"switches": list(self.switches)}
+
+
 @dataclass(frozen=True)
 class Verdict:
     """`line`, `rule`, `reason`, `text` and `citation` are None when the log is legal.
@@ -126,6 +147,7 @@ class Verdict:
     kept_going: bool = False
     revision: str | None = None  # the release whose rule files judged it, unless today's did
     other_revisions: tuple[OtherRevision, ...] = ()  # only those that judge it differently
+    otherwise: tuple[Otherwise, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in [*vars(self)]}
@@ -165,11 +187,12 @@ class Verdict:
             "kept_going": self.kept_going,
             "revision": self.revision,
             "other_revisions": [each.as_json() for each in self.other_revisions],
+            "otherwise": [each.as_json() for each in self.otherwise],
         }
 
 
 def when_read(work: Callable[[], T]) -> T:
-    """Stands for a verdict's `changed`, `story` or `events`, which most callers never read."""
+    """Stands for a verdict's `changed`, `story`, `events` or `otherwise` until it is read."""
     return cast(T, work)
 
 
@@ -187,5 +210,5 @@ def _worked_out_when_read(name: str) -> property:
     return property(read, lambda verdict, value: vars(verdict).update({name: value}))
 
 
-for _name in ("changed", "story", "events"):
+for _name in ("changed", "story", "events", "otherwise"):
     setattr(Verdict, _name, _worked_out_when_read(_name))

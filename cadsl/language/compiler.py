@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from cadsl.faults import Fault, InputError, error, gather
 from cadsl.language import build, call_graph, drawings, extensions, prose, switches
 from cadsl.language.assembly import assemble
-from cadsl.language.nodes import Node
+from cadsl.language.nodes import Heading, Node, RuleFile
 from cadsl.language.reported import reported
 from cadsl.language.resolution import PROSE, Resolution, ResolvedRule
 from cadsl.language.routines import Routines
@@ -39,10 +39,7 @@ def _compile(resolution: Resolution) -> Rulebook:
         gather(symbols.faults, prose.check(member.node.parts[-1], rule.id, shown, resolution.rules))
     program = _program(symbols, routines)
     game = resolution.game
-    editions = {
-        name: Edition(h.kind, name, h.title, h.after and h.after.text, h.date, _text(h.text))
-        for name, (h, _) in game.editions.items()
-    }
+    editions = {name: _edition(*each) for name, each in game.editions.items()}
     for name in resolution.overlays:
         editions.setdefault(name, Edition("switch", name, name.replace("-", " "), None, None, ""))
     rules = [
@@ -76,6 +73,12 @@ def _compile(resolution: Resolution) -> Rulebook:
         params=params,
         program=program,
     )
+
+
+def _edition(heading: Heading, file: RuleFile) -> Edition:
+    kind, name, title, after, date, text, _ = heading
+    settings = switches.settings(file) if kind == "overlay" else ()
+    return Edition(kind, name, title, after and after.text, date, _text(text), settings)
 
 
 def _text(block: Node | None) -> str:

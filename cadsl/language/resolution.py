@@ -290,6 +290,15 @@ class Resolution:
             logic = rule.logic() != before
             rule.changes.append(Change(rule.id, edition, change, item.reason or "", logic))
 
+    def came_before(self, one: Place, other: Place) -> bool:
+        """Whether what is written at one place is part of what the other amends."""
+        editions = {heading.place.file: name for name, (heading, _) in self.game.editions.items()}
+        if other.file not in editions:
+            return False
+        return one.file not in editions or editions[one.file] in self._built_on(
+            editions[other.file]
+        )
+
     def _built_on(self, edition: str) -> list[str]:
         if edition in self._ancestry:
             return self._ancestry[: self._ancestry.index(edition)]

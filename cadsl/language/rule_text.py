@@ -26,9 +26,10 @@ def worded(
             text = text.replace(mark, sentence)
         else:
             text = re.sub(rf"[ \n]?{re.escape(mark)}", "", text)
+    overruled = [switch.against for name, switch in switches.items() if on[name]]
     return rule._replace(
         text=f"{text}\n\n{' '.join(filter(None, last))}".strip(),
-        readings=dict(told["reading"]),
+        readings={name: said for name, said in told["reading"] if name not in overruled},
         switches=switches,
         corrections=dict(told["correction"]),
     )

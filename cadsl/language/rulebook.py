@@ -76,6 +76,7 @@ class Edition(NamedTuple):
     after: str | None
     date: str | None
     text: str
+    switches: tuple[tuple[str, bool], ...] = ()  # an overlay's settings, if it has no other logic
 
 
 class Fit(NamedTuple):

@@ -55,7 +55,7 @@ class Scope:
         symbols, text = self.symbols, name.text
         for taken, what in (
             (text in self.locals, "a value here"),
-            (text in symbols.fields and symbols.owner(text) == MATCH, "state of the match"),
+            (symbols.is_match_state(text, name.place), "state of the match"),
             (text in symbols.routines["region"], "a region"),
             (f"{self.rule}.{text}" in symbols.params, "a parameter of this rule"),
         ):

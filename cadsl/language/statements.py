@@ -56,7 +56,7 @@ class Statements:
         elif target.text in scope.locals:
             declared, identifier = scope.locals[target.text]
             return [build.assign(identifier, self._new_value(node, declared))]
-        elif target.text in symbols.fields and symbols.owner(target.text) == MATCH:
+        elif symbols.is_match_state(target.text, target.place):
             name, declared = target, symbols.field_types[target.text]
             column, key = MATCH, build.const(target.text)
         elif operator.text == "=":

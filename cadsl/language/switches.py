@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cadsl.faults import Fault, suggest
-from cadsl.language.resolution import Resolution
+from cadsl.language.nodes import RuleFile
+from cadsl.language.resolution import PROSE, Resolution
 from cadsl.language.rule_text import SIDE
 
 
@@ -24,3 +25,13 @@ def check(resolution: Resolution) -> Iterator[Fault]:
             if not SIDE.match(block.text):
                 cause = "A switch says what holds on each side."
                 yield Fault(block.place, cause, "Begin one line with 'no:' and one with 'yes:'.")
+
+
+def settings(overlay: RuleFile) -> tuple[tuple[str, bool], ...]:
+    """The switches that a file sets, if that is all its logic."""
+    logic = [
+        member for item in overlay.items for member in item.members if member.kind not in PROSE
+    ]
+    if any(member.kind != "setting" for member in logic):
+        return ()
+    return tuple((member.name, member.node.parts[1].text == "yes") for member in logic)

@@ -130,6 +130,12 @@ class Symbols:
     def owner(self, name: str) -> str:
         return self.fields[name].owner if name in self.fields else "piece"
 
+    def is_match_state(self, name: str, written: Place) -> bool:
+        """An amendment's new state must not take over a name that an older routine uses itself."""
+        if name not in self.fields or self.owner(name) != MATCH:
+            return False
+        return not self.resolution.came_before(written, self._places["value", name])
+
     def routine(self, space: str, name: Node) -> Routine:
         return look_up(self.routines[space], name, space)
 

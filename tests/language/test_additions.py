@@ -31,7 +31,8 @@ JUMP = """
     verb jump(runner: Runner, height: Int) in moves:
         try height in 1 to 4
         require may-jump(runner)
-        tally = height + total(bonus(runner))
+        half = height
+        tally = half + total(bonus(runner))
         emit Jumped(runner, tally)
     verb rest(runner: Runner) in moves:
         emit Rested()
@@ -158,6 +159,11 @@ def test_previous_reaches_down_through_the_seasons(game):
     assert race(game, "R1 jump 2", rules="v3").reason == "Not 2."
     verb = Loader(Library([game])).load("race", "v3").program.verbs["jump"]
     assert list(verb.candidates) == ["height"]
+
+
+def test_new_state_does_not_take_over_a_name_inside_an_older_routine(game):
+    members = "state half: Int = 9\nstate height: Int = 9\nfact half = half"
+    assert played(game, members, "R1 jump 2").facts["half"] == "9"
 
 
 def test_a_new_title_alone(game):
