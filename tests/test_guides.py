@@ -14,7 +14,7 @@ import cadsl
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = ["disputes", "leagues", "proposals", "publishing", "reports"]
+GUIDES = ["disputes", "house-rules", "leagues", "proposals", "publishing", "reports"]
 # A verdict against the log is status 1, and the guides show such logs on purpose.
 SHELL = """set -e
 cadsl() { "$PYTHON" -m cadsl "$@" || [ "$? $1" = "1 replay" ]; }
@@ -48,6 +48,8 @@ def test_a_command_that_fails_stops_its_block(tmp_path):
 @pytest.mark.parametrize("guide", GUIDES)
 def test_a_guides_commands_work_as_printed(guide, tmp_path):
     shutil.copytree(ROOT / "replays", tmp_path / "replays")
+    for rules in blocks(ROOT / "docs" / f"{guide}.md", "cadsl"):
+        (tmp_path / f"{rules.split()[1]}.cadsl").write_text(rules, "utf-8")
     scripts = blocks(ROOT / "docs" / f"{guide}.md", "sh")
     assert scripts
     for script in scripts:
