@@ -38,11 +38,13 @@ def other_revisions(played: Playthrough, log: Log, rulebook: Rulebook) -> Iterat
             continue  # it had no verdict then
         if not all(theirs.differences(each) for each in (ours, *told)):
             continue
-        told.append(theirs)
         newer, found = (rulebook, ours) if release else (other, theirs)
         corrections = _corrections(newer, found, ours, theirs)
         if release and not release.shipped:
             corrections = tuple(c for c in corrections if c.name not in _marks(other, c.rule))
+        if theirs.differences(ours) == ("due",) and not corrections:
+            continue  # only lines that nobody played would be judged differently
+        told.append(theirs)
         yield OtherRevision(
             other.pinned,
             other.revision or None,

@@ -5,7 +5,7 @@ import pytest
 from cadsl.checking import trials
 from cadsl.checking.check import examples_of
 from cadsl.faults import InputError
-from cadsl.judging.rejudging import UNREADABLE, judge_again
+from cadsl.judging.playthrough import Playthrough, reporting
 from cadsl.judging.source import Source
 from support import ROOT, shipped
 
@@ -20,24 +20,31 @@ def incidents(game):
         yield latest, trials.example(rule, example)
 
 
+def outcome(trial, rulebook):
+    """The verdict and the facts, and whether a correction's mark was passed on the way."""
+    log = trial.read(rulebook)
+    with reporting(log, rulebook):
+        played = Playthrough(log, rulebook)
+        match = played.play.match
+        found = {"verdict": played.finding and played.finding[:2], **match.facts()}
+    return found, any(name in rulebook.rules[rule].corrections for rule, name, _ in match.passed)
+
+
 @pytest.mark.parametrize("game", shipped().library.games())
 def test_every_difference_from_the_last_release_passes_a_mark(game):
     release = shipped().releases(game)[0]
     compared, unmarked = 0, []
     for rulebook, trial in incidents(game):
-        # The latest version holds nearly all of the text, and each other costs a compilation.
-        if rulebook.version != shipped().load(game).version or rulebook.overlays:
+        if rulebook.label not in release.hashes:
             continue
+        archived = shipped().load(game, f"{rulebook.version}@{release.name}", rulebook.overlays)
         try:
-            log = trial.read(rulebook)
+            now, marked = outcome(trial, rulebook)
+            then = now if marked else outcome(trial, archived)[0]
         except InputError:
-            continue
-        now = judge_again(log, rulebook)
+            continue  # a log that gets no verdict has none to differ from
         compared += 1
-        if any(name in rulebook.rules[rule].corrections for rule, name, _ in now.passed):
-            continue
-        then = judge_again(log, shipped().load(game, f"{rulebook.version}@{release.name}"))
-        if UNREADABLE not in (now.verdict, then.verdict) and now.differences(then):
-            unmarked.append(f"{trial.place}: {', '.join(now.differences(then))}")
+        if changed := [name for name in now if then.get(name, now[name]) != now[name]]:
+            unmarked.append(f"{trial.place} under {rulebook.label}: {', '.join(changed)}")
     assert compared > 50
-    assert unmarked == []
+    assert not unmarked, "\n".join(unmarked)
