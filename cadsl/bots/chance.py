@@ -13,11 +13,11 @@ class Chance:
     """Of Python's generator, only `random()` is promised never to change, so all rests on it."""
 
     def __init__(self, seed: str) -> None:
-        self._fraction = Random(seed).random
+        self.fraction = Random(seed).random
         self._faces: dict[str, list[str]] = {}
 
     def below(self, limit: int) -> int:
-        return int(self._fraction() * limit) if limit > 0 else 0
+        return int(self.fraction() * limit) if limit > 0 else 0
 
     def face(self, die: Die) -> str:
         """In order of value, so that one draw gives like results on unlike dice."""

@@ -26,7 +26,7 @@ class RandomMind:
         self.match = match
         self.chance = chance
         self.tactics = match.program.tactics
-        match.random = chance.below
+        match.fraction = chance.fraction
 
     def answers(self, choice: Choice) -> Iterator[Answer]:
         """A choice that may be declined is declined when these run out."""

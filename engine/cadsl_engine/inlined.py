@@ -148,7 +148,7 @@ def pieces(side: str) -> tuple[str, ...]:
 
 
 def random(below: int) -> int:
-    return match.random(below)
+    return int(match.fraction() * below) if below > 0 else 0
 
 
 def upcoming(word: str) -> str | None:

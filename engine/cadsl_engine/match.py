@@ -43,7 +43,7 @@ class NextPhase(Exception):
 
 class Match:
     source: AnswerSource  # only while it runs, since a source holds its match
-    random: Callable[[int], int]  # a bot's own; only tactics can call it
+    fraction: Callable[[], float]  # a bot's own chance; only tactics can draw on it
 
     def __init__(self, program: Program, observer: Observer | None = None) -> None:
         self.program = program._replace(happenings=program.happenings | _BUILT_IN)

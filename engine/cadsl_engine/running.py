@@ -18,7 +18,7 @@ class RunningMatch(Protocol):
     board: Board
     budget: Budget
     source: AnswerSource
-    random: Callable[[int], int]
+    fraction: Callable[[], float]
     events: list[RawEvent]
     line: int
     acting: int

@@ -6,7 +6,7 @@ Verdicts, bots and the board all list them here, so they agree on what is open.
 from collections.abc import Callable, Iterable, Iterator
 
 from cadsl_engine.boards.grid import Grid
-from cadsl_engine.errors import Refused, Unstated
+from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.program import Slot, Verb
 from cadsl_engine.questions import Option
@@ -44,10 +44,10 @@ def beginnings(match: Match, option: Option, chosen: Arguments) -> Iterator[Argu
 
 
 def is_able(match: Match, option: Option, actor: str | None) -> bool:
-    """What turns on something that the position left out may well be open."""
+    """What turns on something that the position left out, or on a faulty `try`, may be open."""
     try:
         return _leads_on(match, option, (actor,) if actor else ())
-    except Unstated:
+    except (Unstated, RuleFault):
         return True
 
 
