@@ -1,10 +1,13 @@
 """One of many matches, as a job that can be sent to another process."""
 
+from dataclasses import dataclass, field
+from types import CodeType
 from typing import NamedTuple
 
-from cadsl.bots.simulation import Start, play_match
+from cadsl.bots.simulation import Opened, Start, open_start, play_match
 from cadsl.judging.narration import statistics
 from cadsl.workers import Parcel
+from cadsl_engine import builds
 
 
 class SeededMatch(NamedTuple):
@@ -14,7 +17,8 @@ class SeededMatch(NamedTuple):
     stuck: str | None
 
 
-class Series(NamedTuple):
+@dataclass
+class BotMatches:
     """Matches that differ only in their seeds."""
 
     parcel: Parcel
@@ -24,8 +28,20 @@ class Series(NamedTuple):
     start: Start
     bot: str
     pinned: bool
+    _spare: list[tuple[CodeType, Opened]] = field(default_factory=list)  # threads take one each
 
     def play(self, seed: int) -> SeededMatch:
         rulebook = self.parcel.load(self.game, self.version, self.overlays)
-        text, match, stuck = play_match(rulebook, seed, self.start, self.bot, pinned=self.pinned)
-        return SeededMatch(seed, text, statistics(match), stuck)
+        build = builds.module(rulebook.program, observed=False)
+        try:
+            made_from, opened = self._spare.pop()
+        except IndexError:
+            made_from = None
+        if made_from is not build:  # a faster one is made once enough has been played
+            opened = open_start(rulebook, self.start)
+        text, match, stuck = play_match(
+            rulebook, seed, self.start, self.bot, pinned=self.pinned, opened=opened
+        )
+        played = SeededMatch(seed, text, statistics(match), stuck)
+        self._spare.append((build, opened))
+        return played

@@ -26,6 +26,8 @@ MAX_RETRIES = 200  # of lines that proved illegal only as they were played out
 _OWN_HEADERS = re.compile(r"\s*(game|rules|with|played-by)\s*:", re.IGNORECASE)
 _REWIND = re.compile(r"(\s*ruling\s+rewind\s+)([0-9]{1,9})", re.IGNORECASE)
 
+Opened = tuple[Log, Play]
+
 
 class Start(NamedTuple):
     """The log from which bots play on, and the name under which its faults are reported."""
@@ -62,8 +64,12 @@ def play_match(
     bot: str = "tactical",
     *,
     pinned: bool = True,
+    opened: Opened | None = None,
 ) -> BotMatch:
-    """Have bots play both sides, from the game's first fixture unless given another start."""
+    """Have bots play both sides, from the game's first fixture unless given another start.
+
+    A start that is `opened` already is played over, so its last match must be done with.
+    """
     start = start or Start.fixture(rulebook)
     heading = _heading(rulebook, seed, bot, pinned=pinned)
     lines = heading + _continued(start.text, len(heading))
@@ -72,12 +78,8 @@ def play_match(
     # Two streams, so that one changed choice does not change every die after it.
     choices, dice = Chance(f"choices {seed}"), Chance(f"dice {seed}")
     for _ in range(MAX_RETRIES):
-        try:
-            log, play = _open(lines, start.name, rulebook)
-        except InputError:
-            # Reported again by the start's own line numbers, if the fault lies there.
-            _open(split_lines(start.text), start.name, rulebook)
-            raise
+        log, play = opened or _open_start(lines, start, rulebook)
+        opened = None  # a retry starts from more lines
         if play.inputs and len(lines) == given:
             lines.append("# The bots play on from here.")
         scribe, stuck = Scribe(play.match, len(lines) + 1), None
@@ -97,6 +99,12 @@ def play_match(
                     continue
         return BotMatch("\n".join([*lines, *scribe.lines, ""]), play.match, stuck)
     return BotMatch("\n".join([*lines, ""]), _open(lines, start.name, rulebook)[1].match, stuck)
+
+
+def open_start(rulebook: Rulebook, start: Start) -> Opened:
+    """For one match after another: rules that have run before run about a sixth faster."""
+    heading = _heading(rulebook, 0, "", pinned=False)
+    return _open_start(heading + _continued(start.text, len(heading)), start, rulebook)
 
 
 def replays_alike(played: BotMatch, rulebook: Rulebook) -> bool:
@@ -135,7 +143,16 @@ def _continued(text: str, shift: int) -> list[str]:
     return [_REWIND.sub(lambda found: f"{found[1]}{int(found[2]) + shift}", ln) for ln in lines]
 
 
-def _open(lines: list[str], name: str, rulebook: Rulebook) -> tuple[Log, Play]:
+def _open_start(lines: list[str], start: Start, rulebook: Rulebook) -> Opened:
+    try:
+        return _open(lines, start.name, rulebook)
+    except InputError:
+        # Reported again by the start's own line numbers, if the fault lies there.
+        _open(split_lines(start.text), start.name, rulebook)
+        raise
+
+
+def _open(lines: list[str], name: str, rulebook: Rulebook) -> Opened:
     log = read_log(read_lines("\n".join(lines)), name, rulebook.program)
     replayed = play_through(log, rulebook)
     finding = replayed.finding

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from statistics import NormalDist
 from typing import NamedTuple
 
-from cadsl.bots.batch import Series
+from cadsl.bots.batch import BotMatches
 
 CONFIDENCE = 0.95
 FEW = 30  # pairs; in fewer, the same difference every time may well be luck
@@ -39,8 +39,8 @@ class Simulated(NamedTuple):
 
 
 class PairedSeries(NamedTuple):
-    before: Series
-    after: Series
+    before: BotMatches
+    after: BotMatches
 
     def play(self, seed: int) -> Pair:
         old, new = self.before.play(seed), self.after.play(seed)

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from cadsl.bots.batch import Series
+from cadsl.bots.batch import BotMatches
 from cadsl.bots.simulation import Start
 from cadsl.comparison.bot_matches import PairedSeries, Simulated, summarise
 from cadsl.comparison.changed_rules import resolve, rule_changes, rules_of
@@ -116,7 +116,7 @@ class Comparison:
         start = Start.fixture(self.books[0])
         twins = PairedSeries(
             *(
-                Series(
+                BotMatches(
                     self.parcel, self.game, book.reference, book.overlays, start, "tactical", False
                 )
                 for book in self.books

@@ -60,12 +60,12 @@ class Match:
         self.passed: set[tuple[str, str, int]] = set()  # as `relied`, on lines refused or tried too
         self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
         self.observer = observer
-        self.routines: dict[str, Value] = {}
+        self._routines: dict[str, Value] = {}
         self._observed = False
         self._bind()
 
     def __del__(self) -> None:
-        self.routines.clear()  # functions and their globals hold each other
+        self._routines.clear()  # functions and their globals hold each other
 
     def observe(self, observer: Observer | None) -> None:
         """Change observers, between runs."""
@@ -77,9 +77,9 @@ class Match:
         """The rules hold the match only weakly, so that it is freed with its last user."""
         me, observer = weakref.proxy(self), self.observer
         self._observed = self.waivers.in_use or (observer is not None and observer.wants_calls)
-        self.routines.clear()
-        self.routines = routines = namespace(me)
-        routines.update({name: MethodType(getattr(type(self), name), me) for name in MATCH_METHODS})
+        self._routines.clear()
+        self._routines = routines = namespace(me)
+        routines.update({name: MethodType(getattr(Match, name), me) for name in MATCH_METHODS})
         routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
         if self.waivers.in_use:
             routines.update(refuse=self.waivers.refuse, holds=self.waivers.holds)
@@ -131,20 +131,20 @@ class Match:
         """Play phase after phase, until the game is over or the source stops it by raising."""
         outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases
-        weak, self.routines["match"] = self.routines["match"], self  # quicker while it lasts
+        weak, self._routines["match"] = self._routines["match"], self  # quicker while it lasts
         self.state.memory.running = self.observer is None  # one may write to the state
         try:
             while (phase := facts[PHASE]) is not None:
                 source.between_phases()
                 try:  # noqa: SIM105 - suppress() costs a microsecond in every phase
-                    self.routines[phases[phase[0]]](*phase[1])
+                    self._routines[phases[phase[0]]](*phase[1])
                 except NextPhase:
                     pass
         except FAILURES as error:
             self._place(error)
             raise
         finally:
-            self.routines["match"] = weak
+            self._routines["match"] = weak
             self.state.memory.running = False
             self.state.memory.forget_all()
             if outer is None:
@@ -184,10 +184,10 @@ class Match:
 
     def call(self, routine: str, *arguments: Value) -> Value:
         """Run a routine that changes nothing, from outside play. No verdict relies on it."""
-        return self._aside(self.routines[routine], arguments)
+        return self._aside(self._routines[routine], arguments)
 
     def in_region(self, region: str, cell: Cell) -> bool:
-        return bool(self._aside(self.routines[self.program.regions[region]].__getitem__, (cell,)))
+        return bool(self._aside(self._routines[self.program.regions[region]].__getitem__, (cell,)))
 
     def consult(self, options: tuple[Option, ...]) -> list[int]:
         """Have the options' tactics fill `proposals`. Gives how many there are after each."""
@@ -201,9 +201,9 @@ class Match:
             if actors and (tactic := tactics.get(verb.name)):
                 self.budget.steps = self.budget.spare = MAX_STEPS
                 if verb.actor and not given:  # as most are, and unpacking makes a call slow
-                    self.routines[tactic](actors)
+                    self._routines[tactic](actors)
                 else:
-                    self.routines[tactic](*((actors, *given) if verb.actor else given))
+                    self._routines[tactic](*((actors, *given) if verb.actor else given))
             ends.append(len(proposals))
         return ends
 
@@ -276,7 +276,7 @@ class Match:
         outer = self.acting
         line = self.acting = self.line
         try:
-            self.routines[verb.run](*given, *arguments)
+            self._routines[verb.run](*given, *arguments)
         except Refused as refusal:
             # A clause may fail long after its line was read: on the third hex of a route, say.
             if refusal.line is None:
@@ -352,7 +352,7 @@ class Match:
     def run_for(self, line: int, routine: str, *arguments: Value) -> None:
         self.begin(line)
         try:
-            self.routines[routine](*arguments)
+            self._routines[routine](*arguments)
         except Refused as refusal:
             refusal.line = line
             raise

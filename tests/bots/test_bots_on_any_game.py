@@ -2,9 +2,12 @@ import pytest
 
 import cadsl
 from cadsl.bots import Start, play_match, replays_alike
+from cadsl.bots.batch import BotMatches
+from cadsl.judging.narration import statistics
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
-from support import run_cadsl
+from cadsl.workers import Parcel
+from support import run_cadsl, shipped
 from tiny_game import LOG, with_rule, write_game
 
 FINISH = """
@@ -29,6 +32,17 @@ def test_a_game_with_no_tactics_is_played_to_its_end(tmp_path, bot):
     played = play_match(rulebook, 1, START, bot)
     assert played.match.over
     assert replays_alike(played, rulebook)
+
+
+def test_matches_played_one_after_another_are_those_played_alone():
+    game = "counter-attack"
+    rulebook = shipped().load(game)
+    start, parcel = Start.fixture(rulebook), Parcel.of(shipped(), game, [])
+    matches = BotMatches(parcel, game, rulebook.version, (), start, "erratic", True)
+    for seed in (1, 2, 3, 4):
+        last = matches.play(seed)
+    alone = play_match(rulebook, 4, start, "erratic")
+    assert (last.text, last.statistics) == (alone.text, statistics(alone.match))
 
 
 def test_the_best_legal_proposal_is_played(tmp_path):

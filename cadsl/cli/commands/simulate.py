@@ -50,7 +50,7 @@ def command(
 
     Example: cadsl simulate --rules season-7 --matches 10 --seed 1 --out matches
     """
-    from cadsl.bots.batch import Series
+    from cadsl.bots.batch import BotMatches
     from cadsl.bots.simulation import Start
     from cadsl.workers import Parcel, ordered_map
 
@@ -72,7 +72,7 @@ def command(
         lapsed = listed(rulebook.lapsed)
         say(f"These tactics do not fit {rulebook.label}, so chance stands in: {lapsed}.", err=True)
     parcel = Parcel.of(loader, rulebook.game, [version, *added])
-    series = Series(
+    series = BotMatches(
         parcel, rulebook.game, rulebook.reference, rulebook.overlays, start, bot.value, pin
     )
     totals: dict[str, Counter[str]] = {}
