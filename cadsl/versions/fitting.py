@@ -84,6 +84,7 @@ class LeaguesFiles:
     def fit(self, file: str) -> Fit:
         """A file that does not say what it was written for is taken for as old as it could be."""
         said = [word.partition("@")[2] for word in remark(self._own[file], WRITTEN_FOR)]
+        likeliest = Fit()
         for release in self._candidates(file, said[:1]):
             held = editions(release.sources)
             overlays = [name for name in self._overlays if name in held]
@@ -95,11 +96,12 @@ class LeaguesFiles:
             except InputError:
                 continue
             if changes.later and not said:
+                likeliest = Fit(release.name, doubtful=True)  # the signs may deceive
                 continue
             if not changes.misfits or self._compiles_in(release, file):
                 misfits, outdated = tuple(changes.misfits), tuple(changes.outdated)
                 return Fit(release.name, changes.doubtful, misfits, outdated)
-        return Fit()
+        return likeliest
 
     def make_sense_in(self, fit: Fit) -> bool:
         """Found out once, so that no verdict waits for a release that cannot judge."""
