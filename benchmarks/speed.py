@@ -1,39 +1,46 @@
-"""Measures each speed beside its peer in the same run, the store's included.
+"""Measures each speed beside release 0.1 or another peer in the same run, the store's included.
 
-    python benchmarks/speed.py [--matches 200]
+    python benchmarks/speed.py [--matches 1000] [--release FOLDER]
 
-Each pair is timed in turn, and the best round of each counts. Exits with 1 if a target is missed.
+Release 0.1 is installed from git history. Times are processor seconds, but for the row on two
+cores. Exits with 1 if a target is missed.
 """
 
 import argparse
-import gc
-import io
+import json
 import os
-import random
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import chess
-import chess.pgn
-
-from cadsl.bots import play_match
-from cadsl.cli import COLLECT_AFTER
 from cadsl.files import data_folder
-from cadsl.judging.replay import open_log, play_through
-from cadsl.versions.library import Library
-from cadsl.versions.loader import Loader
 
-CADSL = [sys.executable, "-m", "cadsl"]
+RELEASE = "a70dbea"
 SAMPLE = data_folder("replays") / "disputes" / "jackpot-winner.match"
-PLIES = 200  # at most, in a random game of chess
-MEMORY = (
-    "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2][2])"
-)
+CHESS = """
+import io, random, time, chess, chess.pgn
+chance, boards, began = random.Random(1), [chess.Board() for _ in range(200)], time.process_time()
+for board in boards:
+    while board.ply() < 200 and (moves := list(board.legal_moves)):
+        board.push(chance.choice(moves))
+playing, games = time.process_time() - began, [str(chess.pgn.Game.from_board(b)) for b in boards]
+began, plies = time.process_time(), sum(board.ply() for board in boards)
+for game in games:
+    chess.pgn.read_game(io.StringIO(game))
+print(plies / playing, plies / (time.process_time() - began))
+"""
+# A child's peak memory includes its parent's, so a small process stands between.
+MEASURE = """
+import os, sys
+_, status, used = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+print(os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+"""
 
 
 class Row(NamedTuple):
@@ -41,120 +48,142 @@ class Row(NamedTuple):
     figures: str
     ratio: float
     target: float
-    at_least: bool
+    at_least: bool = False
 
     @property
     def met(self) -> bool:
         return self.ratio >= self.target if self.at_least else self.ratio <= self.target
 
 
-def best(*works: Callable[[], object], rounds: int = 5) -> list[float]:
-    """The least time that each takes, in seconds."""
-
-    def timed(work: Callable[[], object]) -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return [*map(min, zip(*([*map(timed, works)] for _ in range(rounds)), strict=True))]
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: list[str]
 
 
-def run(*command: object, **environment: str) -> None:
-    variables = {**os.environ, **environment}
-    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    subprocess.run([*map(str, command)], env=variables, check=True, stdout=subprocess.DEVNULL)
+class Installation(NamedTuple):
+    """A cadsl with a working folder of its own. With no `packages` it is today's."""
+
+    folder: Path
+    packages: Path | None = None
+
+    def python(self, *arguments: object) -> Cost:
+        self.folder.mkdir(exist_ok=True)
+        variables = {**os.environ, "CADSL_CACHE": str(self.folder / "cache")}
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+        variables |= {"PYTHONPATH": str(self.packages)} if self.packages else {}
+        command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, arguments)]
+        printed = subprocess.check_output(command, env=variables, cwd=self.folder, text=True)
+        *output, last = printed.splitlines()
+        status, seconds, megabytes = map(float, last.split())
+        if status not in (0, 1):
+            sys.exit(f"{arguments[:3]} ended with {status:.0f}.")
+        return Cost(seconds, megabytes, output)
+
+    def cadsl(self, *arguments: object) -> Cost:
+        return self.python("-m", "cadsl", *arguments)
 
 
-def chess_games(count: int) -> list[chess.Board]:
-    chance, boards = random.Random(1), [chess.Board() for _ in range(count)]
-    for board in boards:
-        while board.ply() < PLIES and (moves := list(board.legal_moves)):
-            board.push(chance.choice(moves))
-    return boards
+def install_release(scratch: Path) -> Path:
+    source, packages = scratch / "release.tar", scratch / "packages"
+    archive = ["git", "archive", "--prefix=cadsl/", "-o", str(source), RELEASE]
+    subprocess.run(archive, cwd=Path(__file__).parents[1], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", str(packages)]
+    subprocess.run([*pip, str(source)], check=True)
+    return packages
 
 
-def in_process() -> Iterator[Row]:
-    loader = Loader(Library())
-    rulebook = loader.load("counter-attack")
+def side_by_side(both: list[Installation], *arguments: object) -> list[Cost]:
+    """At the same time, so that both meet the same machine."""
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda each: each.cadsl(*arguments), both))
 
-    def matches() -> list[str]:
-        return [play_match(rulebook, seed).text for seed in range(3)]
 
-    def replay(texts: list[str]) -> None:
-        for text in texts:
-            assert play_through(*open_log(text, "bots", loader)[:2]).finding is None
+def lines_in(logs: list[Path]) -> int:
+    return sum(bool(line.strip()) for log in logs for line in log.read_text().splitlines())
 
-    texts, boards = matches(), chess_games(60)
-    games = [str(chess.pgn.Game.from_board(board)) for board in boards]
-    lines = sum(len(open_log(text, "bots", loader)[0].lines) for text in texts)
-    plies = sum(board.ply() for board in boards)
-    pairs = (
-        ("replaying", lambda: replay(texts), lambda: [read_game(game) for game in games], 2),
-        ("bots playing", matches, lambda: chess_games(len(boards)), 0.3),
-    )
-    for work, ours, theirs, target in pairs:
-        ours_took, theirs_took = best(ours, theirs)
-        rate, peer = lines / ours_took, plies / theirs_took
-        figures = f"{rate:,.0f} lines a second; python-chess {peer:,.0f} moves"
-        yield Row(work, figures, rate / peer, target, at_least=True)
+
+def one_verdict(today: Installation) -> Iterator[Row]:
+    today.cadsl("replay", SAMPLE)
+    shutil.rmtree(today.folder / "cache")
+    yield Row("the first verdict, compiling", "in seconds", today.cadsl("replay", SAMPLE)[0], 3)
+    rounds = [
+        (today.cadsl("replay", SAMPLE).seconds, today.python("-c", "import typer").seconds)
+        for _ in range(15)
+    ]
+    ours, peer = map(min, zip(*rounds, strict=True))
+    figures = f"{ours * 1000:.0f} ms; importing Typer {peer * 1000:.0f} ms"
+    yield Row("one verdict", figures, ours / peer, 2.2)
+
+
+def against_release(today: Installation, release: Installation, count: int) -> Iterator[Row]:
+    both, few = [today, release], max(10, count // 5)
+    plays, reads = map(float, today.python("-c", CHESS).output[0].split())
+
+    def faster(work: str, costs: list[Cost], lines: list[int], chess: float) -> Row:
+        ours, theirs = (each / cost.seconds for each, cost in zip(lines, costs, strict=True))
+        figures = f"{ours:,.0f} lines a second; 0.1 {theirs:,.0f}; python-chess {chess:,.0f} moves"
+        return Row(work, figures, ours / theirs, 2, at_least=True)
+
+    simulate = ("simulate", "--rules", "season-7", "--no-pin", "--jobs", 1, "--matches")
+    side_by_side(both, *simulate, 5, "--out", "first")  # compiling is no part of any cost
+    costs = side_by_side(both, *simulate, few, "--out", "logs")
+    played = [sorted((each.folder / "logs").iterdir()) for each in both]
+    yield faster("simulate", costs, [*map(lines_in, played)], plays)
+
+    # A match that only one of the two finds legal would be cut short by the other.
+    rest = ("--seed", few + 1, "--matches", max(1, count - few), "--out", "logs", "--jobs", 2)
+    release.cadsl(*simulate[:-3], *rest)
+    logs = sorted((release.folder / "logs").iterdir())
+    verdicts = map(json.loads, today.cadsl("replay", "--json", *logs[:few]).output)
+    legal = [Path(each["file"]) for each in verdicts if each["verdict"] == "legal"]
+    costs = side_by_side(both, "replay", "--json", *legal)
+    yield faster(f"replay --json, {len(legal)} matches", costs, [lines_in(legal)] * 2, reads)
+
+    side_by_side(both, "propose", "no-jackpot", *logs[:10])
+    ours, theirs = side_by_side(both, "propose", "no-jackpot", *logs, "--json", "--jobs", 1)
+    figures = f"{len(logs):,} matches: {ours.seconds:.0f} s; 0.1 {theirs.seconds:.0f} s"
+    yield Row("propose no-jackpot", figures, ours.seconds / theirs.seconds, 0.5)
+    yield Row("and its peak memory", f"in MB; 0.1 {theirs.megabytes:.0f}", ours.megabytes, 300)
+
+
+def scaling(today: Installation) -> Iterator[Row]:
+    logs = sorted((today.folder / "logs").iterdir())
+    few, many = (today.cadsl("replay", "--json", *each) for each in (logs[::10], logs))
+    figures = f"{few.seconds:.1f} s; {many.seconds:.1f} s"
+    yield Row("a corpus ten times as large", figures, many.seconds / few.seconds, 11)
+    figures = f"{few.megabytes:.0f} MB; {many.megabytes:.0f} MB"
+    yield Row("and its peak memory", figures, many.megabytes / few.megabytes, 1.2)
 
     head = "game: counter-attack\nplayer H8 at 0,0 pace 5\nplayer A4 at 9,0 pace 5\nball: H8\n"
     turns = "".join(f"home movement\nH8 move 0,{y}\nA4 move 9,{y}\n" for y in (1, 0))
-    short, long = best(
-        lambda: replay([head + turns * 400] * 10), lambda: replay([head + turns * 4000])
-    )
-    figures = f"{long:.2f} s for 24,000 lines"
-    yield Row("a match ten times as long", figures, long / (short / 10), 11, at_least=False)
+    for name, times in (("short", 400), ("long", 4000)):
+        (today.folder / name).write_text(head + turns * times)
+    short, long = today.cadsl("replay", *["short"] * 10), today.cadsl("replay", "long")
+    figures = f"{long.seconds:.2f} s for 24,000 lines"
+    yield Row("a match ten times as long", figures, long.seconds / (short.seconds / 10), 11)
 
+    def took(jobs: int) -> float:
+        began = time.perf_counter()
+        today.cadsl("simulate", "--matches", len(logs), "--out", "again", "--jobs", jobs)
+        return time.perf_counter() - began
 
-def read_game(text: str) -> object:
-    return chess.pgn.read_game(io.StringIO(text))
-
-
-def one_verdict(scratch: Path) -> Iterator[Row]:
-    caches = (str(scratch / f"cache{number}") for number in range(100))
-    (first,) = best(lambda: run(*CADSL, "replay", SAMPLE, CADSL_CACHE=next(caches)), rounds=3)
-    yield Row("the first verdict, compiling", "in seconds", first, 3, at_least=False)
-    ours, peer = best(
-        lambda: run(*CADSL, "replay", SAMPLE),
-        lambda: run(sys.executable, "-c", "import typer"),
-        rounds=15,
-    )
-    figures = f"{ours * 1000:.0f} ms; importing Typer {peer * 1000:.0f} ms"
-    yield Row("one verdict", figures, ours / peer, 2, at_least=False)
-
-
-def many_matches(scratch: Path, count: int) -> Iterator[Row]:
-    def simulate(jobs: int) -> Callable[[], None]:
-        out = scratch / f"jobs{jobs}"
-        return lambda: run(*CADSL, "simulate", "--matches", count, "--out", out, "--jobs", jobs)
-
-    one, two = best(simulate(1), simulate(2), rounds=2)
-    figures = f"{count} matches by bots: {one:.0f} s; {two:.0f} s"
+    one, two = took(1), took(2)
+    figures = f"{len(logs)} matches by bots: {one:.0f} s; {two:.0f} s"
     yield Row("two cores against one", figures, one / two, 1.7, at_least=True)
-
-    files, peaks = sorted((scratch / "jobs1").glob("*.match")), []
-
-    def replay(chosen: list[Path]) -> None:
-        # A child's peak includes its parent's, so a small process stands between.
-        command = [sys.executable, "-c", MEMORY, *CADSL, "replay", "--json", *map(str, chosen)]
-        peaks.append(int(subprocess.check_output(command).split()[-1]) / 1024)
-
-    few, many = best(lambda: replay(files[: count // 10]), lambda: replay(files), rounds=2)
-    yield Row("a corpus ten times as large", f"{few:.1f} s; {many:.1f} s", many / few, 11, False)
-    figures = f"{peaks[0]:.0f} MB; {peaks[1]:.0f} MB"
-    yield Row("and its peak memory", figures, peaks[1] / peaks[0], 1.2, at_least=False)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--matches", type=int, default=200, help="for the two-core and corpus rows")
-    count = max(10, parser.parse_args().matches)
-    gc.set_threshold(COLLECT_AFTER)  # as the commands do; the peer gains from it too
-    missed = False
+    parser.add_argument("--matches", type=int, default=1000, help="the other rows take a fifth")
+    parser.add_argument("--release", type=Path, help="a folder in which 0.1 is already installed")
+    asked, missed = parser.parse_args(), False
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
-        for rows in (in_process(), one_verdict(scratch), many_matches(scratch, count)):
+        packages = asked.release.resolve() if asked.release else install_release(scratch)
+        today, release = Installation(scratch / "today"), Installation(scratch / "0.1", packages)
+        compared = against_release(today, release, asked.matches)
+        for rows in (one_verdict(today), compared, scaling(today)):
             for row in rows:
                 bound = f"{'at least' if row.at_least else 'at most'} {row.target}"
                 flag = "" if row.met else "  MISSED"
@@ -162,7 +191,7 @@ def main() -> int:
                     f"{row.work:<30}{row.ratio:>6.2f}  ({bound})  {row.figures}{flag}", flush=True
                 )
                 missed |= not row.met
-        match = min((scratch / "jobs1").glob("*.match"))
+        match = min((today.folder / "logs").iterdir())
         store = subprocess.run([sys.executable, Path(__file__).with_name("store.py"), match])
     return int(missed or store.returncode != 0)
 
