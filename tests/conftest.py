@@ -55,3 +55,14 @@ def page(browser):
         page.on("console", lambda said: said.type == "error" and errors.append(said.text))
         yield page
     assert errors == []
+
+
+@pytest.fixture
+def always_plain(monkeypatch):
+    """Once it is called, even the shortest log is played by the plain build of its rules."""
+
+    def begin():
+        monkeypatch.setattr("cadsl_engine.builds.WORTH_LOADING", 0)
+        monkeypatch.setattr("cadsl_engine.builds.WORTH_MAKING", 0)
+
+    return begin

@@ -125,7 +125,7 @@ class PlayReader:
                     raise Misread(0, f"'{word}' is not for {who} to write.", hint)
                 shapes[shape] = self.arguments.form(verb.written, line.tokens, at + 1)
             except Misread as misread:
-                misreads.append(misread)
+                misreads.append(misread.with_traceback(None))  # or it would hold every caller
         if shapes:
             if len(self._verbs[word]) == 1 and who and line.tokens[:2] == [who, word]:
                 self._learn(who, verb)

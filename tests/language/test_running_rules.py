@@ -8,6 +8,7 @@ import cadsl
 from support import shipped
 from tiny_game import race, with_rule, with_verb
 
+LOOPING = "function f(n: Int) -> Int = sum(n for each in 1 to 999)"
 FORKING = "function f(n: Int) -> Int = if n < 20 then 0 else f(n - 1) + f(n - 1) + f(n - 1)"
 
 
@@ -44,6 +45,8 @@ def test_an_expression(tmp_path, expression, value):
         ("n = 2\nfor turn in 1 to 99:\n    for m in n + n to n + n: n = m", "", "a number beyond"),
         ("n = [2]\nwhile yes: n = [m + m for m in n]", "", "a number beyond"),
         ("r = R(2)\nwhile yes: r = R(r.n + r.n)", "record R(n: Int)", "a number beyond"),
+        ("while yes: tally = f(1)", LOOPING, "more than 500,000 steps"),
+        ("tally = f(0)", "function f(n: Int) -> Int = 1 / n", "divided by zero"),
         ("tally = f(1)", "function f(n: Int) -> Int = f(n + 1)", "called itself"),
         ("n = 2\nwhile yes: n = n * n", "", "a number beyond"),
         ("all = [1]\nwhile yes: all += all", "", "a list of more than"),
@@ -54,9 +57,14 @@ def test_an_expression(tmp_path, expression, value):
         ("tally = occupant(Square(9, 9)).at.x", "", "none"),
     ],
 )
-def test_a_runaway_rule_is_stopped_and_named(tmp_path, body, others, cause):
+def test_a_runaway_rule_is_stopped_and_named(tmp_path, always_plain, body, others, cause):
+    game = with_verb(tmp_path, body, others)
     with pytest.raises(cadsl.InputError) as caught:
-        race(with_verb(tmp_path, body, others), "R1 test")
+        race(game, "R1 test")
+    always_plain()
+    with pytest.raises(cadsl.InputError) as plain:
+        race(game, "R1 test")
+    assert plain.value.faults == caught.value.faults
     (fault,) = caught.value.faults
     assert fault.place.file.endswith("more.cadsl")
     assert "The rule 'extra' failed" in fault.cause

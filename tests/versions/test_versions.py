@@ -1,8 +1,10 @@
 import pytest
 
 import cadsl
+from cadsl.versions import cache
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
+from cadsl_engine import builds
 from tiny_game import BASE, LOG, race, write_game
 
 
@@ -58,6 +60,8 @@ def test_a_damaged_cache_is_compiled_again(tmp_path, monkeypatch):
     assert entries
     for entry in entries:
         entry.write_bytes(entry.read_bytes().replace(b"Too far", b"Too bad"))
+    cache._loaded.cache_clear()
+    builds._builds.cache_clear()
     assert race(game, "R1 run 4,0").reason == before.reason == "Too far."
 
 

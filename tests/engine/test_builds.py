@@ -1,0 +1,61 @@
+"""The plain build does just what the observed one does, and compiled rules suit any folder."""
+
+import pytest
+
+from bot_logs import bot_match, rules
+from cadsl.judging.replay import open_log, play_through
+from cadsl.versions import loader, portable
+from cadsl.versions.library import Library
+from cadsl_engine import builds
+from cadsl_engine.observer import Observer
+from support import shipped
+from tiny_game import race, with_verb, write_game
+
+SUM = "function f() -> Int = sum(r.at.x + tally + 1 for r in all-pieces())"
+FIT = """state Runner.fit: Bool = no
+function f() -> Int = count([r for r in all-pieces() if r.at.x > 0 or r.fit])"""
+
+
+class Calls(Observer):
+    def call(self, routine, run):
+        return run
+
+
+def test_both_builds_give_the_same_events_in_a_match_by_bots(always_plain):
+    always_plain()
+    log, rulebook, _ = open_log(bot_match(1).text, "bots.match", shipped())
+    plain, observed = (play_through(log, rulebook, each).play.match for each in (None, Calls()))
+    program = rulebook.program
+    assert builds.module(program, observed=False) is not builds.module(program, observed=True)
+    assert len(plain.events) > 3_000
+    assert plain.events == observed.events
+    assert (plain.passed, plain.budget.steps) == (observed.passed, observed.budget.steps)
+
+
+@pytest.mark.parametrize(
+    ("body", "others", "result"),
+    [
+        ("tally = f()\ntally = f()\nrunner.at = Square(1, 0)\ntally = f()", SUM, "50"),
+        ("n = f()\nrunner.fit = yes\ntally = 10 * n + f()", FIT, "12"),
+        ("tally = tally + 7 + f() * f()", SUM, "56"),
+    ],
+)
+def test_the_plain_build_sees_each_change(tmp_path, always_plain, body, others, result):
+    always_plain()
+    assert race(with_verb(tmp_path, body, others), "R1 test").facts["tally"] == result
+
+
+def test_a_rulebook_comes_back_whole_from_its_portable_form():
+    files = [*{rule.place.file: None for rule in rules().rules.values()}]
+    text = portable.dumps(rules(), files)
+    assert repr(portable.loads(text, files)) == repr(rules())
+    assert not any(file in text for file in files)
+
+
+def test_rules_that_were_moved_are_not_compiled_again(tmp_path, monkeypatch):
+    (tmp_path / "old").mkdir()
+    loader.Loader(Library([write_game(tmp_path / "old")])).load("race")
+    moved = (tmp_path / "old").rename(tmp_path / "new") / "race"
+    monkeypatch.delattr("cadsl.language.compiler.compile_version")
+    rulebook = loader.Loader(Library([moved])).load("race")
+    assert rulebook.rules["track"].place.file == str(moved / "base.cadsl")
