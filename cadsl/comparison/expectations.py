@@ -4,7 +4,6 @@ The measures are the game's statistics, and each fact that names a side changing
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from cadsl.comparison.changed_logic import ChangedLogic
 from cadsl.comparison.reruns import Opportunity
@@ -106,7 +105,7 @@ class Forecaster(ScriptSource):
                 *counted,
                 *((name, now) for name, was, now in won if now not in (None, was)),
             ):
-                expected[measure] = expected.get(measure, Fraction(0)) + chance
+                expected[measure] = expected[measure] + chance if measure in expected else chance
         return expected
 
     def roll(self, roll: Roll) -> Face:

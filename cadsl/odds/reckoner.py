@@ -14,7 +14,7 @@ from cadsl.odds.unknowns import MAX_BITS, UNREAD, Opaque, Unknowns, decided
 from cadsl_engine.errors import Refused, RuleFault
 from cadsl_engine.events import SET
 from cadsl_engine.limits import MAX_STEPS
-from cadsl_engine.match import Match, NextPhase
+from cadsl_engine.match import Checkpoint, Match, NextPhase
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Program
@@ -141,6 +141,7 @@ class Reckoner(Observer):
 
     def _reckon(self, place: Value, *, lazy: bool, merge: bool) -> dict[Value, Fraction]:
         self.lazy, self.outcomes, self.work, self.dice = lazy, 0, 0, 0
+        self.match.restore(self.start)
         self.known: Shared = {}
         self.branches = self.unknowns.branches = Branches()
         self.ends: Sums[Value] = Sums()
@@ -150,12 +151,13 @@ class Reckoner(Observer):
         while waiting:
             batch, waiting = waiting, {}
             for reached, chance in batch.items():
-                self.match.restore(self.start)
+                self.match.take_back(self.start)
                 self._go_on(reached)
-                ends = self._summary(self._play, (), reached).ends
+                ends = self._summary(self._play, (), (None, reached)).ends
                 for end, over, under in self._as_one(ends) if merge else ends:
                     sums = waiting if type(end) is _Reached else found
-                    sums[end] = sums.get(end, 0) + chance * Fraction(over, under)
+                    share = Fraction(chance.numerator * over, chance.denominator * under)
+                    sums[end] = sums[end] + share if end in sums else share
             self.dice += 1
         return found
 
@@ -163,17 +165,21 @@ class Reckoner(Observer):
         self.match.run(self.dealer)
         raise Waiting
 
-    def _summary(self, run: Run, arguments: tuple[Value, ...], key: Hashable) -> _Summary:
+    def _summary(
+        self, run: Run, arguments: tuple[Value, ...], key: tuple[Hashable, _Reached]
+    ) -> _Summary:
         summary = self.shared.get(key) or self.known.get(key)
         if summary is None:
-            summary = self._try_all(run, arguments)
+            summary = self._try_all(run, arguments, key[-1].changes)
             (self.known if summary.private else self.shared)[key] = summary
         self.private += summary.private
         return summary
 
-    def _try_all(self, run: Run, arguments: tuple[Value, ...]) -> _Summary:
+    def _try_all(self, run: Run, arguments: tuple[Value, ...], changes: Changes) -> _Summary:
         match, dealer, outer = self.match, self.dealer, (self.branches, self.ends, self.since)
-        start, place, counted, dice = match.checkpoint(), dealer.place, self.counted, self.dice
+        state = match.state.snapshot_over(self.start.state, {change[0] for change in changes})
+        start = Checkpoint(state, len(match.events), match.line)
+        place, counted, dice = dealer.place, self.counted, self.dice
         branches = self.branches = self.unknowns.branches = Branches()
         ends = self.ends = Sums()
         returns: Sums[tuple[Value, _Reached]] = Sums()
@@ -208,8 +214,7 @@ class Reckoner(Observer):
             place = self.dealer.place
             if self.phase is not None or place is None:
                 return run(*arguments)
-            changes = self._changes(self.start.events)
-            key = name, arguments, changes, self.counted, place
+            key = (name, arguments), _Reached(self._changes(self.start.events), self.counted, place)
             try:
                 hash(key)
             except Opaque:  # its branches turn on its caller's dice

@@ -77,7 +77,17 @@ class State:
             columns.add(name)
             if stale := readers[key if name == MATCH else name]:
                 forget(stale)
-        numbers = [self._numbers[name] for name in columns]
-        for number in numbers if INDEXED.isdisjoint(columns) else (*numbers, -2, -1):
+        for number in self._tables_of(columns):
             self._tables[number].clear()
             self._tables[number].update(snapshot[number])
+
+    def snapshot_over(self, earlier: Snapshot, columns: set[str]) -> Snapshot:
+        """A quicker `snapshot`, for when only these columns have changed since an earlier one."""
+        tables = list(earlier)
+        for number in self._tables_of(columns):
+            tables[number] = self._tables[number].copy()
+        return tuple(tables)
+
+    def _tables_of(self, columns: set[str]) -> list[int]:
+        numbers = [*map(self._numbers.__getitem__, columns)]
+        return numbers if INDEXED.isdisjoint(columns) else [*numbers, -2, -1]
