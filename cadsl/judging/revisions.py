@@ -20,6 +20,7 @@ from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
 from cadsl.versions.archive import Release
 from cadsl.versions.headings import editions
+from cadsl.versions.loader import Loader
 from cadsl_engine.values import listed
 
 MAX_FACTS = 3
@@ -83,9 +84,13 @@ def _others(
             wanted = corrected and {rulebook.version, *rulebook.overlays} <= {
                 *editions(release.sources)
             }
-        if wanted:
+        if wanted and not (release.shipped and _is_todays(release, loader, rulebook.game)):
             with suppress(InputError):
                 yield loader.compiled(request, release.name), release
+
+
+def _is_todays(release: Release, loader: Loader, game: str) -> bool:
+    return set(release.sources.values()) <= set(loader.sources(game, (), Place(game)).values())
 
 
 def _has_other_copies(release: Release, own: dict[str, bytes], seen: list[set[bytes]]) -> bool:

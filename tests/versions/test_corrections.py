@@ -32,7 +32,9 @@ def outcome(trial, rulebook):
 
 @pytest.mark.parametrize("game", shipped().library.games())
 def test_every_difference_from_the_last_release_passes_a_mark(game):
-    release = shipped().releases(game)[0]
+    latest, releases = shipped().load(game), shipped().releases(game)
+    changed_since = [each for each in releases if each.hashes.get(latest.label) != latest.hash]
+    release = (changed_since or releases)[0]
     compared, unmarked = 0, []
     for rulebook, trial in incidents(game):
         if rulebook.label not in release.hashes:

@@ -33,18 +33,10 @@ def command(
         str | None, typer.Option(metavar="TEXT", help="By default, made from its name.")
     ] = None,
     game: options.GameName = None,
-    base: Annotated[
-        str | None,
-        typer.Option(
-            "--rules",
-            metavar="VERSION",
-            help="The version that it amends; by default, the latest.",
-            autocompletion=completion.versions,
-        ),
-    ] = None,
+    base: options.Version = None,
     folders: options.Folders = None,
 ) -> None:
-    """Write a new season into the league's folder: the latest one, with these proposals in it.
+    """Write a new season into the league's folder: the latest, or --rules, with these in it.
 
     Example: cadsl adopt no-jackpot --as season-8 --from 2027-01 --rules-folder league
     """
