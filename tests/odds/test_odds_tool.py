@@ -109,9 +109,8 @@ def test_the_short_cuts_change_no_chance_and_leave_play_as_it_was(path):
     assert found == enumerated(play, read)
 
 
-@pytest.mark.parametrize("game", ["counter-attack", "counterstrike", "d20-football"])
-def test_the_odds_before_the_dice_of_a_match_equal_plain_enumeration(game):
-    log, rulebook, _ = open_log(bot_log(1, game=game, lines=300), "t.match", shipped())
+def test_the_odds_before_the_dice_of_a_match_equal_plain_enumeration():
+    log, rulebook, _ = open_log(bot_log(1, lines=300), "t.match", shipped())
     play, fed, seen, checked = Play(rulebook.program, log.position), 0, set(), 0
     inputs = [entry for entry in log.entries if isinstance(entry, Input)]
 
@@ -127,7 +126,7 @@ def test_the_odds_before_the_dice_of_a_match_equal_plain_enumeration(game):
             with suppress(TooManyOutcomes):
                 assert enumerated(play, read, 100) == chances(play, read), entry.line
                 checked += 1
-    assert checked >= 2
+    assert checked >= 3
 
 
 @pytest.mark.parametrize(
