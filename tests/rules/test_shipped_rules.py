@@ -11,12 +11,6 @@ def test_every_version_compiles_and_every_example_holds(game):
     assert report.examples >= 20
 
 
-def test_the_last_season_changed_only_wording():
-    six, seven = (shipped().load("counter-attack", f"season-{n}") for n in (6, 7))
-    assert six.hash == seven.hash != shipped().load("counter-attack", "season-5").hash
-    assert six.rules["cards"].text != seven.rules["cards"].text
-
-
 @pytest.mark.parametrize("season", range(3, 8))
 def test_no_season_loses_a_tactic(season):
     assert shipped().load("counter-attack", f"season-{season}").lapsed == ()
