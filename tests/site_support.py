@@ -29,6 +29,13 @@ FILES = {
         rule rest "Resting":
             text: A runner on [the track](track) may rest for {{turns}} turns. {MARKUP}
             reading standing: He rests on his feet. {MARKUP}
+            in logs: Write `R1 rest` once for all {{turns}} turns.
+            switch sits against standing:
+                yes: He may sit. {MARKUP}
+            switch naps:
+                no: He stays awake.
+                yes: He may nap.
+            correction twice: He could rest twice. {MARKUP}
             param turns = 2
             event Rested(runner: Runner) says "{{runner}} rests. {MARKUP}"
             draw spot(runner: Runner) as badge "#d01c3c" = yes
@@ -70,6 +77,12 @@ FILES = {
 
         rule rest.long "Long rests":
             text: A long [rest](rest) is allowed.
+        """,
+    "coach": """\
+        overlay by-the-coach "By the coach"
+
+        amend rest because "The coach says so.":
+            switch naps = yes
         """,
     "sprint": f"""\
         proposal sprint "Sprint {MARKUP}":

@@ -14,7 +14,7 @@ from cadsl.judging import claims
 from cadsl.judging.replay import play_through, reporting
 from cadsl.language import prose
 from cadsl.language.nodes import Node
-from cadsl.language.rulebook import AIDS, Block, Rulebook
+from cadsl.language.rulebook import AIDS, Block, Example, Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import read_log
@@ -23,6 +23,7 @@ from cadsl.odds.due_rolls import chances
 from cadsl_engine.values import show
 
 MAX_VALUES = 20  # along one side of a table of odds
+CONTINUES = "..."  # the first line of a picture that goes on from the one before
 
 _VARIED = re.compile(r"\{([^{}\n]*)\}")
 _AFTER = re.compile(r"#\s*after (\d{1,2}) di(?:e|ce)")
@@ -51,6 +52,13 @@ class OddsTable(NamedTuple):
     log: str
 
 
+class Moment(NamedTuple):
+    """A picture's log, with all that leads up to it. Its own lines begin at `since`."""
+
+    example: Example
+    since: int
+
+
 def definition(rulebook: Rulebook, aid: Block) -> str:
     block = Node("block", (aid.text,), aid.place)
     if faults := list(prose.check(block, aid.rule, rulebook.params, rulebook.rules)):
@@ -58,8 +66,8 @@ def definition(rulebook: Rulebook, aid: Block) -> str:
     return prose.fill(aid.text, aid.rule, rulebook.params)
 
 
-def quick_rules(rulebook: Rulebook, aid: Block) -> list[str]:
-    """The quick guide shows the rules' own text, so that it cannot drift from them."""
+def named_rules(rulebook: Rulebook, aid: Block) -> list[str]:
+    """The rules of a list of ids, but for those that have been repealed."""
     named = re.findall(r"[^\s,]+", aid.text)
     repealed = {change.rule for change in rulebook.repealed}
     for rule in named:
@@ -96,6 +104,33 @@ def sequence(rulebook: Rulebook, aid: Block) -> Sequence:
     )
 
 
+def moment(rulebook: Rulebook, aid: Block) -> Moment:
+    example = _with_lead_up(rulebook, aid)
+    log = read_log(read_block(example.log, example.place), aid.place.file, rulebook.program)
+    if finding := play_through(log, rulebook).finding:
+        raise error(log.place(finding.line), f"This line does not hold. {finding.reason}")
+    return Moment(example, aid.place.line)
+
+
+def _with_lead_up(rulebook: Rulebook, aid: Block) -> Example:
+    """Every line keeps its number in the rule file."""
+    if not aid.text.startswith(CONTINUES):
+        return Example(aid.name, aid.text, aid.place, aid.version)
+    earlier = [
+        block
+        for block in rulebook.blocks
+        if (block.kind, block.rule, block.place.file) == (aid.kind, aid.rule, aid.place.file)
+        and block.place.line < aid.place.line
+    ]
+    if not earlier:
+        cause = "No picture of this rule comes before this one."
+        raise error(aid.place, cause, f"Write a position in place of '{CONTINUES}'.")
+    before = _with_lead_up(rulebook, max(earlier, key=lambda block: block.place.line))
+    gap = aid.place.line - before.place.line - before.log.count("\n")
+    log = before.log + "\n" * gap + aid.text.removeprefix(CONTINUES)
+    return before._replace(title=aid.name, log=log)
+
+
 def odds_table(rulebook: Rulebook, aid: Block) -> OddsTable:
     """The chance that a log's claims hold once the dice now due are rolled, as its numbers vary."""
     axes = [
@@ -118,9 +153,15 @@ def odds_rule(rulebook: Rulebook, aid: Block) -> str | None:
     return _chance(rulebook, first, aid.place)[1]
 
 
-READERS: dict[str, Callable[[Rulebook, Block], Any]] = dict(
-    zip(AIDS, (definition, quick_rules, sequence, odds_table), strict=True)
-)
+READERS: dict[str, Callable[[Rulebook, Block], Any]] = {
+    "define": definition,
+    "quick": named_rules,
+    "sequence": sequence,
+    "odds": odds_table,
+    "lesson": definition,
+    "picture": moment,
+    "part": named_rules,
+}
 
 
 def answers_for(rulebook: Rulebook, aid: Block) -> bool:

@@ -16,10 +16,10 @@ MAX_BRACKETS = 20
 BLOCK_MARK = "\x01"
 
 # These begin a member. Rule files of release 0.1 may use them as names inside one.
-_ALSO_NAMES = ("ADD", "CORRECTION", "ON", "SWITCH")
+_ALSO_NAMES = ("ADD", "CORRECTION", "LESSON", "ON", "PART", "PICTURE", "SWITCH")
 _OPENS_BLOCK = re.compile(
-    r"( +)(text|also|(?:reading|correction)\s+[\w-]+|switch\s+[\w-]+(?:\s+against\s+[\w-]+)?"
-    r'|(?:example|fixture|define|quick|sequence|odds)\s+"[^"]*")\s*:'
+    r"( +)(text|also|in\s+logs|(?:reading|correction)\s+[\w-]+|switch\s+[\w-]+(?:\s+against\s+[\w-]+)?"
+    r'|(?:example|fixture|define|quick|sequence|odds|lesson|picture|part)\s+"[^"]*")\s*:'
 )
 
 

@@ -20,7 +20,7 @@ MAX_DEPTH = 60
 _ASIDES = ("rely", "bar", "candidates")  # statements that no verdict turns on
 _WORDING = ("message", "wording", *_ASIDES)
 _NAME_AT = {"state": 1, "procedure": 1, "condition": 1, "drop": 1}
-_NAMELESS = ("text", "also", "officials")
+_NAMELESS = ("text", "also", "notation", "officials")
 _SPOKEN = {
     "NAME": "a name",
     "INT": "a number",

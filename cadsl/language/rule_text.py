@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from cadsl.language.rulebook import Block, Rule
 
-WRITTEN = ("text", "also", "reading", "correction", "switch")
+WRITTEN = ("text", "also", "notation", "reading", "correction", "switch")
 SIDE = re.compile(r"^(no|yes):", re.MULTILINE)
 
 
@@ -32,6 +32,7 @@ def worded(
         readings={name: said for name, said in told["reading"] if name not in overruled},
         switches=switches,
         corrections=dict(told["correction"]),
+        notation="".join(said for _, said in told["notation"]),
     )
 
 

@@ -6,7 +6,8 @@ from cadsl.faults import Fault, Place, error, suggest
 from cadsl_engine.program import Program
 from cadsl_engine.values import Value
 
-AIDS = ("define", "quick", "sequence", "odds")  # members that only a published rulebook reads
+# Members that only a published rulebook reads.
+AIDS = ("define", "quick", "sequence", "odds", "lesson", "picture", "part")
 
 
 class Example(NamedTuple):
@@ -65,6 +66,7 @@ class Rule(NamedTuple):
     place: Place
     switches: dict[str, Switch] = {}  # noqa: RUF012
     corrections: dict[str, str] = {}  # noqa: RUF012
+    notation: str = ""  # what concerns only those who write logs
 
 
 class Edition(NamedTuple):

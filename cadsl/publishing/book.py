@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from cadsl.comparison.results import RuleChange
 from cadsl.language.rulebook import Block, Rule
+from cadsl.publishing.disputed import DisputedPoint, disputed_points, sources
 from cadsl.publishing.figures import Image
 from cadsl.publishing.league_pages import LeaguePage
 from cadsl.publishing.markup import link_targets, markdown, plain_text
@@ -69,11 +70,17 @@ class Book:
         self.glossary = sorted(self._aids("define"), key=lambda aid: sort_key(aid.title))
         self.quick, self.sequences, self.odds = map(self._aids, ("quick", "sequence", "odds"))
         self.with_readings = [rule for rule in self.rules.values() if rule.readings]
+        self.with_switches = [rule for rule in self.rules.values() if rule.switches]
+        self.with_corrections = [rule for rule in self.rules.values() if rule.corrections]
+        self.sources = sources(self.english)
 
     @property
     def plain(self) -> "Book":
         """Its version, with no overlays."""
         return self.before.plain if self.before and self.english.overlays else self
+
+    def disputed(self, rule: Rule) -> list[DisputedPoint]:
+        return disputed_points(self.english, rule, self.plain.english)
 
     def examples_elsewhere(self, rule: str) -> bool:
         return not illustrated(self.english, rule) and bool(self.plain.material.figures.get(rule))
@@ -125,6 +132,8 @@ class Book:
             "glossary": self.glossary,
             "odds": self.odds or self.plain.odds,
             "readings": self.with_readings,
+            "sources": self.with_switches,
+            "corrections": self.with_corrections,
             "changes": self.before,
         }
         for name in (

@@ -51,6 +51,9 @@ class GameBooks:
         books = [book for book in self.listed if book.edition.kind == kind]
         return books[::-1] if kind == "version" else books
 
+    def named(self, edition: str) -> Book | None:
+        return next((book for book in self.listed if book.edition.name == edition), None)
+
     def history(self, rule: str, book: Book) -> list[Book]:
         """The books that changed a rule: earlier ones, this one, and any that came after."""
         books = self.listed if book in self.listed else [*self.listed, book]

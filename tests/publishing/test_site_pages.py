@@ -124,6 +124,27 @@ def test_an_example_is_played_and_a_reading_is_listed(files):
     assert "He rests on his feet." in words_of(files, "second/readings.html")
 
 
+def test_disputed_points_are_shown_from_each_side(files):
+    table = words_of(files, "second/sources.html")
+    assert re.search("on his feet.*Another reading He may sit.*with: sits", table)
+    assert re.search("stays awake. By the coach He may nap. with: naps", table)
+    theirs = words_of(files, "second_by-the-coach/sources.html")
+    assert re.search("By the coach He may nap. The usual rules He stays awake.", theirs)
+    assert "By the coach He may nap." in words_of(files, "second/rules/rest.html")
+    readings = words_of(files, "second/readings.html")
+    assert ("He may sit." in readings, "He may nap." in readings) == (True, False)
+
+
+def test_corrections_are_listed_by_rule(files):
+    assert re.search("Resting He could rest twice", words_of(files, "second/corrections.html"))
+
+
+def test_what_concerns_only_logs_is_folded_away(files):
+    page = main_of(files, "second/rules/rest.html")
+    assert re.search(r"in a log</summary>\s*<div.*Write <code>R1 rest</code> once for all 2", page)
+    assert "once for all" not in words_of(files, "second/quick-guide.html")
+
+
 def test_a_leagues_page_links_to_rules_pages_and_pictures(files):
     page = main_of(files, "second/pages/fixtures.html")
     assert '<a href="../rules/track.html">the stride</a>' in page

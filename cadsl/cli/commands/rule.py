@@ -79,6 +79,9 @@ def _show(rulebook: Rulebook, rule: Rule, logic: bool) -> None:
     for text in rule.readings.values():
         say()
         say_prose(f"Reading (our decision, not the authors'): {plain(text)}")
+    if rule.notation:
+        say()
+        say_prose(f"In a log: {plain(rule.notation)}")
     if rule.changes:
         say()
         say("Changes", bold=True)
