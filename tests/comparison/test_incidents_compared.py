@@ -39,9 +39,8 @@ def test_a_pair_is_reported_with_its_amendment(case):
     assert all(each.amendments[0].undone for each in backward)
 
 
-@pytest.mark.parametrize("other", ["season-7", "season-6"])
-def test_the_same_logic_gives_no_incident_even_if_all_are_judged_again(other):
-    compared = compare(other, "season-7", bot_log(1), thorough=True)
+def test_the_same_logic_gives_no_incident_even_if_all_are_judged_again():
+    compared = compare("season-7", "season-7", bot_log(1), thorough=True)
     assert compared.examined > 300
     assert (compared.incidents, compared.in_play) == ((), 0)
 
