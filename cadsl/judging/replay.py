@@ -14,7 +14,7 @@ from cadsl.judging.verdict import Breach, ClaimResult, Reading, Verdict, amended
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl_engine.events import ROLLED, SET, Event, RawEvent
+from cadsl_engine.events import ROLLED, SET, RawEvent, published
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
@@ -105,7 +105,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             notes=(*notes, *narration.notes(match, among=told)),
             statistics=narration.statistics(match, told),
             story=when_read(later(lambda: breaches.story(play, log, passed))),
-            events=when_read(lambda: tuple(map(Event._make, match.events))),
+            events=when_read(lambda: tuple(map(published, match.events))),
             about=log.about,
             by_bots=log.by_bots,
             breaches=found,

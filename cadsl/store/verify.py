@@ -12,7 +12,6 @@ from cadsl.records.judging import rejudge
 from cadsl.store import rule_sets
 from cadsl.store.matches import Store
 from cadsl.store.tables import EntryRow, JudgementRow, MatchRow
-from cadsl_engine.events import ROLLED, Event
 
 Entry = tuple[int, str, str]  # line, text, hash
 
@@ -105,18 +104,10 @@ class Verifier:
             was = _finding(match.verdict, match.line, match.rule)
             reason = f"It was {was}, and is now {_finding(now.verdict, now.line, now.rule)}."
             return Problem("judged-differently", now.line or match.line, reason)
-        if not _same(self.store.events(match), now.events):
+        if list(now.events) != self.store.events(match):
             reason = "The verdict is the same, but the rules now derive other events."
             return Problem("judged-differently", None, reason)
         return None
-
-
-def _same(stored: Sequence[Event], now: Sequence[Event]) -> bool:
-    """A roll that was stored by release 0.1 does not name its die."""
-    return len(stored) == len(now) and all(
-        old == new or (new.kind == ROLLED and old == new._replace(data=new.data[:-1]))
-        for old, new in zip(stored, now, strict=True)
-    )
 
 
 def _broken_link(entries: Sequence[Entry], stored: int) -> Problem | None:

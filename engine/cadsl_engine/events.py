@@ -33,7 +33,21 @@ class Rolled(NamedTuple):
     terms: Terms
     total: int
     needed: tuple[str, ...] | None
-    die_name: str = ""  # events stored by release 0.1 have none
+    die_name: str = ""
+
+
+class RolledData(tuple[Value, ...]):
+    """A roll as the public sees it. Programs unpack its seven values, so the die is named apart."""
+
+    die_name: str
+
+
+def published(event: RawEvent) -> Event:
+    kind, rule, line, data = event
+    if kind == ROLLED:
+        values = RolledData(data[:-1])
+        values.die_name, data = data[-1], values
+    return Event(kind, rule, line, data)
 
 
 def fold(events: Iterable[RawEvent]) -> dict[str, dict[str, Value]]:

@@ -83,3 +83,10 @@ def test_its_exports_agree(release):
 def test_its_public_surface_is_still_there(release):
     promised = set((release / "surface.txt").read_text("utf-8").splitlines())
     assert promised - surface() == set()
+
+
+def test_a_roll_still_has_seven_values_and_names_its_die():
+    verdict = cadsl.replay(RELEASES[0].parents[2] / "replays/disputes/jackpot-winner.match")
+    data = next(event.data for event in verdict.events if event.kind == "rolled")
+    assert data == ("A4", "steal", "3", 3, (("tackling", 3),), 6, ("6", "*"))
+    assert data.die_name == "standard"

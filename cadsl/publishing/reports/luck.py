@@ -11,7 +11,7 @@ from cadsl.odds.due_rolls import chances
 from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import ROLLED, Rolled
+from cadsl_engine.events import Rolled, RolledData
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.play import Play
 from cadsl_engine.program import Reported
@@ -71,9 +71,9 @@ def throws(record: Record) -> list[Throws]:
     sides = record.end.state.columns[SIDE]
     found: dict[str, Throws] = {}
     for event in record.verdict.events:
-        if event.kind == ROLLED:
+        if isinstance(event.data, RolledData):
             roll = Rolled(*event.data)
-            die, side = record.program.dice[roll.die_name], sides.get(roll.who, roll.who)
+            die, side = record.program.dice[event.data.die_name], sides.get(roll.who, roll.who)
             if side in record.sides:
                 kind = found.setdefault(die.name, Throws(die, {each: [] for each in record.sides}))
                 kind.by_side[side].append(roll.die)
