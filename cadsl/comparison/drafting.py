@@ -2,7 +2,7 @@
 
 from textwrap import indent
 
-from cadsl.language.nodes import VERSIONS
+from cadsl.language.nodes import EXTENSIONS, VERSIONS
 from cadsl.language.resolution import PRESENTATION, PROSE, ResolvedRule
 from cadsl.language.rulebook import Rulebook
 
@@ -26,7 +26,13 @@ def draft(name: str, rulebook: Rulebook, rules: list[ResolvedRule]) -> str:
 def _amendment(rule: ResolvedRule, label: str) -> str:
     members = list(rule.members.values())
     blocks = [m.node.parts[-1].text for kind in ("text", "also") for m in members if m.kind == kind]
-    logic = [m.source for m in members if m.kind not in (*PROSE, *PRESENTATION)]
+    # A copy of an addition, or of a call of `previous`, would act a second time.
+    left_out = (*PROSE, *PRESENTATION, *EXTENSIONS, "switch", "setting")
+    logic = [
+        member.source
+        for (kind, name), member in rule.members.items()
+        if kind not in left_out and "#" not in name and not member.calls_previous()
+    ]
     body = "\n".join(["text:", indent("\n\n".join(blocks), "    "), *logic])
     opening = f'amend {rule.id} because "Say why.":'
     return f"{_ADVICE.format(label=label)}{opening}\n{indent(body, '    ')}\n"
