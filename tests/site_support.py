@@ -63,6 +63,16 @@ FILES = {
             sequence "What next {MARKUP}":
                 A rest: run
                 A run: run, rest
+                run = Stride {MARKUP}
+            part "First {MARKUP}":
+                rest
+            lesson "The aim {MARKUP}":
+                Go {{track.stride}} squares at a time along [the track](track). {MARKUP}
+            picture "At the start {MARKUP}":
+                runner R1 at 0,0
+            picture "A rest":
+                ...
+                R1 rest
         """,
     "second": f"""\
         version second "Second {MARKUP}" amends first from 2024-05
@@ -128,6 +138,12 @@ def site_of(game, logs=(), **options):
     return build_site(Loader(Library([game])), ["race"], matches, jobs=1, **options)
 
 
+def destination(files, path):
+    """Where a reader who asks for this page ends up."""
+    onward = re.search(rb'http-equiv="refresh" content="0;url=(.*?)"', files.get(path, b"")[:400])
+    return posixpath.normpath(f"{posixpath.dirname(path)}/{onward[1].decode()}") if onward else path
+
+
 def link_faults(files):
     """Links that lead to no file or anchor, ids given twice, and all that loads from elsewhere."""
     pages = {name: content.decode() for name, content in files.items() if name.endswith(".html")}
@@ -147,6 +163,7 @@ def link_faults(files):
             path = (
                 posixpath.normpath(posixpath.join(folder, unquote(url.path))) if url.path else name
             )
+            path = destination(files, path)
             found = path in files and (not url.fragment or url.fragment in ids[path])
             if not found and url.scheme not in ("http", "https", "mailto", "data"):
                 faults.append((name, address))

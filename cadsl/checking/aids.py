@@ -23,6 +23,7 @@ from cadsl.odds.due_rolls import chances
 from cadsl_engine.values import show
 
 MAX_VALUES = 20  # along one side of a table of odds
+PROSE_AIDS = ("define", "lesson")
 CONTINUES = "..."  # the first line of a picture that goes on from the one before
 
 _VARIED = re.compile(r"\{([^{}\n]*)\}")
@@ -31,11 +32,15 @@ _RANGE = re.compile(r"(-?\d{1,9}) to (-?\d{1,9})")
 
 
 class Sequence(NamedTuple):
-    """For each situation, which of the `choices` are open. `rules` declare those lists."""
+    """For each situation, which of the `choices` are open. `rules` declare those lists.
+
+    `terms` gives the glossary's entry for a choice.
+    """
 
     choices: tuple[str, ...]
     rows: dict[str, tuple[str, ...]]
     rules: tuple[str, ...]
+    terms: dict[str, str]
 
 
 class Axis(NamedTuple):
@@ -79,8 +84,15 @@ def named_rules(rulebook: Rulebook, aid: Block) -> list[str]:
 def sequence(rulebook: Rulebook, aid: Block) -> Sequence:
     rows: dict[str, tuple[str, ...]] = {}
     rules: list[str] = []
+    terms, defined = {}, [block.name for block in rulebook.blocks if block.kind == "define"]
     for place, line in _numbered(aid):
         label, colon, listed = line.rpartition(":")
+        if not colon and "=" in line:
+            choice, _, term = map(str.strip, line.partition("="))
+            if term not in defined:
+                raise error(place, f"The glossary has no entry '{term}'.", suggest(term, defined))
+            terms[choice] = term
+            continue
         if not colon:
             raise error(place, "This row has no colon.", "Write: SITUATION: CHOICE, {parameter}")
         choices: list[str] = []
@@ -100,7 +112,7 @@ def sequence(rulebook: Rulebook, aid: Block) -> Sequence:
         rows[label.strip()] = tuple(choices)
     every = dict.fromkeys(choice for row in rows.values() for choice in row)
     return Sequence(
-        tuple(every), rows, tuple(r for r in dict.fromkeys(rules) if r in rulebook.rules)
+        tuple(every), rows, tuple(r for r in dict.fromkeys(rules) if r in rulebook.rules), terms
     )
 
 

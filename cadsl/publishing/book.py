@@ -1,31 +1,27 @@
 """One rulebook as its templates see it. Its paths are from its own folder."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import networkx
 from markupsafe import Markup
 
+from cadsl.checking.aids import PROSE_AIDS
 from cadsl.comparison.results import RuleChange
 from cadsl.language.rulebook import Block, Rule
+from cadsl.publishing.book_pages import Page, pages_of
+from cadsl.publishing.contents import Chapter, chapters
 from cadsl.publishing.disputed import DisputedPoint, disputed_points, sources
-from cadsl.publishing.figures import Image
+from cadsl.publishing.figures import Figure, Image
 from cadsl.publishing.league_pages import LeaguePage
 from cadsl.publishing.markup import link_targets, markdown, plain_text
 from cadsl.publishing.material import Material, illustrated
 from cadsl.publishing.translation import Translation
 from cadsl.publishing.urls import edition_folder, rule_page, slug
-
-
-class Chapter(NamedTuple):
-    number: int
-    title: str
-    text: str
-    path: str
-    rules: list[Rule]
 
 
 class Aid(NamedTuple):
@@ -34,23 +30,30 @@ class Aid(NamedTuple):
     content: Any
 
 
-class Page(NamedTuple):
-    path: str
-    template: str
-    values: Mapping[str, Any] = {}
+class Lesson(NamedTuple):
+    title: str
+    anchor: str
+    text: str
+    figures: list[Figure]
 
 
 class Book:
     """`changes` are from the book `before` it, and in English."""
 
     def __init__(
-        self, material: Material, translation: Translation, league: Sequence[LeaguePage]
+        self,
+        material: Material,
+        translation: Translation,
+        league: Sequence[LeaguePage],
+        folder: str,
     ) -> None:
+        """`folder` is its language's."""
+        _, self.published, self.whole = material.wanted
         self.material, self.translation, self.league = material, translation, league
         self.english = material.rulebook
         self.rulebook, self.states = translation.rulebook(self.english)
-        self.rules = self.rulebook.rules
-        self.folder = edition_folder(self.english)
+        self.translated = [*self.states.values()].count("translated")
+        self.folder = folder * self.whole + edition_folder(self.english)
         names = (self.english.version, *self.english.overlays)
         self.edition = self.english.editions[names[-1]]
         self.title = " + ".join(translation.label(self.english.editions[n].title) for n in names)
@@ -60,7 +63,9 @@ class Book:
         self.credits = translation.text("game text", self.english.text)
         self.before: Book | None = None
         self.changes: dict[str, RuleChange] = {}
-        self.chapters = self._chapters()
+        parts = [(aid.title, aid.content) for aid in self._aids("part")]
+        self.chapters = chapters(self.rulebook, parts, translation)
+        self.rules = {rule.id: rule for chapter in self.chapters for rule in chapter.rules}
         self.chapter_of = {rule.id: each for each in self.chapters for rule in each.rules}
         self.numbers = {
             rule.id: f"{chapter.number}.{number}"
@@ -69,6 +74,7 @@ class Book:
         }
         self.glossary = sorted(self._aids("define"), key=lambda aid: sort_key(aid.title))
         self.quick, self.sequences, self.odds = map(self._aids, ("quick", "sequence", "odds"))
+        self.lessons, self.sequence_terms = self._lessons(), self._sequence_terms()
         self.with_readings = [rule for rule in self.rules.values() if rule.readings]
         self.with_switches = [rule for rule in self.rules.values() if rule.switches]
         self.with_corrections = [rule for rule in self.rules.values() if rule.corrections]
@@ -98,22 +104,36 @@ class Book:
         """The first sentence of what the game says of itself."""
         return re.split(r"(?<=\S\S\.) ", plain_text(self.credits))[0]
 
-    def _chapters(self) -> list[Chapter]:
-        words, taken = self.translation, set[str]()
-        return [
-            Chapter(
-                number,
-                words.label(title),
-                words.text(f"chapter {title}", text),
-                f"chapters/{slug(title, taken)}.html",
-                [rule for rule in self.rules.values() if rule.chapter == title],
-            )
-            for number, (title, text) in enumerate(self.english.chapters.items(), 1)
-        ]
+    @property
+    def parts(self) -> list[tuple[str, list[Chapter]]]:
+        return [(part, [*each]) for part, each in groupby(self.chapters, lambda c: c.part)]
+
+    def _lessons(self) -> list[Lesson]:
+        """Each picture belongs to the lesson above it."""
+        lessons, written = [Lesson("", "", "", [])], iter(self._aids("lesson"))
+        for aid, read in self.material.aids:
+            if aid.kind == "lesson" and read:
+                lessons.append(Lesson(*next(written), []))
+            elif aid.kind == "picture":
+                lessons[-1].figures.append(read)
+        return [lesson for lesson in lessons if lesson.title or lesson.figures]
+
+    def _sequence_terms(self) -> dict[str, Aid]:
+        """What explains each choice of a table: the glossary, or else the rule with its verb."""
+        verbs = {verb.word: verb.rule for verb in self.english.program.verbs.values()}
+        defined = {aid.title: aid for aid in self.glossary}
+        terms = {}
+        for table in (aid.content for aid in self.sequences):
+            for choice in table.choices:
+                if term := defined.get(self.translation.label(table.terms.get(choice, ""))):
+                    terms[choice] = term
+                elif rule := self.rules.get(verbs.get(choice, "")):
+                    terms[choice] = Aid(rule.title, "", rule.text)
+        return terms
 
     def _aids(self, kind: str) -> list[Aid]:
         def content(aid: Block, read: Any) -> Any:
-            return self.translation.block(aid, self.english) if kind == "define" else read
+            return self.translation.block(aid, self.english) if kind in PROSE_AIDS else read
 
         taken = {"main", "contents"}
         return [
@@ -124,34 +144,21 @@ class Book:
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        return {page.path: page for page in self._pages()}
+        return {page.path: page for page in pages_of(self)}
 
-    def _pages(self) -> Iterator[Page]:
-        optional = {
-            "quick-guide": self.quick or self.sequences,
-            "glossary": self.glossary,
-            "odds": self.odds or self.plain.odds,
-            "readings": self.with_readings,
-            "sources": self.with_switches,
-            "corrections": self.with_corrections,
-            "changes": self.before,
+    @cached_property
+    def own_pages(self) -> dict[str, Page]:
+        """Those that are written out. The others lead to its version's."""
+        theirs = {} if self.whole else self.plain.pages
+        return {
+            path: page
+            for path, page in self.pages.items()
+            if path not in theirs or theirs[path].shows != page.shows
         }
-        for name in (
-            "index",
-            "board",
-            "search",
-            *(n for n, content in optional.items() if content),
-        ):
-            yield Page(f"{name}.html", name)
-        for chapter in self.chapters:
-            yield Page(chapter.path, "chapter", {"chapter": chapter})
-        for rule in self.rules.values():
-            yield Page(rule_page(rule.id), "rule", {"rule": rule})
-        for repeal in self.english.repealed:
-            if repeal.rule not in self.rules:
-                yield Page(rule_page(repeal.rule), "repealed", {"repeal": repeal})
-        for page in self.league:
-            yield Page(page.path, "league", {"own": page})
+
+    def nearest(self, path: str) -> str:
+        """From the top of the site: this page if it has one of its own, or else its first."""
+        return self.folder + (path if path in self.own_pages else "index.html")
 
     def prose(self, text: str, up: str) -> Markup:
         """`up` leads from the page to the book's folder. A link to what it lacks is plain words."""

@@ -9,6 +9,7 @@ from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import write_po
 from jinja2.ext import extract_from_ast
 
+from cadsl.checking.aids import PROSE_AIDS
 from cadsl.faults import Place, error
 from cadsl.files import rewrite
 from cadsl.language.resolution import Game
@@ -114,7 +115,7 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
     for aid in rulebook.blocks:
         if aid.kind in AIDS:
             keys.append((LABEL, aid.name))
-        if aid.kind == "define":
+        if aid.kind in PROSE_AIDS:
             keys.append((context_of(aid), aid.text))
         elif aid.kind == "sequence":
             keys += [(LABEL, row.rpartition(":")[0].strip()) for row in aid.text.split("\n")]

@@ -3,7 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from cadsl.checking.aids import read_block
+from cadsl.checking.aids import Moment, read_block
 from cadsl.checking.check import example_faults
 from cadsl.checking.trials import switched
 from cadsl.drawing import layout, stage
@@ -67,7 +67,27 @@ class Studio:
         if faults := example_faults(rulebook, rule, example, log, replayed):
             raise InputError(faults)
         with reporting(log, rulebook):
-            scene, steps = _scene(log, replayed, empty["ground"]), _steps(log, replayed)
+            return self._figure(
+                example.title, log, replayed, _scene(log, replayed, empty["ground"])
+            )
+
+    def moment(self, rulebook: Rulebook, moment: Moment, empty: Scene) -> Figure:
+        """Only its own lines are drawn and told. With no play in it, it shows the whole board."""
+        title, text, place, _ = moment.example
+        log = read_log(read_block(text, place), place.file, rulebook.program)
+        replayed = play_through(log, rulebook)
+        own = log._replace(
+            entries=tuple(entry for entry in log.entries if entry.line >= moment.since),
+            lines={number: line for number, line in log.lines.items() if number >= moment.since},
+        )
+        with reporting(log, rulebook):
+            if own.entries:
+                scene = _scene(own, replayed, empty["ground"], everyone=False)
+            else:
+                scene = stage.scene(replayed.play.match, ground=empty["ground"])
+            return self._figure(title, own, replayed, scene)
+
+    def _figure(self, title: str, log: Log, replayed: Replayed, scene: Scene) -> Figure:
         key = repr(scene)
         if key not in self._images:
             self._images[key] = self._keep(layout.layout(scene))
@@ -76,7 +96,7 @@ class Studio:
         finding = replayed.finding
         refused_by = finding.rule if finding else None
         shown = sum(bool(piece["at"]) for piece in scene["pieces"]) + len(scene["paths"])
-        return Figure(example.title, position, steps, refused_by, self._images[key], shown)
+        return Figure(title, position, _steps(log, replayed), refused_by, self._images[key], shown)
 
     def board(self, empty: Scene) -> Image:
         """Pale, to spare the ink, with a line round each region and a name in each cell."""
@@ -104,7 +124,7 @@ def empty_board(rulebook: Rulebook) -> Scene:
     return stage.scene(Match(rulebook.program._replace(drawing=fixed)))
 
 
-def _scene(log: Log, replayed: Replayed, ground: list[Area]) -> Scene:
+def _scene(log: Log, replayed: Replayed, ground: list[Area], everyone: bool = True) -> Scene:
     """The board at the illegal line or the last choice, with arrows for all that moves."""
     finding, program = replayed.finding, replayed.play.match.program
     entries = [entry for entry in log.entries if isinstance(entry, Input)]
@@ -118,7 +138,7 @@ def _scene(log: Log, replayed: Replayed, ground: list[Area]) -> Scene:
     sent = [entry for entry in choices if incident.has_path(entry)]
     last = (sent or choices or entries)[-1].line if entries else max(log.lines)
     focus, paths, named = incident.action(entries, finding.line if finding else last, bool(finding))
-    focus += [cell for cell in incident.match.state.columns[AT].values() if cell]
+    focus += [cell for cell in incident.match.state.columns[AT].values() if cell and everyone]
     view = _close_up(stage.board_view(program), focus)
     # One cell wider, so that a region gets no edge where the crop cuts it.
     (left, bottom), (right, top) = view["low"], view["high"]

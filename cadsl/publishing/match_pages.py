@@ -8,6 +8,7 @@ from cadsl.faults import Fault, InputError
 from cadsl.judging.source import Source
 from cadsl.publishing.reports.match import match_report
 from cadsl.publishing.reports.page import Report
+from cadsl.publishing.sections import Section, SiteInputs
 from cadsl.publishing.urls import slug
 from cadsl.versions.loader import Loader
 from cadsl.workers import ordered_map
@@ -24,6 +25,13 @@ class _Reporter:
             return match_report(source, self.loader, root="../")
         except InputError as problem:
             return [*problem.faults]
+
+
+def match_section(inputs: SiteInputs) -> Section:
+    reports = match_pages(inputs.loader, inputs.matches, inputs.jobs)
+    files = {path: report.html.encode() for path, report in reports.items()}
+    cites = sorted({wanted for report in reports.values() for wanted in report.cites})
+    return Section("rulebook/matches.html", {"reports": reports}, files, cites)
 
 
 def match_pages(loader: Loader, sources: Iterable[Source], jobs: int | None) -> dict[str, Report]:

@@ -15,10 +15,24 @@ from cadsl.publishing.editions import ChosenRules
 from cadsl.publishing.figures import Figure, Image, Studio, empty_board
 from cadsl.versions.loader import Loader
 
+LESSONS = ("lesson", "picture")
+
+
+class Wanted(NamedTuple):
+    """One that is not `published` only serves to tell what the next one changed.
+
+    An overlay that is not `whole` has pages only for what it changes.
+    """
+
+    rules: ChosenRules
+    published: bool
+    whole: bool
+
 
 class Material(NamedTuple):
     """`aids` has what each aid's reader made of it; `left_out` names those that no longer fit."""
 
+    wanted: Wanted
     rulebook: Rulebook
     figures: dict[str, list[Figure]]
     board: Image
@@ -34,15 +48,21 @@ class Gatherer:
         self.loader = loader
         self.studio = Studio()
 
-    def __call__(self, wanted: ChosenRules) -> Material:
-        rulebook = self.loader.load(*wanted)
+    def __call__(self, wanted: Wanted) -> Material:
+        rulebook = self.loader.load(*wanted.rules)
+        if not wanted.published:
+            return Material(wanted, rulebook, {}, Image("", 0, 0), [], [], {})
         faults: list[Fault] = []
         empty = empty_board(rulebook)
         figures = self._figures(rulebook, empty, faults)
-        read, left_out = [], []
-        for aid in (block for block in rulebook.blocks if block.kind in AIDS):
+        read, left_out = list[tuple[Block, Any]](), []
+        for aid in _aids(rulebook, wanted.whole):
             try:
-                if aid.kind != "odds" or _shows_odds(rulebook, aid):
+                if aid.kind == "picture":
+                    read.append(
+                        (aid, self.studio.moment(rulebook, aids.moment(rulebook, aid), empty))
+                    )
+                elif aid.kind != "odds" or _shows_odds(rulebook, aid):
                     read.append((aid, aids.READERS[aid.kind](rulebook, aid)))
             except InputError as problem:
                 faults += problem.faults if aids.answers_for(rulebook, aid) else ()
@@ -51,8 +71,9 @@ class Gatherer:
             raise InputError(faults)
         board = self.studio.board(empty)
         images = [board, *(figure.image for each in figures.values() for figure in each)]
+        images += [figure.image for aid, figure in read if aid.kind == "picture"]
         pictures = {image.path: self.studio.files[image.path] for image in images}
-        return Material(rulebook, figures, board, read, left_out, pictures)
+        return Material(wanted, rulebook, figures, board, read, left_out, pictures)
 
     def _figures(
         self, rulebook: Rulebook, empty: Scene, faults: list[Fault]
@@ -67,6 +88,13 @@ class Gatherer:
                 except InputError as problem:
                     faults += problem.faults if example in own else ()
         return figures
+
+
+def _aids(rulebook: Rulebook, whole: bool) -> list[Block]:
+    """How to play is its version's page, unless an overlay has something of its own to teach."""
+    found = [block for block in rulebook.blocks if block.kind in AIDS]
+    teaches = whole or any(a.kind in LESSONS and a.version in rulebook.overlays for a in found)
+    return [aid for aid in found if teaches or aid.kind not in LESSONS]
 
 
 def illustrated(rulebook: Rulebook, rule: str) -> bool:

@@ -1,6 +1,6 @@
-"""All the rulebooks of one game, which link to one another, and the pages of each."""
+"""All the rulebooks of one game in one language, which link to one another, and their pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from fractions import Fraction
 from typing import Any
@@ -10,41 +10,64 @@ from babel.dates import format_date
 from cadsl.publishing.book import Book
 from cadsl.publishing.editions import ChosenRules, Family
 from cadsl.publishing.highlight import highlight
+from cadsl.publishing.languages import Language
 from cadsl.publishing.league_pages import read_league
 from cadsl.publishing.markup import plain_text, script_json
 from cadsl.publishing.material import Material
+from cadsl.publishing.sections import Section
 from cadsl.publishing.templating import render, wording
-from cadsl.publishing.translation import ENGLISH, Translation
+from cadsl.publishing.translation import ENGLISH
 from cadsl.publishing.urls import root_from
 from cadsl.publishing.word_diff import word_diff
 from cadsl.versions.library import Library
 
 
 class GameBooks:
-    """`listed` are the books that the switcher offers; others are there for a match's sake."""
+    """`listed` are the books that the switcher offers; others are there for a match's sake.
+
+    A language below the top has only whole rulebooks `written`, and links to the top for the rest.
+    """
 
     def __init__(
         self,
         library: Library,
         family: Family,
         materials: Sequence[Material],
-        translation: Translation,
-        site_words: Mapping[str, str],
+        language: Language,
+        languages: Sequence[Language],
+        sections: Sequence[Section],
     ) -> None:
-        self.game, self.translation = family.name, translation
-        self._site_words = {**site_words}
-        ids = {rule for material in materials for rule in material.rulebook.rules}
-        league, files = read_league(library, self.game, ids)
-        self.attached = {f"{self.game}/{path}": content for path, content in files.items()}
-        self.books = {ChosenRules.of(m.rulebook): Book(m, translation, league) for m in materials}
+        self.game, self.language, self.languages = family.name, language, languages
+        self.translation, self.at_top = language.translations[self.game], not language.folder
+        materials = [each for each in materials if each.rulebook.game == self.game]
+        league, self._attached = read_league(library, self.game, family.rule_ids())
+        self.books = {
+            each.wanted.rules: Book(each, self.translation, league, language.folder)
+            for each in materials
+        }
         for wanted, book in self.books.items():
             if earlier := family.before(wanted):
                 book.before = self.books[earlier]
                 book.changes = family.changes(book.before.english, book.english)
+        self.written = [
+            wanted
+            for wanted, book in self.books.items()
+            if book.published and (book.whole or self.at_top)
+        ]
         self.current = self.books[family.default]
         self.title = self.current.english.title
         self.listed = [self.books[wanted] for wanted in family.editions()]
-        self.reports: dict[str, str] = {}  # for a proposal, the path of its report
+        versions = [each for each in family.every_edition() if not each.overlays]
+        self._lineage = [
+            *(self.books[each] for each in versions if each in self.books),
+            *self.listed,
+        ]
+        self.reports = {  # for a proposal, the path of its report
+            edition: path
+            for section in sections
+            for (game, edition), path in section.about.items()
+            if game == self.game
+        }
 
     def of_kind(self, kind: str) -> list[Book]:
         """Versions come newest first."""
@@ -56,8 +79,7 @@ class GameBooks:
 
     def history(self, rule: str, book: Book) -> list[Book]:
         """The books that changed a rule: earlier ones, this one, and any that came after."""
-        books = self.listed if book in self.listed else [*self.listed, book]
-        return [each for each in books if rule in each.changes]
+        return [each for each in dict.fromkeys([*self._lineage, book]) if rule in each.changes]
 
     def when(self, written: str) -> str:
         """A version's date in the reader's language. It may have no day."""
@@ -71,11 +93,16 @@ class GameBooks:
         return format_date(moment, "long" if day else "LLLL y", locale)
 
     def render(self, template: str, address: str, /, **values: Any) -> bytes:
+        """`address` is from the language's own folder."""
+        root = root_from(self.language.folder + address)
         return render(
             f"rulebook/{template}.html",
-            root=root_from(address),
-            language=self.translation.language.replace("_", "-"),
-            _=wording(self._site_words),
+            root=root,
+            home=root + self.language.folder,
+            language=self.language.tag,
+            direction=self.language.direction,
+            translated=self._translated(address, values.get("book")),
+            _=wording(self.language.words),
             label=self.translation.label,
             shelf=self,
             highlight=highlight,
@@ -85,17 +112,51 @@ class GameBooks:
             **values,
         ).encode()
 
+    def _translated(self, address: str, book: Book | None) -> list[tuple[Language, str]]:
+        """This page in each language, or else the nearest that the language has."""
+        found = []
+        for language in self.languages:
+            if address == "index.html" or self.game not in language.translations:
+                nearest = "index.html"
+            elif book and language.folder and not book.whole:
+                nearest = f"{self.game}/index.html"
+            else:
+                nearest = address
+            found.append((language, language.folder + nearest))
+        return found
+
+    def shared_files(self) -> dict[str, bytes]:
+        """Those that belong to no one rulebook."""
+        files = {"index.html": self.render("game", f"{self.game}/index.html"), **self._attached}
+        return {f"{self.language.folder}{self.game}/{path}": each for path, each in files.items()}
+
     def files_of(self, wanted: ChosenRules) -> dict[str, bytes]:
-        book = self.books[wanted]
-        files = {
-            book.folder + path: self.render(
-                template, book.folder + path, book=book, path=path, up=root_from(path), **values
-            )
-            for path, template, values in book.pages.values()
-        }
-        # A script, as a page that is opened from disk may not fetch data.
-        index = f"const searchEntries = {script_json(book.search_entries())};\n"
-        return files | {f"{book.folder}search.js": index.encode()}
+        book, files = self.books[wanted], {}
+        for path, template, _, values in book.pages.values():
+            address = book.folder.removeprefix(self.language.folder) + path
+            if path in book.own_pages:
+                files[path] = self.render(
+                    template, address, book=book, path=path, up=root_from(path), **values
+                )
+            else:
+                target = root_from(address) + book.plain.folder + path
+                files[path] = render(
+                    "rulebook/redirect.html", target=target, to=book.plain
+                ).encode()
+        if book.whole:  # A script, as a page that is opened from disk may not fetch data.
+            entries = script_json(book.search_entries())
+            files["search.js"] = f"const searchEntries = {entries};\n".encode()
+        return {book.folder + path: content for path, content in files.items()}
+
+    def notes(self) -> Iterator[str]:
+        """What the site's builder should know."""
+        for book in self.books.values():
+            for aid in book.material.left_out:
+                label = book.english.label
+                yield f'{aid.place}: "{aid.name}" does not fit {label}, and was left out of it.'
+        states = [each for name in self.written for each in self.books[name].states.items()]
+        if stale := sorted({rule for rule, state in states if state == "stale"}):
+            yield f"{self.title}: the English changed after translation in {', '.join(stale)}."
 
 
 def _percent(chance: Fraction) -> str:

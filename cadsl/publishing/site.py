@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cadsl.faults import Place, error, suggest
 from cadsl.files import data_folder
 from cadsl.judging.source import Source
-from cadsl.publishing.editions import ChosenRules, Family
-from cadsl.publishing.match_pages import match_pages
-from cadsl.publishing.material import Gatherer
+from cadsl.publishing.editions import ChosenRules, Family, choose_editions
+from cadsl.publishing.languages import Language, site_languages
+from cadsl.publishing.match_pages import match_section
+from cadsl.publishing.material import Gatherer, Material, Wanted
+from cadsl.publishing.sections import Section, SectionMaker, SiteInputs, cited_by
 from cadsl.publishing.shelf import GameBooks
 from cadsl.publishing.templating import asset
-from cadsl.publishing.translation import Translation
 from cadsl.versions.loader import Loader
 from cadsl.workers import ordered_map
 
@@ -24,11 +24,11 @@ class Site(NamedTuple):
 
 
 class _Press:
-    def __init__(self, shelves: dict[str, GameBooks]) -> None:
+    def __init__(self, shelves: Sequence[GameBooks]) -> None:
         self.shelves = shelves
 
-    def __call__(self, wanted: ChosenRules) -> dict[str, bytes]:
-        return self.shelves[wanted.game].files_of(wanted)
+    def __call__(self, task: tuple[int, ChosenRules]) -> dict[str, bytes]:
+        return self.shelves[task[0]].files_of(task[1])
 
 
 def build_site(
@@ -36,70 +36,74 @@ def build_site(
     games: Sequence[str],
     matches: Iterable[Source] = (),
     *,
-    language: str = "en",
+    languages: Sequence[str] = (),
     title: str | None = None,
     current: Sequence[str] = (),
+    editions: Sequence[str] = (),
+    sections: Sequence[SectionMaker] = (),
     jobs: int | None = None,
 ) -> Site:
+    """The first of the `languages` lies at the top. With none, it is English and all others."""
     families = {game: Family(loader, game) for game in games}  # first, so workers need not parse
-    reports = match_pages(loader, matches, jobs)
-    cited = sorted({wanted for report in reports.values() for wanted in report.cites})
-    families |= {each.game: Family(loader, each.game) for each in cited if each.game not in games}
-    for version in current:
-        _put_in_force(version, [*families.values()])
-    translations = {game: Translation.load(loader.library, game, language) for game in families}
-    listed = [wanted for family in families.values() for wanted in family.editions()]
-    wanted = _with_forebears([*listed, *cited], families)
-    label = "Playing the examples"
-    materials = list(
-        ordered_map(Gatherer(loader), wanted, jobs=jobs, label=label, total=len(wanted))
-    )
-    # The templates' own words need translating only once, in any game's file.
-    words = {a: b for each in translations.values() for a, b in each.site_words().items() if a != b}
-    shelves = {}
-    for game, family in families.items():
-        own = [material for material in materials if material.rulebook.game == game]
-        shelves[game] = GameBooks(loader.library, family, own, translations[game], words)
+    inputs = SiteInputs(loader, families, list(matches), jobs)
+    reports = match_section(inputs)
+    families |= {c.game: Family(loader, c.game) for c in reports.cites if c.game not in families}
+    choose_editions(editions, current, families.values())
+    made = [*(make(inputs) for make in sections), reports]
+    materials = _materials(loader, families, cited_by(made), jobs)
+    spoken = site_languages(loader.library, [*families], languages)
+    shelves = [
+        GameBooks(loader.library, families[game], materials, language, spoken, made)
+        for language in spoken
+        for game in language.translations
+    ]
+    tasks = [(at, wanted) for at, shelf in enumerate(shelves) for wanted in shelf.written]
     files = _assets()
-    for pages in ordered_map(
-        _Press(shelves), wanted, jobs=jobs, label="Writing", total=len(wanted)
-    ):
+    for pages in ordered_map(_Press(shelves), tasks, jobs=jobs, label="Writing", total=len(tasks)):
         files |= pages
     for material in materials:
         files |= material.pictures
-    files |= {path: report.html.encode() for path, report in reports.items()}
-    for game, shelf in shelves.items():
-        files |= shelf.attached
-        files[f"{game}/index.html"] = shelf.render("game", f"{game}/index.html")
-    first = next(iter(shelves.values()))
-    files["index.html"] = first.render(
-        "home", "index.html", shelves=[*shelves.values()], reports=reports, title=title
-    )
-    return Site(files, [note for shelf in shelves.values() for note in _notes(shelf)])
+    for section in made:
+        files |= section.files
+    for shelf in shelves:
+        files |= shelf.shared_files()
+    for language in spoken:
+        files[f"{language.folder}index.html"] = _front_page(language, shelves, made, title)
+    return Site(files, [*dict.fromkeys(note for shelf in shelves for note in shelf.notes())])
 
 
-def _put_in_force(version: str, families: list[Family]) -> None:
-    having = [family for family in families if version in family.versions()]
-    if not having:
-        known = [name for family in families for name in family.versions()]
-        cause = f"No game of this site has a version called '{version}'."
-        hint = suggest(version, known, "A draft or an overlay cannot be current.")
-        raise error(Place("--current"), cause, hint)
-    for family in having:
-        family.default = family.default._replace(version=version)
-
-
-def _with_forebears(
-    wanted: Iterable[ChosenRules], families: dict[str, Family]
-) -> list[ChosenRules]:
+def _materials(
+    loader: Loader, families: dict[str, Family], cited: list[ChosenRules], jobs: int | None
+) -> list[Material]:
     """A rulebook's changes are told against the one before it, so that is needed too."""
-    found: dict[ChosenRules, None] = {}
-    for each in wanted:
+    shown = [*(each for family in families.values() for each in family.editions()), *cited]
+    shown += [each._replace(overlays=()) for each in shown]
+    found: dict[ChosenRules, Wanted] = {}
+    for each in shown:
         step: ChosenRules | None = each
         while step and step not in found:
-            found[step] = None
-            step = families[step.game].before(step)
-    return list(found)
+            family = families[step.game]
+            found[step] = Wanted(step, step in shown, not step.overlays or step in family.chosen)
+            step = family.before(step)
+    label = "Playing the examples"
+    return [
+        *ordered_map(Gatherer(loader), found.values(), jobs=jobs, label=label, total=len(found))
+    ]
+
+
+def _front_page(
+    language: Language, shelves: list[GameBooks], sections: list[Section], title: str | None
+) -> bytes:
+    """A game that lacks the language is listed as the site's first language has it."""
+    own = [shelf for shelf in shelves if shelf.language is language]
+    listed = {shelf.game: shelf for shelf in [*shelves, *own] if shelf in own or shelf.at_top}
+    return own[0].render(
+        "home",
+        "index.html",
+        shelves=[*listed.values()],
+        sections=sections,
+        title=title,
+    )
 
 
 def _assets() -> dict[str, bytes]:
@@ -107,18 +111,3 @@ def _assets() -> dict[str, bytes]:
     paths = [path for folder in ASSET_FOLDERS for path in sorted((top / folder).glob("*"))]
     names = [path.relative_to(top).as_posix() for path in paths if path.suffix in (".css", ".js")]
     return {name: asset(name).encode() for name in names}
-
-
-def _notes(shelf: GameBooks) -> list[str]:
-    notes = [
-        f'{aid.place}: "{aid.name}" does not fit {book.english.label}, and was left out of it.'
-        for book in shelf.books.values()
-        for aid in book.material.left_out
-    ]
-    books = shelf.books.values()
-    stale = sorted(
-        {rule for book in books for rule, state in book.states.items() if state == "stale"}
-    )
-    if stale:
-        notes.append(f"{shelf.title}: the English changed after translation in {', '.join(stale)}.")
-    return notes

@@ -2,12 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from babel import Locale, UnknownLocaleError
+from babel.core import get_locale_identifier, parse_locale
 from babel.lists import format_list
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po
@@ -147,24 +148,38 @@ def context_of(block: Block) -> str:
 
 
 def language_code(given: str) -> str:
-    try:
-        return str(Locale.parse(given.replace("-", "_")))
-    except (ValueError, UnknownLocaleError):
+    """As it was given, but for its case and hyphens: `zh-tw` is `zh_TW`."""
+    if _locale(given) is None:
         cause = f"'{given}' is not the code of a language."
-        raise error(Place("--lang"), cause, "Use one such as fr or pt_BR.") from None
+        raise error(Place("--lang"), cause, "Use one such as fr or pt_BR.")
+    return get_locale_identifier(parse_locale(given.replace("-", "_")))
+
+
+def _locale(code: str) -> Locale | None:
+    """One language has many codes, such as `zh_TW` and `zh-Hant-TW`."""
+    try:
+        return Locale.parse(code.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        return None
+
+
+def _catalogs(library: Library, game: str) -> list[Path]:
+    folders = [folder / FOLDER for folder in library.folders.get(game, ())]
+    return [path for each in folders for path in sorted(each.glob("*.po")) if _locale(path.stem)]
 
 
 def catalog_files(library: Library, game: str, language: str) -> list[Path]:
-    paths = [folder / FOLDER / f"{language}.po" for folder in library.folders.get(game, ())]
-    return [path for path in paths if path.is_file()]
+    return [path for path in _catalogs(library, game) if _locale(path.stem) == _locale(language)]
+
+
+def languages_of(library: Library, games: Iterable[str]) -> list[str]:
+    return sorted({language_code(path.stem) for game in games for path in _catalogs(library, game)})
 
 
 def require_language(library: Library, language: str) -> None:
-    code = language_code(language)
-    folders = [folder / FOLDER for game in library.games() for folder in library.folders[game]]
-    known = sorted({ENGLISH, *(path.stem for folder in folders for path in folder.glob("*.po"))})
-    if code not in known:
-        hint = f"{suggest(code, known)} Or start one with: cadsl translate {code}"
+    code, known = language_code(language), [ENGLISH, *languages_of(library, library.games())]
+    if _locale(code) not in map(_locale, known):
+        hint = f"{suggest(code, sorted(known))} Or start one with: cadsl translate {code}"
         raise error(Place("--lang"), f"No game has a translation into '{code}'.", hint)
 
 

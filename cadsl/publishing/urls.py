@@ -5,6 +5,7 @@ Every address names a file, since a browser reading from disk does not look for 
 
 import re
 import unicodedata
+import zlib
 
 from cadsl.language.rulebook import Rulebook
 
@@ -35,8 +36,7 @@ def root_from(path: str) -> str:
 
 def slug(title: str, taken: set[str] | None = None) -> str:
     """A name fit for a file or an anchor. It differs from all those `taken`, and joins them."""
-    bare = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    stem = name = "-".join(re.findall(r"[a-z0-9]+", bare))[:80] or "page"
+    stem = name = _joined_words(title) or f"page-{zlib.crc32(title.encode('utf-8', 'replace')):x}"
     if taken is not None:
         number = 1
         while name in taken:
@@ -44,3 +44,15 @@ def slug(title: str, taken: set[str] | None = None) -> str:
             name = f"{stem}-{number}"
         taken.add(name)
     return name
+
+
+def _joined_words(title: str) -> str:
+    """Latin letters lose their accents. A title in any other script keeps its own letters."""
+    split = unicodedata.normalize("NFKD", title)
+    letters = (unicodedata.name(each, "") for each in split if each.isalpha())
+    if all(name.startswith(("LATIN", "MODIFIER")) for name in letters):
+        bare = split.encode("ascii", "ignore").decode().lower()
+        return "-".join(re.findall(r"[a-z0-9]+", bare))[:80]
+    whole = unicodedata.normalize("NFKC", title).lower()
+    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in whole)
+    return "-".join(kept.split())[:60]  # a file's name has at most 255 bytes

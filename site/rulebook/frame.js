@@ -1,11 +1,17 @@
 // Conveniences only: every page of a rulebook works without this.
 "use strict";
 
-const switcher = document.querySelector(".switcher");
+// A rule that has moved to another chapter is still found at the old one's anchor.
+const cited = location.hash.match(/^#rule-([\w.-]+)$/);
+if (cited && /\/chapters\/[^/]+$/.test(location.pathname) && !document.getElementById(`rule-${cited[1]}`)) {
+  location.replace(`../rules/${cited[1]}.html`);
+}
 
-// In a chapter, the other version opens at the rule that is being read.
-switcher.addEventListener("click", (event) => {
-  const link = event.target.closest("a");
+const switchers = [...document.querySelectorAll(".switcher")];
+
+// In a chapter, the other version or language opens at the rule that is being read.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".switcher a");
   if (!link || link.pathname.split("/").pop() !== location.pathname.split("/").pop()) return;
   const top = document.querySelector(".masthead").offsetHeight;
   const inView = [...document.querySelectorAll("section.rule")].filter((rule) => {
@@ -18,11 +24,12 @@ switcher.addEventListener("click", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  if (!switcher.contains(event.target)) switcher.open = false;
+  for (const each of switchers) each.open &&= each.contains(event.target);
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && switcher.open) {
+  const switcher = switchers.find((each) => each.open);
+  if (event.key === "Escape" && switcher) {
     switcher.open = false;
     switcher.querySelector("summary").focus();
   } else if (event.key === "/" && !event.target.matches("input") && !event.ctrlKey && !event.metaKey) {

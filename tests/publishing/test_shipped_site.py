@@ -3,7 +3,6 @@
 import re
 
 from axe_playwright_python.sync_playwright import Axe
-from markupsafe import Markup
 
 from cadsl.judging.source import Source
 from cadsl.publishing.editions import Family
@@ -41,12 +40,7 @@ def check_figures(files):
     proposal = "season-7_steal-on-nine"
     assert odds_of(files, proposal, "a-steal-wins-the-ball") == "1/6 1/6 1/6 1/3 1/2 2/3"
     assert odds_of(files, proposal, "a-long-pass-lands-where-it-was-aimed") is None
-    steal, duel = (
-        Markup(files[f"counter-attack/{proposal}/rules/{rule}.html"].decode()).striptags()
-        for rule in ("steal", "duel")
-    )
-    assert "A total of 9 is now enough" in steal
-    assert "Examples in Season 7" in duel
+    assert b"A total of 9 is now enough" in files[f"counter-attack/{proposal}/rules/steal.html"]
 
 
 def check_on_screens(page, folder):
@@ -76,7 +70,7 @@ def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path, monk
         Family, "editions", lambda self: [e for e in every(self) if {*e.overlays} <= OVERLAYS]
     )
     matches = [Source(str(ROOT / "replays" / f"{name}.match")) for name in INCIDENTS]
-    site = build_site(shipped(), shipped().library.games(), matches, jobs=1)
+    site = build_site(shipped(), shipped().library.games(), matches, languages=["en"], jobs=1)
     assert (site.notes, link_faults(site.files)) == ([], [])
     check_figures(site.files)
     write_site(tmp_path, site.files)

@@ -7,8 +7,10 @@ import pytest
 from markupsafe import Markup, escape
 
 from cadsl.faults import InputError
+from cadsl.publishing.sections import Section
+from cadsl.publishing.urls import slug
 from cadsl.publishing.word_diff import word_diff
-from site_support import LOG, MARKUP, link_faults, site_of, write_league
+from site_support import LOG, MARKUP, destination, link_faults, site_of, write_league
 from support import run_cadsl
 
 
@@ -94,7 +96,7 @@ def test_a_repealed_rule_keeps_its_address(files):
 
 def test_every_page_of_a_draft_or_a_proposal_says_so(files):
     for name in files:
-        if re.fullmatch(r"race/\w+/.*\.html", name):
+        if re.fullmatch(r"race/\w+/.*\.html", name) and destination(files, name) == name:
             marks = re.findall(r"<b>(Draft|Proposal)\.</b>", files[name].decode())
             version = name.split("/")[1]
             assert marks == {"third": ["Draft"], "second_sprint": ["Proposal"]}.get(version, [])
@@ -111,6 +113,88 @@ def test_a_league_says_which_version_is_in_force(tmp_path, files):
         site_of(game, current=["third"])
 
 
+def test_a_proposal_has_pages_only_for_what_it_changes(files):
+    folder = "race/second_sprint/"
+    pages = [name for name in files if name.startswith(folder)]
+    own = {name.removeprefix(folder) for name in pages if destination(files, name) == name}
+    assert {name for name in own if not name.startswith("chapters/")} == {
+        *("index.html", "changes.html", "rules/track.html", "glossary.html", "quick-guide.html")
+    }
+    assert destination(files, f"{folder}rules/rest.html") == "race/second/rules/rest.html"
+    assert len(files[f"{folder}rules/rest.html"]) < 600
+
+
+def test_a_league_names_the_editions_that_it_plays(tmp_path):
+    def folders(files):
+        return {name.split("/")[1] for name in files if name.endswith("/board.html")}
+
+    game = write_league(tmp_path)
+    files = site_of(game, editions=["first", "sprint"]).files
+    assert (folders(files), link_faults(files)) == ({"first", "first_sprint"}, [])
+    assert "A runner on" in words_of(files, "first_sprint/rules/rest.html")
+    files = site_of(game, editions=["second"]).files
+    assert (folders(files), link_faults(files)) == ({"second"}, [])
+    assert "Races were slow" in words_of(files, "second/changes.html")
+    with pytest.raises(InputError, match=r"(?s)called 'sprnt'.*sprint"):
+        site_of(game, editions=["sprnt"])
+
+
+def test_how_to_play_opens_the_rulebook_and_parts_order_its_chapters(files):
+    assert re.search(r'first" href="how-to-play', main_of(files, "second/index.html"))
+    lessons = words_of(files, "second/how-to-play.html")
+    assert re.search(r"The aim.*Go 4 squares.*At the start.*A rest R1 rests\.", lessons)
+    assert re.search("First.* 1 Resting.*More rules 2 ", words_of(files, "second/index.html"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("        R1 rest", "        R1 run 0,9", r"guide.cadsl:21.*does not hold. Too far"),
+        ("runner R1 at 0,0", "...", "No picture of this rule comes before"),
+        ("run = Stride", "run = Strid", "glossary has no entry 'Strid"),
+    ],
+)
+def test_an_aid_that_is_wrong_is_never_published(tmp_path, old, new, fault):
+    guide = write_league(tmp_path) / "guide.cadsl"
+    guide.write_text(guide.read_text().replace(old, new))
+    with pytest.raises(InputError, match=f"(?s){fault}"):
+        site_of(guide.parent)
+
+
+def test_the_quick_guide_explains_each_choice_by_the_glossary_or_its_rule(files):
+    guide = words_of(files, "second/quick-guide.html")
+    assert re.search("The actions Stride.*Up to 4 squares.*Resting A runner on", guide)
+
+
+def test_a_section_adds_its_files_and_its_links(tmp_path):
+    def more(inputs):
+        reports = {"more.html": {"title": "More", "summary": f"of {min(inputs.families)}"}}
+        about = {("race", "sprint"): "more.html"}
+        return Section("rulebook/matches.html", {"reports": reports}, {"more.html": b""}, (), about)
+
+    files = site_of(write_league(tmp_path), sections=[more]).files
+    assert "More of race" in Markup(files["index.html"].decode()).striptags()
+    assert 'href="../../more.html"' in main_of(files, "second_sprint/index.html")
+    assert link_faults(files) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Caf\u00e9 rules, 2024", "cafe-rules-2024"),
+        ("Τελικός 2024", "τελικός-2024"),
+        ("Τελικο\u0301ς", "τελικός"),
+        ("決勝 / ../x", "決勝-x"),
+    ],
+)
+def test_an_address_keeps_the_letters_of_any_script(title, name):
+    assert slug(title) == name
+
+
+def test_titles_with_no_letters_get_addresses_of_their_own():
+    assert slug("⚽") != slug("🏆")
+
+
 def test_used_by_is_each_versions_own(files):
     assert re.search("Used by.*Long rests", words_of(files, "third/rules/rest.html"))
     assert "Long rests" not in words_of(files, "second/rules/rest.html")
@@ -118,7 +202,7 @@ def test_used_by_is_each_versions_own(files):
 
 def test_an_example_is_played_and_a_reading_is_listed(files):
     assert re.search(
-        r"R1 rest ?R1 rests\..*R1 rest illegal ?R1 cannot rest now\.",
+        r"R1 rests\..*Not allowed R1 cannot rest now\..*As a log runner R1 .* R1 rest R1 rest",
         words_of(files, "second/rules/rest.html"),
     )
     assert "He rests on his feet." in words_of(files, "second/readings.html")

@@ -50,7 +50,7 @@ def game(tmp_path):
 
 
 def test_one_translation_serves_each_versions_numbers_and_the_rest_is_english(game):
-    site = site_of(game, language="de")
+    site = site_of(game, languages=["de"])
     assert "bis zu 3 Felder" in words_of(site, "first/rules/track.html")
     assert "bis zu 4 Felder" in words_of(site, "second/rules/track.html")
     for path in ("index.html", "race/index.html", "race/first/rules/track.html"):
@@ -64,10 +64,27 @@ def test_one_translation_serves_each_versions_numbers_and_the_rest_is_english(ga
     assert (link_faults(site.files), site.notes) == ([], [])
 
 
+def test_one_site_carries_its_languages_and_a_partial_one_says_so(game):
+    (game / "translations/de.po").with_name("zh_TW.po").write_text(
+        'msgctxt "track title"\nmsgid "The track"\nmsgstr "跑道"\n', "utf-8"
+    )
+    files = site_of(game).files
+    assert link_faults(files) == []
+    english = files["race/first/rules/track.html"].decode()
+    assert 'href="../../../de/race/first/rules/track.html" lang="de"' in english
+    assert "is partial" not in english
+    assert "bis zu 3 Felder" in files["de/race/first/rules/track.html"].decode()
+    assert "<h1>跑道" in files["zh-TW/race/first/rules/track.html"].decode()
+    for path in ("index.html", "race/index.html", "race/second/index.html"):
+        assert b"is partial: 1 of its 2 rules" in files[f"de/{path}"]
+    for code in ("zh_TW", "zh-tw", "zh_Hant_TW"):
+        require_language(Library([game]), code)
+
+
 def test_when_the_english_changes_it_is_shown_and_the_translation_is_kept(game):
     edit(game / "base.cadsl", "Runners go up to", "Runners go exactly")
     for _ in ("before the file is updated", "and after"):
-        site = site_of(game, language="de")
+        site = site_of(game, languages=["de"])
         page = words_of(site, "second/rules/track.html")
         assert "Translation out of date" in page
         assert "go exactly 4 squares" in page
@@ -102,7 +119,7 @@ def test_filling_a_paragraph_afresh_makes_nothing_stale(game):
 def test_a_faulty_translation_is_refused(game, old, new, fault):
     edit(game / "translations/de.po", old, new)
     with pytest.raises(InputError, match=fault):
-        site_of(game, language="de")
+        site_of(game, languages=["de"])
 
 
 @pytest.mark.parametrize(("code", "fault"), [("xx", "not the code"), ("it", "cadsl translate it")])

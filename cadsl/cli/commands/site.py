@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import completion, options
-from cadsl.cli.language_option import Language
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db, expand
 from cadsl.cli.work_options import Jobs
@@ -40,7 +39,18 @@ def command(
             autocompletion=completion.versions,
         ),
     ] = None,
-    language: Language = None,
+    editions: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--edition",
+            metavar="NAME",
+            help="Only this version, overlay or proposal, in full; may be repeated.",
+        ),
+    ] = None,
+    languages: Annotated[
+        list[str] | None,
+        typer.Option("--lang", metavar="CODE", help="Only this language; may be repeated."),
+    ] = None,
     folders: options.Folders = None,
     db: Db = None,
     jobs: Jobs = None,
@@ -53,19 +63,21 @@ def command(
     """
     from cadsl.publishing.output import write_site
     from cadsl.publishing.site import build_site
-    from cadsl.publishing.translation import ENGLISH, require_language
+    from cadsl.publishing.translation import require_language
 
     loader = options.loader_for(folders)
     for game in games or ():
         loader.library.require(game, Place("--game"))
-    require_language(loader.library, language or ENGLISH)
+    for language in languages or ():
+        require_language(loader.library, language)
     site = build_site(
         loader,
         games or loader.library.games(),
         expand(files or (), db=db),
-        language=language or ENGLISH,
+        languages=languages or (),
         title=title,
         current=[version.lower() for version in current or ()],
+        editions=[name.lower() for name in editions or ()],
         jobs=jobs,
     )
     left = [name for name in write_site(out, site.files) if name.endswith((".html", ".pdf"))]

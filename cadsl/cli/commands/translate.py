@@ -24,7 +24,7 @@ def command(
     from cadsl.files import data_folder
     from cadsl.publishing.catalogs import update_catalog
     from cadsl.publishing.editions import Family
-    from cadsl.publishing.translation import ENGLISH, FOLDER, language_code
+    from cadsl.publishing.translation import ENGLISH, FOLDER, catalog_files, language_code
 
     loader, code = options.loader_for(folders), language_code(language)
     name = game or loader.library.default_game()
@@ -38,7 +38,8 @@ def command(
         raise error(
             Place(name), "This game is part of cadsl, so its translation needs a home.", hint
         )
-    path = folder / FOLDER / f"{code}.po"
+    started = [each for each in catalog_files(loader.library, name, code) if folder in each.parents]
+    path = started[-1] if started else folder / FOLDER / f"{code}.po"
     family = Family(loader, name)
     rulebooks = [loader.load(*each) for each in family.editions()]
     counts = update_catalog(path, code, rulebooks, family.parsed)
