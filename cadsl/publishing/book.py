@@ -53,7 +53,7 @@ class Book:
         self.english = material.rulebook
         self.rulebook, self.states = translation.rulebook(self.english)
         self.translated = [*self.states.values()].count("translated")
-        self.folder = folder * self.whole + edition_folder(self.english)
+        self.folder = folder + edition_folder(self.english)
         names = (self.english.version, *self.english.overlays)
         self.edition = self.english.editions[names[-1]]
         self.title = " + ".join(translation.label(self.english.editions[n].title) for n in names)

@@ -25,7 +25,7 @@ from cadsl.versions.library import Library
 class GameBooks:
     """`listed` are the books that the switcher offers; others are there for a match's sake.
 
-    A language below the top has only whole rulebooks `written`, and links to the top for the rest.
+    A language below the top has only the rulebooks in play, and links to the top for the rest.
     """
 
     def __init__(
@@ -41,10 +41,11 @@ class GameBooks:
         self.translation, self.at_top = language.translations[self.game], not language.folder
         materials = [each for each in materials if each.rulebook.game == self.game]
         league, self._attached = read_league(library, self.game, family.rule_ids())
-        self.books = {
-            each.wanted.rules: Book(each, self.translation, league, language.folder)
-            for each in materials
-        }
+        self._in_play = family.chosen or [family.default]
+        self.books: dict[ChosenRules, Book] = {}
+        for each in materials:
+            folder = language.folder if each.wanted.rules in self._in_play else ""
+            self.books[each.wanted.rules] = Book(each, self.translation, league, folder)
         for wanted, book in self.books.items():
             if earlier := family.before(wanted):
                 book.before = self.books[earlier]
@@ -52,7 +53,7 @@ class GameBooks:
         self.written = [
             wanted
             for wanted, book in self.books.items()
-            if book.published and (book.whole or self.at_top)
+            if book.published and (self.at_top or wanted in self._in_play)
         ]
         self.current = self.books[family.default]
         self.title = self.current.english.title
@@ -73,6 +74,11 @@ class GameBooks:
         """Versions come newest first."""
         books = [book for book in self.listed if book.edition.kind == kind]
         return books[::-1] if kind == "version" else books
+
+    def offered(self, kind: str, book: Book, path: str) -> list[Book]:
+        """What the switcher lists: every version, and the overlays that have this page too."""
+        listed = self.of_kind(kind)
+        return [each for each in listed if each.whole or each is book or path in each.own_pages]
 
     def named(self, edition: str) -> Book | None:
         return next((book for book in self.listed if book.edition.name == edition), None)
@@ -118,7 +124,7 @@ class GameBooks:
         for language in self.languages:
             if address == "index.html" or self.game not in language.translations:
                 nearest = "index.html"
-            elif book and language.folder and not book.whole:
+            elif book and language.folder and book.material.wanted.rules not in self._in_play:
                 nearest = f"{self.game}/index.html"
             else:
                 nearest = address

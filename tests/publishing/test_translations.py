@@ -70,11 +70,11 @@ def test_one_site_carries_its_languages_and_a_partial_one_says_so(game):
     )
     files = site_of(game).files
     assert link_faults(files) == []
-    english = files["race/first/rules/track.html"].decode()
-    assert 'href="../../../de/race/first/rules/track.html" lang="de"' in english
+    english = files["race/second/rules/track.html"].decode()
+    assert 'href="../../../de/race/second/rules/track.html" lang="de"' in english
     assert "is partial" not in english
-    assert "bis zu 3 Felder" in files["de/race/first/rules/track.html"].decode()
-    assert "<h1>跑道" in files["zh-TW/race/first/rules/track.html"].decode()
+    assert "bis zu 4 Felder" in files["de/race/second/rules/track.html"].decode()
+    assert "<h1>跑道" in files["zh-TW/race/second/rules/track.html"].decode()
     for path in ("index.html", "race/index.html", "race/second/index.html"):
         assert b"is partial: 1 of its 2 rules" in files[f"de/{path}"]
     for code in ("zh_TW", "zh-tw", "zh_Hant_TW"):
