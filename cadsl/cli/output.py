@@ -8,20 +8,14 @@ import textwrap
 import typer
 
 from cadsl.faults import InputError
-
-# Users' text stays text: nothing in a name or a rule may steer the terminal.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def safe(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text)
+from cadsl.judging.chat import printable
 
 
 def say(
     text: str = "", *, colour: str | None = None, bold: bool = False, err: bool = False
 ) -> None:
     styled = (colour or bold) and not os.environ.get("NO_COLOR")
-    text = safe(text)
+    text = printable(text)
     typer.echo(typer.style(text, fg=colour, bold=bold) if styled else text, err=err)
 
 

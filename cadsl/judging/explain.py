@@ -6,22 +6,22 @@ from itertools import takewhile
 from cadsl.drawing.text import to_text
 from cadsl.faults import Place, error
 from cadsl.judging import breaches, claims, narration
+from cadsl.judging.answer import answer, claim_reason
 from cadsl.judging.episode import Episode
 from cadsl.judging.explanation import Cast, Cited, Entitled, Explanation
-from cadsl.judging.replay import Finding, play_through, reporting
+from cadsl.judging.incident import last_incident
+from cadsl.judging.playthrough import Finding, Playthrough, reporting
+from cadsl.judging.replay import judge
 from cadsl.judging.trace import MISSED
-from cadsl.judging.verdict import Reading
+from cadsl.judging.verdict import Grounds, Reading
+from cadsl.judging.words import Words
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
-from cadsl.odds.branches import TooManyOutcomes
-from cadsl.odds.due_rolls import chances
 from cadsl_engine.answers import Opening
-from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, RawEvent
 from cadsl_engine.inputs import Input
-from cadsl_engine.play import Play
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
 
 MAX_RULINGS = 3  # the earlier ones that are spelled out
@@ -36,15 +36,20 @@ def explain(
     whole_board: bool = False,
 ) -> Explanation:
     """By default `line` is the verdict's, or else the last."""
-    if line is None:
-        finding = play_through(log, rulebook).finding
-        line = finding.line if finding else max(log.lines)
-    elif line not in log.lines:
+    verdict = judge(log, rulebook, tuple(notes)) if line is None else None
+    if verdict:
+        line = verdict.line or max(log.lines)
+        notes = (*notes, *(other.note for other in verdict.other_revisions))
+    assert line is not None
+    if line not in log.lines:
         nearest = min(log.lines, key=lambda number: abs(number - line))
         hint = f"The nearest that says something is line {nearest}."
         raise error(Place(log.file), f"Line {line} is blank, a comment or not in the log.", hint)
     with reporting(log, rulebook):
-        return _Inquiry(log, rulebook, line).explanation(notes, whole_board)
+        inquiry = _Inquiry(log, rulebook, line)
+        grounds = verdict.grounds if verdict else inquiry.grounds(notes)
+        found = inquiry.explanation(notes, whole_board, grounds)
+        return found._replace(otherwise=verdict.otherwise) if verdict else found
 
 
 class _Inquiry:
@@ -52,7 +57,9 @@ class _Inquiry:
         self.log, self.rulebook, self.line = log, rulebook, line
         self.entry = next((entry for entry in log.entries if entry.line == line), None)
         self.remarks: list[str] = []
-        self.play, finding = self._replay()
+        self.played = self._replay()
+        self.play, finding = self.played.play, self.played.finding
+        self.claimed: Grounds | None = None
         self.verdict, self.rule, self.reason = self._judge(finding)
         self.illegal = self.verdict == "illegal"
         self.pivot = self._pivot()
@@ -70,7 +77,7 @@ class _Inquiry:
         if isinstance(self.entry, Claim):  # it is read with every open option declined
             self.pending = tuple(each for each in self.pending if each.required)
 
-    def _replay(self) -> tuple[Play, Finding | None]:
+    def _replay(self) -> Playthrough:
         """A line of play is read in the light of later ones, but a claim or a position is not."""
         line, inputs = self.line, [e for e in self.log.entries if isinstance(e, Input)]
         end = max(self.log.lines) if isinstance(self.entry, Input) else line
@@ -83,11 +90,11 @@ class _Inquiry:
             after = next((entry for entry in inputs if entry.line > line), None)
             end = after.line if after and kind_of(after) == STANDS else end
         kept = tuple(entry for entry in inputs if entry.line <= end)
-        replayed = play_through(self.log._replace(entries=kept), self.rulebook)
+        replayed = Playthrough(self.log._replace(entries=kept), self.rulebook)
         if (finding := replayed.finding) and finding.line < line:
             cause = f"Play never gets here, as line {finding.line} is illegal. {finding.reason}"
             raise error(self.log.place(line), cause, f"Explain that with --line {finding.line}.")
-        return replayed.play, finding
+        return replayed
 
     def _judge(self, finding: Finding | None) -> tuple[str, str | None, str | None]:
         if finding and finding.line == self.line:
@@ -97,19 +104,35 @@ class _Inquiry:
             return "stands", waiver.rule, f"{waiver.reason} {kept}"
         if not isinstance(claim := self.entry, Claim):
             return "legal", None, None
-        result, rule = claims.assess(self.play, claim), claims.deciding_rule(self.play, claim)
-        stands = f"{claim.fact} is {result.actual}"
-        if result.status == "true":
-            return "true-claim", rule, f"The claim is true: {stands}."
-        if result.status == "false":
-            return "false-claim", rule, f"The claim is false: {stands}, not {claim.value}."
-        try:
-            found = chances(self.play, lambda match: claims.holds(match, claim))
-            chance = f", with chance {found.get(True, 0)}"
-        except (TooManyOutcomes, Unstated, Refused):
-            chance = ""
-        reason = f"So far {stands}, but the rolls to come could make it {claim.value}{chance}."
-        return "undecided", self.play.openings()[-1].rule, reason
+        final = not any(isinstance(e, Input) and e.line > self.line for e in self.log.entries)
+        result = claims.assess(self.play, claim, final=final)
+        found = self.claimed = claims.grounds_of(self.play, claim, result)
+        return found.verdict, found.rule, claim_reason(found, Words(self.rulebook))
+
+    def grounds(self, notes: Sequence[str]) -> Grounds:
+        """Of this line's own incident, as its last line left it."""
+        match, start = self.play.match, self.play.start.checkpoint.events
+        end = max([self.line, *self.lines])
+        events, then = [e for e in match.events[start:] if e[2] <= end], self.play.first_position()
+        for kind, _, _, data in events:
+            if kind == SET:
+                then.state.apply(*data)
+        found = self.claimed or Grounds(
+            self.verdict,
+            self.line,
+            rule=self.rule,
+            reason=self.reason,
+            events=last_incident(match.program, events),
+            facts=then.facts(),
+            pending=self.pending,
+            played=bool(self.lines),
+        )
+        return found._replace(
+            text=self.log.lines[self.line].bare,
+            names=self.played.names,
+            notes=(*notes, *self.remarks, *self._assumed()),
+            relied=[*dict.fromkeys(r[1:] for r in self.trace.readings if r[0] in self.lines)],
+        )
 
     def _pivot(self) -> int:
         """The line whose story is told: for a settled claim, where its rule last acted."""
@@ -119,7 +142,9 @@ class _Inquiry:
                 return acted[-1]
         return self.line
 
-    def explanation(self, remarks: Sequence[str], whole_board: bool) -> Explanation:
+    def explanation(
+        self, remarks: Sequence[str], whole_board: bool, grounds: Grounds
+    ) -> Explanation:
         log, rulebook, trace, match = self.log, self.rulebook, self.trace, self.play.match
         # An illegal line did nothing, unless it took the dice below it to show as much.
         undone = self.line if self.illegal and self.lines[-1] == self.line else None
@@ -167,6 +192,8 @@ class _Inquiry:
             board_line=self.pivot,
             board=tuple(to_text(close_up)),
             scene=scene,
+            grounds=grounds,
+            answer=answer(grounds, rulebook),
         )
 
     def _assumed(self) -> list[str]:

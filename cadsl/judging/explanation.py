@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from cadsl.drawing.scene import Scene
-from cadsl.judging.verdict import Passage, Reading
+from cadsl.judging.verdict import Answer, Grounds, Otherwise, Passage, Reading
 from cadsl_engine.answers import Opening
 
 
@@ -68,11 +68,20 @@ class Explanation(NamedTuple):
     board_line: int
     board: tuple[str, ...]
     scene: Scene
+    grounds: Grounds
+    answer: Answer
+    otherwise: tuple[Otherwise, ...] = ()
+
+    @property
+    def headline(self) -> str:
+        return self.answer.headline
 
     def as_json(self) -> dict[str, Any]:
-        """What `cadsl explain --json` prints. The scene is left out: its form may change."""
-        fields = {name: _plain(value) for name, value in self._asdict().items() if name != "scene"}
-        return {**fields, "rule": self.rules[0].id if self.rules else None}
+        """What `cadsl explain --json` prints. Scene and grounds are left out: they may change."""
+        kept = {k: v for k, v in self._asdict().items() if k not in ("scene", "grounds")}
+        fields = {name: _plain(value) for name, value in kept.items()}
+        rule = self.rules[0].id if self.rules else None
+        return fields | {"rule": rule, "headline": self.headline, "answer": self.answer.as_json()}
 
 
 def _plain(value: Any) -> Any:

@@ -16,7 +16,7 @@ Events = list[RawEvent] | None  # those that change no state, if the caller has 
 
 def tell_roll(roll: Rolled, sides: Container[str]) -> str:
     """Such as `H8 rolls for the shot: shooting 5, outside the area -1, die 4 = 8.`"""
-    die = f"die {roll.face}" + (f" (counts {roll.die})" if roll.face != str(roll.die) else "")
+    die = f"die {roll.face}" if roll.face == str(roll.die) else f"{roll.face} (counts {roll.die})"
     told = f"{show_terms(roll.terms)}, {die} = {roll.total}" if roll.terms else die
     if roll.needed is not None:
         told += f", {describe_need(roll.needed)}"

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cadsl.faults import Place, error
-from cadsl.judging.rejudging import OpenedFrom
+from cadsl.faults import InputError, Place, error
+from cadsl.judging.rejudging import OpenedFrom, worded_like
 from cadsl.judging.revisions import misfit_note
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
@@ -55,6 +55,7 @@ def open_log(
         for name in request.overlays
         if name not in origin.request.overlays
     ]
+    rulebook = with_wording(rulebook, loader)
     log = read_log(lines, file, rulebook.program, unsaid(lines, rulebook))
     return log._replace(origin=origin), rulebook, (*notes, *misfit_note(rulebook))
 
@@ -76,6 +77,16 @@ def open_stored(
     log = log._replace(origin=log.origin._replace(pinned=True, today=today))
     note = f"The stored rules had the hash {logic}; this cadsl gives {rulebook.hash}."
     return log, rulebook, (note,) * (rulebook.hash != logic)
+
+
+def with_wording(rulebook: Rulebook, today: Loader) -> Rulebook:
+    """A release's rules are worded as today's are, if they have no wording of their own."""
+    if rulebook.program.wording or not rulebook.revision:
+        return rulebook
+    try:
+        return worded_like(rulebook, today.load(rulebook.game))
+    except InputError:
+        return rulebook
 
 
 def version_for(lines: list[Line], wanted: Wanted, loader: Loader) -> tuple[str | None, list[str]]:

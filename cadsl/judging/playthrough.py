@@ -6,16 +6,21 @@ from typing import NamedTuple
 
 from cadsl.faults import InputError, Place, error
 from cadsl.judging import claims
-from cadsl.judging.verdict import ClaimResult, Outcome
+from cadsl.judging.answer import claim_reason
+from cadsl.judging.incident import last_incident
+from cadsl.judging.verdict import ClaimResult, Grounds, Outcome
+from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
 from cadsl_engine import builds
+from cadsl_engine.answers import Opening
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.inputs import Input
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
+from cadsl_engine.state import NAME
 
 MAX_BREACHES = 500  # illegal lines that one replay goes past
 STRIDE = 200  # inputs played at a time when going past them, so that the limit is met early
@@ -29,7 +34,10 @@ class Finding(NamedTuple):
 
 
 class Playthrough:
-    """`illegal` is the line at which play stopped. `stopped` is why `keep_going` had to."""
+    """`illegal` is the line at which play stopped. `stopped` is why `keep_going` had to.
+
+    Unless it is to `foresee` the dice still due, a claim that holds where it stands is true.
+    """
 
     def __init__(
         self,
@@ -38,10 +46,14 @@ class Playthrough:
         *,
         keep_going: bool = False,
         observer: Observer | None = None,
+        foresee: bool = True,
     ) -> None:
+        self._foresee = foresee
         self.illegal: Finding | None = None
         self.stopped: str | None = None
         self._findings: list[Finding] = []
+        self._log, self._rulebook = log, rulebook
+        self._claimed: dict[int, Grounds] = {}  # by line, for the claims that are findings
         self._results: list[ClaimResult] = []
         builds.expect(rulebook.program, len(log.entries))
         with reporting(log, rulebook):
@@ -75,6 +87,38 @@ class Playthrough:
     @property
     def claims(self) -> tuple[ClaimResult, ...]:
         return tuple(result for result in self._results if self._stands(result.line))
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {
+            key: name for key, name in self.play.match.state.columns[NAME].items() if key != name
+        }
+
+    def grounds(self, facts: dict[str, str], pending: Sequence[Opening]) -> Grounds:
+        """Of the first fault; or else of the claim that ends the log, or of its last incident."""
+        play, finding = self.play, self.finding
+        line, last = finding.line if finding else None, self._log.entries[-1:]
+        if line in self._claimed:
+            found = self._claimed[line]
+        elif not finding and last and isinstance(last[0], Claim) and self._results:
+            found = claims.grounds_of(play, last[0], self._results[-1])
+            line = found.line
+        else:
+            played = play.match.events[play.start.checkpoint.events :]
+            events = last_incident(play.match.program, played)
+            found = Grounds(events=events, facts=facts, pending=pending, played=bool(play.inputs))
+            if finding:
+                found = found._replace(
+                    verdict=finding.outcome, rule=finding.rule, reason=finding.reason
+                )
+        first = found.events[0][2] if found.events else line or 0
+        recent = {mark[:2] for mark in self.passed if first <= mark[2] <= (line or mark[2])}
+        return found._replace(
+            line=line,
+            text=self._log.lines[line].bare if line else None,
+            names=self.names,
+            relied=[mark for mark in self.relied if mark in recent],
+        )
 
     def _stands(self, line: int) -> bool:
         # A line can be found illegal late, and claims made after it rest on it.
@@ -111,22 +155,17 @@ class Playthrough:
             self.illegal = Finding("illegal", refusal.line or 0, refusal.rule, refusal.reason)
 
     def _assess(self, claim: Claim) -> None:
-        result = claims.assess(self.play, claim)
+        later = (e for e in reversed(self._log.entries) if isinstance(e, Input))
+        final = self._foresee and next((entry.line for entry in later), 0) < claim.line
+        result = claims.assess(self.play, claim, final=final)
         self._results.append(result)
-        outcome: Outcome = "false-claim" if result.status == "false" else "undecided"
-        if result.status == "true" or any(found.outcome == outcome for found in self._findings):
+        if result.status == "true":
             return
-        if outcome == "false-claim":
-            rule = claims.deciding_rule(self.play, claim)
-            reason = f"The claim is false: {claim.fact} is {result.actual}, not {claim.value}."
-        else:
-            due = self.play.openings()[-1]
-            rule = due.rule
-            reason = (
-                f"So far {claim.fact} is {result.actual}, but a roll to come could make it"
-                f" {claim.value}. Next, {due.who[0]} rolls {due.detail}."
-            )
-        self._findings.append(Finding(outcome, claim.line, rule, reason))
+        outcome: Outcome = "false-claim" if result.status == "false" else "undecided"
+        if not any(found.outcome == outcome for found in self._findings):
+            grounds = self._claimed[claim.line] = claims.grounds_of(self.play, claim, result)
+            reason = claim_reason(grounds, Words(self._rulebook))
+            self._findings.append(Finding(outcome, claim.line, grounds.rule or "", reason))
 
 
 def _stretches(

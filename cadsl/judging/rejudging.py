@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cadsl.faults import InputError
 from cadsl.judging.playthrough import Playthrough, reporting
+from cadsl.judging.verdict import Grounds
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line
 from cadsl.logs.reader import Log, read_log
@@ -37,6 +38,7 @@ class Result(NamedTuple):
     facts: dict[str, str]
     due: frozenset[tuple[str, str]]
     passed: frozenset[tuple[str, str, int]]
+    grounds: Grounds
 
     def differences(self, other: "Result") -> tuple[str, ...]:
         """`verdict`; or else the facts that differ; or else `due`; or nothing."""
@@ -49,11 +51,13 @@ class Result(NamedTuple):
 def result_of(played: Playthrough) -> Result:
     match, finding = played.play.match, played.finding
     facts, passed = match.facts(), frozenset(match.passed)  # listing answers passes idle marks
-    required = [each for each in played.play.openings() if each.required]
+    pending = tuple(dict.fromkeys(played.play.openings()))
+    required = [each for each in pending if each.required]
     due = frozenset((who, each.verb) for each in required for who in each.who or ("",))
+    grounds = played.grounds(facts, pending)
     if finding is None:
-        return Result("legal", None, None, None, facts, due, passed)
-    return Result(*finding, facts, due, passed)
+        return Result("legal", None, None, None, facts, due, passed, grounds)
+    return Result(*finding, facts, due, passed, grounds)
 
 
 def judge_again(log: Log, rulebook: Rulebook) -> Result:
@@ -71,7 +75,15 @@ def judge_again(log: Log, rulebook: Rulebook) -> Result:
     except InputError as problem:
         place, cause, _ = problem.faults[0]
         line = place.line if place.file == log.file else None
-        return Result(UNREADABLE, line, None, cause, {}, frozenset(), frozenset())
+        grounds = Grounds(UNREADABLE, line, reason=cause)
+        return Result(UNREADABLE, line, None, cause, {}, frozenset(), frozenset(), grounds)
+
+
+def worded_like(rulebook: Rulebook, other: Rulebook) -> Rulebook:
+    """Rules from before there were `wording` blocks borrow another revision's."""
+    if rulebook.program.wording or not other.program.wording:
+        return rulebook
+    return rulebook._replace(program=rulebook.program._replace(wording=other.program.wording))
 
 
 def origin_of(log: Log) -> OpenedFrom | None:

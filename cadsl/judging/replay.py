@@ -1,16 +1,18 @@
 """Replays a log under its rules and gives the verdict."""
 
+from functools import cache
 from typing import NamedTuple
 
 from cadsl.faults import InputError
 from cadsl.judging import breaches, narration
+from cadsl.judging.answer import answer
 from cadsl.judging.opening import open_log as open_log
 from cadsl.judging.otherwise import otherwise
 from cadsl.judging.playthrough import Finding as Finding
 from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.playthrough import reporting as reporting
 from cadsl.judging.revisions import other_revisions
-from cadsl.judging.verdict import Breach, ClaimResult, Reading, Verdict, amended, when_read
+from cadsl.judging.verdict import Breach, ClaimResult, Grounds, Reading, Verdict, amended, when_read
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
@@ -18,7 +20,6 @@ from cadsl_engine.events import ROLLED, SET, RawEvent, published
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
-from cadsl_engine.state import NAME
 from cadsl_engine.values import listed
 
 
@@ -31,7 +32,8 @@ class Replayed(NamedTuple):
 
 
 def play_through(log: Log, rulebook: Rulebook, observer: Observer | None = None) -> Replayed:
-    played = Playthrough(log, rulebook, observer=observer)
+    """For examples, which claim how things stand at a moment, whatever dice are due."""
+    played = Playthrough(log, rulebook, observer=observer, foresee=False)
     return Replayed(played.play, played.finding, played.claims)
 
 
@@ -44,8 +46,15 @@ def judge(
         others = tuple(other_revisions(played, log, rulebook))
     notes = (*notes, *(other.note for other in others))
     verdict = amended(_verdict(played, log, rulebook, notes), other_revisions=others)
-    switched = reporting(log, rulebook)(lambda: tuple(otherwise(played, log, rulebook)))
-    verdict = amended(verdict, otherwise=when_read(switched))
+    switched = cache(reporting(log, rulebook)(lambda: tuple(otherwise(played, log, rulebook))))
+    first = verdict
+    grounds = cache(lambda: first.grounds._replace(alternatives=[other for _, other in switched()]))
+    verdict = amended(
+        verdict,
+        otherwise=when_read(lambda: tuple(entry for entry, _ in switched())),
+        grounds=when_read(grounds),
+        answer=when_read(lambda: answer(grounds(), rulebook)),
+    )
     if not keep_going or played.illegal is None:
         return verdict
     further = Playthrough(log, rulebook, keep_going=True)
@@ -56,6 +65,7 @@ def judge(
         return amended(verdict, notes=(*verdict.notes, f"The replay could not go on. {problem}"))
     proper = ("verdict", "line", "rule", "reason", "text", "citation", "numbers", "suggestions")
     kept = {name: getattr(verdict, name) for name in (*proper, "other_revisions", "otherwise")}
+    kept |= {"grounds": verdict.grounds, "answer": verdict.answer}
     return amended(rest, breaches=rest.breaches or verdict.breaches, kept_going=True, **kept)
 
 
@@ -73,6 +83,12 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             finding = finding._replace(reason=f"{finding.reason} Did you mean {offer}?")
         facts, later = match.facts(), reporting(log, rulebook)
         told = [event for event in match.events if event[0] != SET]
+        notes = (*notes, *narration.notes(match, among=told))
+
+        def grounds() -> Grounds:
+            settled = played.grounds(facts, tuple(openings))._replace(notes=notes)
+            return settled._replace(reason=finding.reason) if finding and meant else settled
+
         return Verdict(
             verdict=finding.outcome if finding else "legal",
             line=finding.line if finding else None,
@@ -88,7 +104,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             overlays=rulebook.overlays,
             hash=rulebook.hash,
             revision=rulebook.revision or None,
-            names={key: name for key, name in match.state.columns[NAME].items() if key != name},
+            names=played.names,
             numbers=_numbers(play, told, finding),
             pending=tuple(openings),
             claims=tuple(
@@ -102,7 +118,8 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
                 for rule, name in played.relied
                 if name in rulebook.rules[rule].readings
             ),
-            notes=(*notes, *narration.notes(match, among=told)),
+            notes=notes,
+            grounds=when_read(later(grounds)),
             statistics=narration.statistics(match, told),
             story=when_read(later(lambda: breaches.story(play, log, passed))),
             events=when_read(lambda: tuple(map(published, match.events))),

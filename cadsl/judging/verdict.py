@@ -1,13 +1,13 @@
 """What a replay found, as data. It is rendered elsewhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rule
 from cadsl_engine.answers import Opening
-from cadsl_engine.events import Event
+from cadsl_engine.events import Event, RawEvent
 
 Outcome = Literal["legal", "illegal", "false-claim", "undecided"]
 T = TypeVar("T")
@@ -23,7 +23,10 @@ class Passage(NamedTuple):
 
 
 class ClaimResult(NamedTuple):
-    """`status` is true, false or undecided."""
+    """`status` is true, false or undecided. A named claim's values are yes and no.
+
+    An undecided one `holds` or not as play stands, and has a `chance` of ending true.
+    """
 
     line: int
     fact: str
@@ -31,6 +34,8 @@ class ClaimResult(NamedTuple):
     actual: str
     status: str
     rests_on: int | None = None
+    holds: bool = False
+    chance: str | None = None
 
 
 class Breach(NamedTuple):
@@ -104,9 +109,75 @@ class Otherwise(NamedTuple):
     reason: str | None
     facts: dict[str, str]
     sentence: str
+    headline: str = ""
 
     def as_json(self) -> dict[str, Any]:
         return self._asdict() | {"switches": list(self.switches)}
+
+
+class Grounds(NamedTuple):
+    """All that an `Answer` is worded from, in no language.
+
+    `verdict` may also be `true-claim`, `stands` or `unreadable`. `events` are those of the one
+    incident that it is about, and `facts` are as that left them.
+    """
+
+    verdict: str = "legal"
+    line: int | None = None
+    text: str | None = None
+    rule: str | None = None
+    reason: str | None = None
+    events: Sequence[RawEvent] = ()
+    facts: Mapping[str, str] = {}
+    names: Mapping[str, str] = {}
+    pending: Sequence[Opening] = ()
+    claim: ClaimResult | None = None
+    named: bool = False  # the claim is that something happened, and not about a fact
+    doubted: str | None = None  # the piece of whom such a claim cannot be decided
+    played: bool = True
+    notes: Sequence[str] = ()
+    relied: Sequence[tuple[str, str]] = ()
+    alternatives: Sequence["Alternative"] = ()
+
+
+class Alternative(NamedTuple):
+    """The grounds with some switches, each given with its rule, the other way."""
+
+    overlay: str | None
+    switches: tuple[tuple[str, str], ...]
+    grounds: Grounds
+
+
+class Answer(NamedTuple):
+    """A verdict in a player's words. Every text is whole sentences, ready to show."""
+
+    verdict: str
+    label: str  # such as "Illegal"
+    headline: str
+    reasons: tuple[str, ...]
+    numbers: tuple[str, ...]  # the incident's rolls
+    line: int | None
+    text: str | None  # that line, as it was written
+    rule: str | None
+    rule_title: str | None
+    rule_text: str | None
+    rests_on: tuple[str, ...]  # assumptions and notes
+    readings: tuple[str, ...]
+    otherwise: tuple[str, ...]
+    next: str | None
+    rules: str  # the game and its season
+    at_line: str | None  # such as "Line 17: H9 snapshot"
+    under_rule: str | None  # such as "Rule: Offside"
+
+    @property
+    def tone(self) -> Literal["good", "bad", "open"]:
+        if self.verdict in ("illegal", "false-claim"):
+            return "bad"
+        return "good" if self.verdict in ("legal", "true-claim") else "open"
+
+    def as_json(self) -> dict[str, Any]:
+        parts = self._asdict().items()
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in parts} | {"tone": self.tone}
 
 
 @dataclass(frozen=True)
@@ -148,6 +219,13 @@ class Verdict:
     revision: str | None = None  # the release whose rule files judged it, unless today's did
     other_revisions: tuple[OtherRevision, ...] = ()  # only those that judge it differently
     otherwise: tuple[Otherwise, ...] = ()
+    grounds: Grounds = field(default=Grounds(), repr=False, compare=False)
+    answer: Answer = field(default=cast(Answer, None), repr=False)
+
+    @property
+    def headline(self) -> str:
+        """What the last incident came to, or what was not allowed."""
+        return self.answer.headline
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in [*vars(self)]}
@@ -162,6 +240,7 @@ class Verdict:
         cited = self.citation
         return {
             "verdict": self.verdict,
+            "headline": self.headline,
             "line": self.line,
             "rule": self.rule,
             "reason": self.reason,
@@ -188,11 +267,12 @@ class Verdict:
             "revision": self.revision,
             "other_revisions": [each.as_json() for each in self.other_revisions],
             "otherwise": [each.as_json() for each in self.otherwise],
+            "answer": self.answer.as_json(),
         }
 
 
 def when_read(work: Callable[[], T]) -> T:
-    """Stands for a verdict's `changed`, `story`, `events` or `otherwise` until it is read."""
+    """Stands for one of a verdict's costly parts, listed below, until it is read."""
     return cast(T, work)
 
 
@@ -210,5 +290,5 @@ def _worked_out_when_read(name: str) -> property:
     return property(read, lambda verdict, value: vars(verdict).update({name: value}))
 
 
-for _name in ("changed", "story", "events", "otherwise"):
+for _name in ("changed", "story", "events", "otherwise", "grounds", "answer"):
     setattr(Verdict, _name, _worked_out_when_read(_name))

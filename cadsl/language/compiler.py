@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cadsl.faults import Fault, InputError, error, gather
-from cadsl.language import build, call_graph, drawings, extensions, prose, switches
+from cadsl.language import build, call_graph, drawings, extensions, prose, switches, wording
 from cadsl.language.assembly import assemble
 from cadsl.language.nodes import Heading, Node, RuleFile
 from cadsl.language.reported import reported
@@ -151,6 +151,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
     statistics, drawing = _statistics(symbols), drawings.drawings(symbols)
     clocks = timers(symbols, routines.verbs)
     for_reports = reported(symbols, routines.facts)
+    phrasings = wording.phrasings(symbols)
     if faults:
         raise InputError(faults)
     # Regions come last: a counted routine has to be wrapped before a region takes hold of it.
@@ -185,6 +186,8 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         switches=symbols.resolution.switches(),
         rolling=call_graph.rolling(symbols.routines["call"].values()),
         formulas=call_graph.formulas(everything, symbols.roll),
+        wording=phrasings,
+        sentences=wording.sentences(symbols),
     )
 
 

@@ -18,7 +18,7 @@ MAX_SOURCE = 500_000  # characters in one file
 MAX_DEPTH = 60
 
 _ASIDES = ("rely", "bar", "candidates")  # statements that no verdict turns on
-_WORDING = ("message", "wording", *_ASIDES)
+_WORDING = ("message", "hint", *_ASIDES)
 _NAME_AT = {"state": 1, "procedure": 1, "condition": 1, "drop": 1}
 _NAMELESS = ("text", "also", "notation", "officials")
 _SPOKEN = {

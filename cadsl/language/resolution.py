@@ -21,7 +21,17 @@ from cadsl.language.nodes import (
 )
 from cadsl.language.rulebook import AIDS, Change
 
-PROSE = ("text", "also", "notation", "reading", "correction", "example", "fixture", *AIDS)
+PROSE = (
+    "text",
+    "also",
+    "notation",
+    "reading",
+    "correction",
+    "example",
+    "fixture",
+    "wording",
+    *AIDS,
+)
 PRESENTATION = ("statistic", "draw", "timer", "report", "tactic")
 _ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "timer", "report", "tactic")
 

@@ -14,15 +14,21 @@ from cadsl_engine.values import Value, listed, show
 
 CLAIM = "claim"
 STAR = "*"  # always readable, so that a die without one makes it illegal and not a misprint
+_DENIALS = ("no", "not", "wasn't", "isn't", "never")
+_FILLERS = ("a", "an", "the", "it", "it's", "that", "there", "is", "was", "by", "for", "to")
 
 
 class Claim(NamedTuple):
-    """What someone says is true. A piece may stand for its cell if `of_cell` is set."""
+    """What someone says is true. A piece may stand for its cell if `of_cell` is set.
+
+    A `named` claim says, by yes or no, whether something happened: `offside`, or `H9.offside`.
+    """
 
     line: int
     fact: str
     value: str
     of_cell: bool
+    named: bool = False
 
 
 class PlayReader:
@@ -72,10 +78,13 @@ class PlayReader:
         tokens, facts = line.tokens, self.program.facts
         if len(tokens) < 2:
             raise Misread(1, "This claims nothing.", "Write: claim FACT VALUE")
+        if named := self._named_claim(line):
+            return named
         owner, _, name = tokens[1].lower().rpartition(".")
         known = [each for each, fact in facts.items() if fact.per_piece == bool(owner)]
         if name not in known:
-            hint = suggest(name, known)
+            asked = [each.names[0] for each in self.program.wording if each.kind == CLAIM]
+            hint = suggest(name, [*known, *(() if owner else asked)])
             if name in facts:
                 hint = "Leave the id out." if owner else f"Say whose, as in ID.{name}."
             raise Misread(1, f"There is no fact {quote(tokens[1])}.", hint)
@@ -87,6 +96,29 @@ class PlayReader:
         value = "".join(part if isinstance(part, str) else show(next(values)) for part in word)
         of_cell = isinstance(word[0], Slot) and word[0].kind == "cell" and "," not in value
         return Claim(line.number, whose + name, value, of_cell)
+
+    def _named_claim(self, line: Line) -> Claim | None:
+        """Such as `claim no foul`, or `claim H9 was offside`."""
+        words = [word for token in line.tokens[1:] for word in token.split(".") if word]
+        sides = self.program.roster.sides
+        subjects = [w for w in words if self.arguments.piece_id(w) or w.lower() in sides]
+        rest = [w.lower() for w in words if w not in subjects and w.lower() not in _FILLERS]
+        said = " ".join(word for word in rest if word not in _DENIALS).replace("-", " ")
+        for each in self.program.wording:
+            names = [name.replace("-", " ") for name in (*each.names, *each.opposites)]
+            # `H8.sent-off no` is about a fact.
+            if (
+                each.kind == CLAIM
+                and said in names
+                and len(subjects) < 2
+                and rest[-1] not in _DENIALS
+            ):
+                denied = sum(word in _DENIALS for word in rest) + (
+                    names.index(said) >= len(each.names)
+                )
+                whose = "".join(f"{self._who(subject)}." for subject in subjects)
+                return Claim(line.number, whose + each.names[0], show(denied % 2 == 0), False, True)
+        return None
 
     def _learn(self, who: str, verb: Verb) -> None:
         slot = verb.slots[0] if verb.slots else None

@@ -1,6 +1,6 @@
 """The chances of what the rolls now due will bring, up to the next required choice."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import TypeVar
 
@@ -21,17 +21,17 @@ def chances(
     most: int = MAX_OUTCOMES,
     *,
     dice: int | None = None,
-    until: Collection[str] = (),
+    until: Callable[[RawEvent], bool] | None = None,
 ) -> dict[T, Fraction]:
     """The chance of each thing that `read` finds in the state, likeliest first.
 
-    Play also stops short of any roll after so many `dice`, and at any event that is named in
+    Play also stops short of any roll after so many `dice`, and at any event that passes the test
     `until`. Raises `TooManyOutcomes` past the limits. Either way, `play` is left as it was.
     """
     match = play.match
     observer, relied = match.observer, dict(match.relied)
     reckoner = _UntilEvent(match, most)
-    reckoner.kinds, reckoner.line = until, play.inputs[-1].line if play.inputs else 0
+    reckoner.until, reckoner.line = until, play.inputs[-1].line if play.inputs else 0
     match.observe(reckoner)
     try:
         found = reckoner.chances(_Dealer(play, reckoner, dice), lambda: read(match))
@@ -45,30 +45,12 @@ def chances(
     return {value: chance for (_, value), chance in ranked}
 
 
-def is_possible(play: Play, test: Callable[[Match], bool]) -> bool:
-    """Whether any fall of the dice passes a test. It looks no further than the first that does."""
-
-    def read(match: Match) -> None:
-        if test(match):
-            raise _Found
-
-    try:
-        chances(play, read)
-    except _Found:
-        return True
-    return False
-
-
-class _Found(Exception):
-    pass
-
-
 class _UntilEvent(Reckoner):
-    kinds: Collection[str]
+    until: Callable[[RawEvent], bool] | None
     line: int
 
     def event(self, event: RawEvent) -> None:
-        if event[0] in self.kinds and event[2] == self.line:
+        if self.until and event[2] == self.line and self.until(event):
             raise Waiting
 
 

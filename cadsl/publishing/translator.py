@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from cadsl.judging.answer import answer
 from cadsl.judging.verdict import Verdict
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
-from cadsl.publishing.translation import State, Translation, require_language
+from cadsl.publishing.translation import SENTENCE, State, Translation, require_language
 from cadsl.versions.library import Library
 
 _REMARKS: dict[State, str] = {
@@ -28,6 +29,11 @@ class Translator:
     def rulebook(self, english: Rulebook) -> Rulebook:
         return self._translation(english.game).rulebook(english)[0]
 
+    def sentences(self, game: str) -> dict[str, str]:
+        """For `Words`: each translated pattern, by its English."""
+        entries = self._translation(game).entries.get(SENTENCE, {})
+        return {english: text for english, (text, fuzzy) in entries.items() if text and not fuzzy}
+
     def notes(self, english: Rulebook, rule: str | None) -> list[str]:
         """Who translated, and what a reader should know of this rule's wording."""
         translation = self._translation(english.game)
@@ -41,6 +47,7 @@ class Translator:
         rules, say = self.rulebook(english).rules, self._translation(english.game).sentence
         return replace(
             verdict,
+            answer=answer(verdict.grounds, self.rulebook(english), self.sentences(english.game)),
             reason=verdict.reason and say(verdict.reason),
             citation=verdict.citation and rules[verdict.citation.id],
             story=tuple(p._replace(sentences=tuple(map(say, p.sentences))) for p in verdict.story),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
+from cadsl_engine import messages
 from cadsl_engine.answers import Opening, choice_openings, describe_roll, roll_opening
 from cadsl_engine.builds import routines_of
 from cadsl_engine.corrections import check_cell, note
@@ -24,7 +25,7 @@ from cadsl_engine.questions import (
 )
 from cadsl_engine.rulings import RULING, SETS, kind_of
 from cadsl_engine.state import AT, SIDE
-from cadsl_engine.values import Value, listed
+from cadsl_engine.values import Value
 from cadsl_engine.waivers import OUT_OF_TURN
 
 SPACING = 32  # inputs between bookmarks, but for the last few, after which play will resume
@@ -129,7 +130,7 @@ class LogSource:
                 return face
             if entry.word == DECLINES:
                 if roll.due == FORCED:
-                    reason = f"{roll.who} may not decline the roll {describe_roll(roll)}."
+                    reason = messages.NO_DECLINING.format(who=roll.who, roll=describe_roll(roll))
                     outcome = self._miss(roll, entry, roll.rule, reason)
                     self._take()
                     return outcome
@@ -146,9 +147,9 @@ class LogSource:
             return None
         if entry is None:
             return self.unrolled(roll)
-        reason = f"{roll.who} must first roll {describe_roll(roll)}."
+        reason = messages.ROLL_FIRST.format(who=roll.who, roll=describe_roll(roll))
         if roll.due == DECLINABLE:
-            reason += f" To give that roll up, write '{roll.who} {DECLINES}'."
+            reason += " " + messages.HOW_TO_DECLINE.format(who=roll.who)
         if self.barred is not None:
             return self._miss(roll, entry, self.barred[0], f"{self.barred[1]} {reason}")
         return self._miss(roll, entry, roll.rule, reason)
@@ -175,7 +176,7 @@ class LogSource:
         rule = self.match.events[-1][1]
         self._catch_up()
         if self.next is not None:
-            raise Refused(rule, "The game is over: nothing more can be played.", self.next.line)
+            raise Refused(rule, messages.GAME_OVER, self.next.line)
 
     def _take(self) -> None:
         if self._held:
@@ -293,7 +294,7 @@ class LogSource:
     def _resolved(self, verb: Verb, kind: str, value: Value, entry: Input) -> Value:
         if isinstance(value, str) and kind in _ON_BOARD:
             if value not in self._at or (self._at[value] is None and kind != "piece"):
-                raise Refused(verb.rule, f"{value} is not on the board.", entry.line)
+                raise Refused(verb.rule, messages.OFF_THE_BOARD.format(piece=value), entry.line)
             return self._at[value] if kind == "cell" else value
         if entry.line in self.match.waivers:
             check_cell(self.match, verb.rule, value)
@@ -302,14 +303,6 @@ class LogSource:
     def out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
         if self.barred is not None:
             raise OutOfTurn(*self.barred, entry.line)
-        if entry.word == ROLLS:
-            reason = f"No roll is due from {entry.who}."
-        elif entry.word == DECLINES:
-            reason = f"{entry.who} has nothing to decline."
-        else:
-            reason = f"'{entry.word}' is not open{f' to {entry.who}' if entry.who else ''} now."
-        openings = choice_openings(self.match, choice)
-        if openings:
-            due = dict.fromkeys(f"{listed(o.who[:3], 'or')} {o.verb}".strip() for o in openings)
-            reason += f" Play is waiting for {listed([f'{each!r}' for each in due], 'or')}."
-        raise OutOfTurn(choice.rule, reason, entry.line)
+        said = {ROLLS: messages.NO_ROLL, DECLINES: messages.NOTHING_TO_DECLINE}
+        reason = said.get(entry.word, messages.NOT_NOW if entry.who else messages.NOBODY_NOW)
+        raise OutOfTurn(choice.rule, reason.format(who=entry.who, verb=entry.word), entry.line)

@@ -11,6 +11,7 @@ from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
 from cadsl_engine.limits import FAILURES, MAX_STEPS, Budget
+from cadsl_engine.messages import NO_SUCH_FACE
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
@@ -300,7 +301,7 @@ class Match:
             if face in UNROLLED:
                 return face == MADE if roll.check else self._unrolled(roll, face == MADE)
             faces = listed(list(roll.die.values), "or")
-            reason = f"This die cannot show {face}: it shows {faces}."
+            reason = NO_SUCH_FACE.format(face=face, faces=faces)
             raise Refused(roll.die.rule, reason, self.line)
         terms = roll.terms() if roll.terms else ()
         bonus = total(terms)

@@ -100,6 +100,29 @@ class Reported(NamedTuple):
     names: tuple[str, ...]
 
 
+class Sign(NamedTuple):
+    """One test of a wording line: an event, a fact or a comparison, which may have to be `absent`.
+
+    A value in double quotes is fixed. Any other is a name for whatever stands there.
+    """
+
+    name: str
+    values: tuple[str, ...]
+    absent: bool = False
+
+
+class Phrasing(NamedTuple):
+    """A line of a `wording` block: the `text` for some `names`, or for when its `signs` are met."""
+
+    kind: str
+    text: str
+    names: tuple[str, ...] = ()
+    signs: tuple[Sign, ...] = ()
+    rule: str | None = None
+    opposites: tuple[str, ...] = ()  # of a claim: the names that deny it
+    occasions: tuple[str, ...] = ()  # of a claim: the events of incidents that it can be about
+
+
 class Origin(NamedTuple):
     """Where a statement of the code was written."""
 
@@ -158,5 +181,7 @@ class Program(NamedTuple):
     # their callers at most a yes or a no; and the functions that make a number of rolls alone.
     rolling: dict[str, str]
     formulas: tuple[str, ...]
+    wording: tuple[Phrasing, ...] = ()
+    sentences: tuple[str, ...] = ()  # what the rules can say, such as `{piece} has already moved.`
     flipped: dict[str, int] = {}  # noqa: RUF012 - switches taken the other way from this line on
     patch: str = ""  # definitions that replace those of the same names, as in a mutant

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import options
-from cadsl.cli.explanation_chat import to_markdown
 from cadsl.cli.explanation_view import show_explanation
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db, open_source
 from cadsl.faults import Place, error
+from cadsl.judging.chat import to_markdown
 from cadsl.judging.explain import explain
 from cadsl.judging.explanation import Explanation
 
@@ -61,7 +61,7 @@ def command(
     if as_json:
         typer.echo(json.dumps(found.as_json()))
     elif markdown:
-        say(to_markdown(found))
+        say(to_markdown(found.answer))
     else:
         show_explanation(found)
 

@@ -56,7 +56,12 @@ def expected(
         try:
             if refusal := play.extend([*held, *inputs[fed:stop]]):
                 raise refusal
-            ends = chances(play, partial(tally, declared=score), MAX_OUTCOMES, until=record.misses)
+            ends = chances(
+                play,
+                partial(tally, declared=score),
+                MAX_OUTCOMES,
+                until=lambda event: event[0] in record.misses,
+            )
         except _OBSTACLES:
             found.append(None)
         else:

@@ -1,0 +1,213 @@
+"""Puts one sentence into a game's words, with its players' names, in one language.
+
+What the rules said in play is matched with the pattern that it came from, so that only its gaps are
+reworded, and no wording comes near the logic. A sentence that is not wholly translated stays English.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cadsl.judging import phrases
+from cadsl.language.rulebook import Rulebook
+from cadsl_engine import messages
+from cadsl_engine.values import Value, show
+
+MAX_DEPTH = 40  # of phrases within phrases, as in a long list
+
+_GAP = re.compile(r"\{([^{}]*)\}")
+_QUOTED = re.compile(r"""("[^"]*"|(?<!\w)'[^']*'(?!\w))""")
+_PIECE = re.compile(r"\b[A-Z]{1,3}\d+\b")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.?!]) ")
+_NUMBER = re.compile(r"[-+]?\d[\d,:/-]*")
+
+Split = tuple[str, list[str]]  # a pattern; and its fixed words and the names of its gaps, in turn
+
+
+class Phrase(NamedTuple):
+    """A pattern with its values, which may be phrases in turn."""
+
+    pattern: str
+    values: Mapping[str, Value] = {}
+
+
+class Verbatim(str):
+    """A value that is shown just as it is."""
+
+
+class _Untranslated(Exception):
+    pass
+
+
+def joined(items: Sequence[Value], last: str = phrases.AND) -> Value:
+    if len(items) < 2:
+        return items[0] if items else None
+    rest = joined(items[1:], last)
+    return Phrase(last if len(items) == 2 else phrases.COMMA, {"a": items[0], "b": rest})
+
+
+def patterns(rulebook: Rulebook) -> Iterator[str]:
+    """All that `Words` may ask a translation for, other than names of sums' terms and of rolls."""
+    program = rulebook.program
+    yield from (*phrases.ALL, *messages.ALL, *program.sentences)
+    yield from (line.text for line in program.wording if line.text)
+
+
+class Words:
+    """`names` has those of pieces and sides. `translations` is by English pattern."""
+
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        names: Mapping[str, str] = {},
+        translations: Mapping[str, str] = {},
+    ) -> None:
+        self.rulebook, self.names, self.translations = rulebook, names, translations
+        program = rulebook.program
+        self._namesakes = Counter(names.values())
+        self._called = {
+            (line.kind, name): line.text for line in program.wording[::-1] for name in line.names
+        }
+        for side in program.roster.sides:
+            self._called.setdefault(("word", side), side.capitalize())
+        for official in program.roster.officials:
+            self._called.setdefault(("word", official), f"the {official}")
+
+    def say(self, pattern: str, /, **values: Value) -> str:
+        """A sentence from a pattern such as `{piece} has already moved.`"""
+        try:
+            said = self._phrase(Phrase(pattern, values), bool(self.translations), 0)
+        except _Untranslated:
+            said = self._phrase(Phrase(pattern, values), False, 0)
+        opening = _GAP.match(pattern)
+        named = opening and str(values.get(opening[1])) in self.names
+        return said if named else said[:1].upper() + said[1:]
+
+    def retell(self, text: str) -> str:
+        """What the rules or the engine said, which may be several sentences."""
+        return " ".join(self.say(each.pattern, **each.values) for each in self.recognise(text))
+
+    def recognise(self, text: str) -> list[Phrase]:
+        left, found = _BETWEEN_SENTENCES.split(text), []
+        while left:
+            for count in range(min(len(left), 4), 0, -1):
+                if phrase := self._matched(" ".join(left[:count])):
+                    break
+            found.append(phrase or Phrase("{said}", {"said": self._with_names(left[0])}))
+            del left[:count]
+        return found
+
+    def verb(self, word: str) -> str:
+        """Such as `take a shot`, in English: `say` translates it."""
+        return self._called.get(("verb", word)) or word.replace("-", " ")
+
+    def is_listed(self, word: str) -> bool:
+        """Whether a verb is worth a mention among what can be played next."""
+        return ("unlisted", word) not in self._called
+
+    def fact(self, name: str, value: str) -> str:
+        """A sentence for `score` or `H8.at` having this value."""
+        piece, _, fact = name.rpartition(".")
+        pattern = self._called.get(("fact", f"{fact} {value}")) or self._called.get(("fact", fact))
+        plain = phrases.PIECES_FACT if piece else phrases.FACT
+        return self.say(pattern or plain, piece=piece, value=value, fact=fact.replace("-", " "))
+
+    def name(self, key: str) -> str:
+        """What a piece or a side is called."""
+        try:
+            return self._value(key, bool(self.translations), 0)
+        except _Untranslated:
+            return self._value(key, False, 0)
+
+    def _matched(self, text: str) -> Phrase | None:
+        for pattern, parts in _ranked(self.rulebook.program.sentences):
+            values = _gaps(parts, text)
+            if values is not None and not any(". " in _QUOTED.sub("", v) for v in values.values()):
+                if parts[0] == "" and ("word", values[parts[1]].lower()) in self._called:
+                    values[parts[1]] = values[parts[1]].lower()  # it began a sentence
+                if pattern in messages.OUT_OF_PLACE and "verb" in values:
+                    values["verb"] = Phrase(self.verb(values["verb"]))
+                return Phrase(pattern, values)
+        return None
+
+    def _phrase(self, phrase: Phrase, foreign: bool, depth: int) -> str:
+        pattern, values = phrase
+        quoted = {gap for span in _QUOTED.findall(pattern) for gap in _GAP.findall(span)}
+        if foreign and re.search(r"[^\W\d]", _GAP.sub("", pattern)):
+            if not self.translations.get(pattern):
+                raise _Untranslated
+            pattern = self.translations[pattern]
+        for gap in sorted(quoted):
+            if f"'{{{gap}}}'" in pattern and ("word", str(values.get(gap))) in self._called:
+                pattern = pattern.replace(f"'{{{gap}}}'", f"{{{gap}}}")
+                quoted.remove(gap)
+
+        def fill(gap: re.Match[str]) -> str:
+            value = values.get(gap[1], Verbatim(gap[0]))
+            return show(value) if gap[1] in quoted else self._value(value, foreign, depth + 1)
+
+        return _GAP.sub(fill, pattern)
+
+    def _value(self, value: Value, foreign: bool, depth: int) -> str:
+        if isinstance(value, Verbatim):
+            return value
+        if isinstance(value, Phrase):
+            return self._phrase(value, foreign, depth)
+        if isinstance(value, tuple) and [*map(type, value)] != [int, int]:
+            return self._value(joined(value[: MAX_DEPTH // 2]), foreign, depth)
+        text = show(value)
+        if name := self.names.get(text):
+            return f"{name} ({text})" if self._namesakes[name] > 1 else name
+        if called := self._called.get(("word", text)):
+            return self._phrase(Phrase(called), foreign, depth)
+        if _NUMBER.fullmatch(text) or _PIECE.fullmatch(text) or not text or depth > MAX_DEPTH:
+            return text
+        if foreign and self.translations.get(text):
+            return self.translations[text]
+        inner = self._matched(text) if " " in text else None
+        if inner := inner or _fragment(text):
+            return self._phrase(inner, foreign, depth)
+        if foreign and text != text.upper() and text[:1].islower():
+            raise _Untranslated
+        return self._with_names(text)
+
+    def _with_names(self, text: str) -> Verbatim:
+        parts = _QUOTED.split(text)
+        parts[::2] = [_PIECE.sub(lambda id: self.name(id[0]), part) for part in parts[::2]]
+        return Verbatim("".join(parts))
+
+
+@lru_cache(maxsize=16)
+def _ranked(sentences: tuple[str, ...]) -> list[Split]:
+    """The most particular first."""
+    split = [(each, _GAP.split(each)) for each in (*sentences, *messages.ALL, *phrases.RETOLD)]
+    return sorted(split, key=lambda each: -sum(map(len, each[1][::2])))
+
+
+def _fragment(text: str) -> Phrase | None:
+    for pattern in phrases.FRAGMENTS:
+        if (values := _gaps(_GAP.split(pattern), text)) is not None:
+            return Phrase(pattern, values)
+    term, _, number = text.rpartition(" ")
+    return (
+        Phrase(phrases.TERM, {"a": term, "b": number})
+        if term and _NUMBER.fullmatch(number)
+        else None
+    )
+
+
+def _gaps(parts: list[str], text: str) -> dict[str, Value] | None:
+    """Each gap takes as little as it can."""
+    if not text.startswith(parts[0]) or not text.endswith(parts[-1]):
+        return None
+    values, at = {}, len(parts[0])
+    for index in range(1, len(parts), 2):
+        words = parts[index + 1]
+        last = index + 2 == len(parts)
+        end = len(text) - len(words) if last else text.find(words, at + 1)
+        if end < at + (not last or index == 1):
+            return None
+        values[parts[index]], at = text[at:end], end + len(words)
+    return values if at == len(text) else None
