@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cadsl.cli import sources
-from cadsl.cli.output import complain, safe, say, wrapped
+from cadsl.cli.output import complain, printable, say, wrapped
 from cadsl.faults import InputError, Place, error
 from cadsl.versions.loader import Choice, Loader
 
@@ -76,7 +76,7 @@ def follow(
 
 def write(pieces: Iterable[str]) -> None:
     for piece in pieces:
-        typer.echo(safe(piece), nl=False)
+        typer.echo(printable(piece), nl=False)
 
 
 def show(blocks: Iterable["ReportBlock"], *, as_markdown: bool) -> None:

@@ -1,7 +1,7 @@
 """Puts one sentence into a game's words, with its players' names, in one language.
 
 What the rules said in play is matched with the pattern that it came from, so that only its gaps are
-reworded, and no wording comes near the logic. A sentence that is not wholly translated stays English.
+reworded, and no wording comes near the logic. A sentence stays English unless wholly translated.
 """
 
 import re
