@@ -4,8 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from cadsl.cli.explanation_chat import to_markdown
 from cadsl.faults import InputError
+from cadsl.judging.chat import to_markdown
 from cadsl.judging.explain import explain
 from cadsl.judging.replay import judge, open_log
 from support import ROOT, run_cadsl, shipped
