@@ -43,6 +43,10 @@ FILES = {
                 require tally == 0 else "{{runner}} cannot rest now. {MARKUP}"
                 tally = 1
                 emit Rested(runner)
+            example "Sitting down":
+                with: sits
+                runner R1 at 0,0
+                R1 run 0,20    # illegal under track
             example "Only once {MARKUP}":
                 runner R1 "{MARKUP}" at 0,0
                 R1 rest
@@ -63,7 +67,7 @@ FILES = {
             sequence "What next {MARKUP}":
                 A rest: run
                 A run: run, rest
-                run = Stride {MARKUP}
+                run = [A run {MARKUP}](track)
             part "First {MARKUP}":
                 rest
             lesson "The aim {MARKUP}":

@@ -25,6 +25,7 @@ from cadsl_engine.values import show
 MAX_VALUES = 20  # along one side of a table of odds
 PROSE_AIDS = ("define", "lesson")
 CONTINUES = "..."  # the first line of a picture that goes on from the one before
+TERM = re.compile(r"(?P<choice>[^=]+?) *= *\[(?P<name>[^\]]+)\]\((?P<rule>[^()\s]+)\)")
 
 _VARIED = re.compile(r"\{([^{}\n]*)\}")
 _AFTER = re.compile(r"#\s*after (\d{1,2}) di(?:e|ce)")
@@ -34,13 +35,13 @@ _RANGE = re.compile(r"(-?\d{1,9}) to (-?\d{1,9})")
 class Sequence(NamedTuple):
     """For each situation, which of the `choices` are open. `rules` declare those lists.
 
-    `terms` gives the glossary's entry for a choice.
+    `terms` gives a choice's name, if it was given one, and the rule that explains it.
     """
 
     choices: tuple[str, ...]
     rows: dict[str, tuple[str, ...]]
     rules: tuple[str, ...]
-    terms: dict[str, str]
+    terms: dict[str, tuple[str, str]]
 
 
 class Axis(NamedTuple):
@@ -84,15 +85,13 @@ def named_rules(rulebook: Rulebook, aid: Block) -> list[str]:
 def sequence(rulebook: Rulebook, aid: Block) -> Sequence:
     rows: dict[str, tuple[str, ...]] = {}
     rules: list[str] = []
-    terms, defined = {}, [block.name for block in rulebook.blocks if block.kind == "define"]
+    terms = {verb.word: ("", verb.rule) for verb in rulebook.program.verbs.values()}
     for place, line in _numbered(aid):
-        label, colon, listed = line.rpartition(":")
-        if not colon and "=" in line:
-            choice, _, term = map(str.strip, line.partition("="))
-            if term not in defined:
-                raise error(place, f"The glossary has no entry '{term}'.", suggest(term, defined))
-            terms[choice] = term
+        if named := TERM.fullmatch(line.strip()):
+            named_rules(rulebook, aid._replace(text=named["rule"], place=place))
+            terms[named["choice"]] = named["name"], named["rule"]
             continue
+        label, colon, listed = line.rpartition(":")
         if not colon:
             raise error(place, "This row has no colon.", "Write: SITUATION: CHOICE, {parameter}")
         choices: list[str] = []
@@ -111,9 +110,9 @@ def sequence(rulebook: Rulebook, aid: Block) -> Sequence:
                 choices.append(word)
         rows[label.strip()] = tuple(choices)
     every = dict.fromkeys(choice for row in rows.values() for choice in row)
-    return Sequence(
-        tuple(every), rows, tuple(r for r in dict.fromkeys(rules) if r in rulebook.rules), terms
-    )
+    explained = {c: terms[c] for c in every if c in terms and terms[c][1] in rulebook.rules}
+    declaring = tuple(rule for rule in dict.fromkeys(rules) if rule in rulebook.rules)
+    return Sequence(tuple(every), rows, declaring, explained)
 
 
 def moment(rulebook: Rulebook, aid: Block) -> Moment:

@@ -88,13 +88,24 @@ class Book:
     def disputed(self, rule: Rule) -> list[DisputedPoint]:
         return disputed_points(self.english, rule, self.plain.english)
 
+    def all_disputed(self) -> list[tuple[Rule, DisputedPoint]]:
+        return [(rule, point) for rule in self.with_switches for point in self.disputed(rule)]
+
+    def examples(self, rule: str) -> list[Figure]:
+        return self.material.figures.get((rule, ""), [])
+
+    def examples_against(self, switch: str) -> list[Figure]:
+        """Those of a disputed point's other side."""
+        figures = self.material.figures.items()
+        return [figure for (_, name), each in figures if name == switch for figure in each]
+
     def examples_elsewhere(self, rule: str) -> bool:
-        return not illustrated(self.english, rule) and bool(self.plain.material.figures.get(rule))
+        return not illustrated(self.english, rule) and bool(self.plain.examples(rule))
 
     @property
     def cover(self) -> Image:
         """Of the examples whose picture is wide, the one with most going on for its size."""
-        figures = [figure for each in self.material.figures.values() for figure in each]
+        figures = [figure for rule in self.rules for figure in self.examples(rule)]
         wide = [each for each in figures if 1.2 < each.image.width / each.image.height < 2]
         busiest = max(wide, key=lambda each: each.liveliness / each.image.height, default=None)
         return busiest.image if busiest else self.material.board
@@ -118,18 +129,13 @@ class Book:
                 lessons[-1].figures.append(read)
         return [lesson for lesson in lessons if lesson.title or lesson.figures]
 
-    def _sequence_terms(self) -> dict[str, Aid]:
-        """What explains each choice of a table: the glossary, or else the rule with its verb."""
-        verbs = {verb.word: verb.rule for verb in self.english.program.verbs.values()}
-        defined = {aid.title: aid for aid in self.glossary}
-        terms = {}
-        for table in (aid.content for aid in self.sequences):
-            for choice in table.choices:
-                if term := defined.get(self.translation.label(table.terms.get(choice, ""))):
-                    terms[choice] = term
-                elif rule := self.rules.get(verbs.get(choice, "")):
-                    terms[choice] = Aid(rule.title, "", rule.text)
-        return terms
+    def _sequence_terms(self) -> dict[str, tuple[str, Rule]]:
+        """For each choice in a table, its name and the rule that explains it."""
+        return {
+            choice: (self.translation.label(name) or self.rules[rule].title, self.rules[rule])
+            for aid in self.sequences
+            for choice, (name, rule) in aid.content.terms.items()
+        }
 
     def _aids(self, kind: str) -> list[Aid]:
         def content(aid: Block, read: Any) -> Any:

@@ -42,6 +42,7 @@ def pages_of(book: "Book") -> Iterator[Page]:
 def _single_pages(book: "Book") -> dict[str, object]:
     """A page with nothing to show is left out."""
     quick = [(name, book.rules[name].text) for aid in book.quick for name in aid.content]
+    terms = [(name, rule.text) for name, rule in book.sequence_terms.values()]
     on = book.english.program.switches
     return {
         "index": book.folder,
@@ -49,7 +50,7 @@ def _single_pages(book: "Book") -> dict[str, object]:
         "board": book.material.board,
         "search": True,
         "how-to-play": book.lessons or book.plain.lessons,
-        "quick-guide": [*quick, *book.sequences, *book.sequence_terms.values()],
+        "quick-guide": [*quick, *book.sequences, *terms],
         "glossary": book.glossary,
         "odds": book.odds or book.plain.odds,
         "readings": [rule.readings for rule in book.with_readings],

@@ -9,7 +9,7 @@ from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import write_po
 from jinja2.ext import extract_from_ast
 
-from cadsl.checking.aids import PROSE_AIDS
+from cadsl.checking.aids import PROSE_AIDS, TERM
 from cadsl.faults import Place, error
 from cadsl.files import rewrite
 from cadsl.language.resolution import Game
@@ -119,6 +119,7 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
             keys.append((context_of(aid), aid.text))
         elif aid.kind == "sequence":
             keys += [(LABEL, row.rpartition(":")[0].strip()) for row in aid.text.split("\n")]
+            keys += [(LABEL, term["name"]) for term in TERM.finditer(aid.text)]
     return ((context, unwrapped(english)) for context, english in keys if english)
 
 

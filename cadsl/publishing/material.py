@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 
 from cadsl.checking import aids
 from cadsl.checking.check import examples_of
+from cadsl.checking.trials import switched
 from cadsl.drawing.scene import Scene
 from cadsl.faults import Fault, InputError
-from cadsl.language.rulebook import AIDS, Block, Rulebook
+from cadsl.language.rulebook import AIDS, Block, Example, Rulebook
 from cadsl.publishing.editions import ChosenRules
 from cadsl.publishing.figures import Figure, Image, Studio, empty_board
 from cadsl.versions.loader import Loader
 
 LESSONS = ("lesson", "picture")
+
+Figures = dict[tuple[str, str], list[Figure]]  # by rule, and by any switch that they turn on
 
 
 class Wanted(NamedTuple):
@@ -34,7 +37,7 @@ class Material(NamedTuple):
 
     wanted: Wanted
     rulebook: Rulebook
-    figures: dict[str, list[Figure]]
+    figures: Figures
     board: Image
     aids: list[tuple[Block, Any]]
     left_out: list[Block]
@@ -75,19 +78,24 @@ class Gatherer:
         pictures = {image.path: self.studio.files[image.path] for image in images}
         return Material(wanted, rulebook, figures, board, read, left_out, pictures)
 
-    def _figures(
-        self, rulebook: Rulebook, empty: Scene, faults: list[Fault]
-    ) -> dict[str, list[Figure]]:
+    def _figures(self, rulebook: Rulebook, empty: Scene, faults: list[Fault]) -> Figures:
         """An overlay shows its own examples, and of inherited ones those that still hold."""
         own = {example for _, example in examples_of(rulebook)}
-        figures: dict[str, list[Figure]] = {name: [] for name in rulebook.rules}
+        figures: Figures = {}
         for name, rule in rulebook.rules.items():
             for example in rule.examples if illustrated(rulebook, name) else ():
                 try:
-                    figures[name].append(self.studio.figure(rulebook, rule, example, empty))
+                    figure = self.studio.figure(rulebook, rule, example, empty)
+                    figures.setdefault((name, _other_side(rulebook, example)), []).append(figure)
                 except InputError as problem:
                     faults += problem.faults if example in own else ()
         return figures
+
+
+def _other_side(rulebook: Rulebook, example: Example) -> str:
+    """The switch that an example turns on, if any: it then shows what these rules do not say."""
+    theirs = switched(rulebook, aids.read_block(example.log, example.place)).program.switches
+    return next((name for name, on in rulebook.program.switches.items() if theirs[name] != on), "")
 
 
 def _aids(rulebook: Rulebook, whole: bool) -> list[Block]:

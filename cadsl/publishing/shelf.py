@@ -119,17 +119,17 @@ class GameBooks:
         ).encode()
 
     def _translated(self, address: str, book: Book | None) -> list[tuple[Language, str]]:
-        """This page in each language, or else the nearest that the language has."""
-        found = []
-        for language in self.languages:
-            if address == "index.html" or self.game not in language.translations:
-                nearest = "index.html"
-            elif book and language.folder and book.material.wanted.rules not in self._in_play:
-                nearest = f"{self.game}/index.html"
-            else:
-                nearest = address
-            found.append((language, language.folder + nearest))
-        return found
+        """This page in each language that its game has, or else the list of the game's versions."""
+        in_play = book is None or book.material.wanted.rules in self._in_play
+        return [
+            (
+                each,
+                each.folder
+                + (address if in_play or not each.folder else f"{self.game}/index.html"),
+            )
+            for each in self.languages
+            if self.game in each.translations or address == "index.html"
+        ]
 
     def shared_files(self) -> dict[str, bytes]:
         """Those that belong to no one rulebook."""

@@ -1,6 +1,7 @@
 """The site of the three games. It is one test, so that parallel runs build it only once."""
 
 import re
+from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
@@ -8,7 +9,7 @@ from cadsl.judging.source import Source
 from cadsl.publishing.editions import Family
 from cadsl.publishing.output import write_site
 from cadsl.publishing.site import build_site
-from site_support import link_faults
+from site_support import destination, link_faults
 from support import ROOT, shipped
 
 INCIDENTS = ("disputes/jackpot-winner", "d20-football/foul", "counterstrike/airstrike")
@@ -20,6 +21,8 @@ OTHER_KINDS = [
     "counter-attack/index.html",
     "counter-attack/season-7_steal-on-nine/index.html",
     SEASON + "quick-guide.html",
+    SEASON + "how-to-play.html",
+    "d20-football/original/sources.html",
     SEASON + "search.html?q=keeper",
     "counterstrike/standard/chapters/direct-fire.html",
     "counterstrike/standard/glossary.html",
@@ -43,6 +46,24 @@ def check_figures(files):
     assert b"A total of 9 is now enough" in files[f"counter-attack/{proposal}/rules/steal.html"]
 
 
+def check_addresses_of_the_first_release(files):
+    for address in (Path(__file__).parent / "addresses-of-0.1.txt").read_text().split():
+        assert address in files
+        if (overlaid := address.replace("season-7/", "season-7_steal-on-nine/")) != address:
+            assert destination(files, overlaid) in {address, overlaid} & files.keys()
+
+
+def check_learning(files):
+    for name, page in files.items():
+        if name.endswith("/quick-guide.html") and destination(files, name) == name:
+            choices = re.findall(r'<th scope="col"><span>(.*?)</span>', page.decode())
+            explained = re.findall(r"<h3><a [^>]*>(.*?)</a>", page.decode())
+            assert set() < {*choices} <= {*explained}, name
+    for folder in (SEASON, "d20-football/original/", "counterstrike/standard/"):
+        assert files[f"{folder}how-to-play.html"].count(b"<img") >= 4
+        assert b"More rules" not in files[f"{folder}index.html"]
+
+
 def check_on_screens(page, folder):
     axe, options = Axe(), {"preload": False, "resultTypes": ["violations"]}
     page.set_viewport_size({"width": 360, "height": 700})
@@ -64,7 +85,7 @@ def check_on_paper(page, folder):
 
 
 def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path, monkeypatch):
-    # Every version, but only a few overlays: each one more costs a second and shows nothing new.
+    # Only a few editions: each one more costs a second and shows nothing new.
     every = Family.editions
     monkeypatch.setattr(
         Family, "editions", lambda self: [e for e in every(self) if {*e.overlays} <= OVERLAYS]
@@ -73,6 +94,8 @@ def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path, monk
     site = build_site(shipped(), shipped().library.games(), matches, languages=["en"], jobs=1)
     assert (site.notes, link_faults(site.files)) == ([], [])
     check_figures(site.files)
+    check_addresses_of_the_first_release(site.files)
+    check_learning(site.files)
     write_site(tmp_path, site.files)
     check_on_screens(page, tmp_path)
     check_on_paper(page, tmp_path)

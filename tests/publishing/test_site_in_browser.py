@@ -59,7 +59,7 @@ def test_a_reader_searches_follows_a_citation_and_switches_version(page, request
     expect(page.locator("#results li")).to_have_count(1)
     expect(page.locator("#results p")).to_contain_text("</script><img src=x")
     page.locator("#results a").click()
-    picture = page.locator(".example img")
+    picture = page.locator(".example img").first
     picture.scroll_into_view_if_needed()
     expect(picture).not_to_have_js_property("naturalWidth", 0)
     page.get_by_role("link", name="the track", exact=True).click()
@@ -97,17 +97,27 @@ def test_in_a_chapter_the_switcher_keeps_the_rule_in_view(page, disk):
     expect(page).to_have_url(re.compile("first/chapters/.*#rule-rest$"))
 
 
+def test_an_old_address_still_leads_to_its_rule(page, disk):
+    page.goto(f"{disk}race/second_sprint/readings.html#rule-rest")
+    expect(page).to_have_url(f"{disk}race/second/readings.html#rule-rest")
+    page.locator("#contents .numbered a").first.click()
+    page.goto(f"{page.url}?again#rule-track")  # as if it had once been in this chapter
+    expect(page).to_have_url(f"{disk}race/second/rules/track.html")
+
+
 def test_it_works_without_javascript(browser, disk):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(f"{disk}race/second/search.html")
         page.locator("#index").get_by_role("link", name="The track").click()
-        expect(page.locator("article pre")).to_be_hidden()
+        expect(page.locator("article pre").last).to_be_hidden()
         page.get_by_text("The logic", exact=True).click()
-        expect(page.locator("article pre")).to_be_visible()
+        expect(page.locator("article pre").last).to_be_visible()
         switch(page, "Third")
         expect(page).to_have_url(f"{disk}race/third/rules/track.html")
         expect(page.get_by_text("Draft.", exact=True)).to_be_visible()
+        page.goto(f"{disk}race/second_sprint/rules/rest.html")
+        expect(page).to_have_url(f"{disk}race/second/rules/rest.html")
 
 
 def test_it_works_by_keyboard(page, disk):

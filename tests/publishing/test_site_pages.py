@@ -151,7 +151,7 @@ def test_how_to_play_opens_the_rulebook_and_parts_order_its_chapters(files):
     [
         ("        R1 rest", "        R1 run 0,9", r"guide.cadsl:21.*does not hold. Too far"),
         ("runner R1 at 0,0", "...", "No picture of this rule comes before"),
-        ("run = Stride", "run = Strid", "glossary has no entry 'Strid"),
+        ("](track)\n    part", "](trak)\n    part", "no rule 'trak'"),
     ],
 )
 def test_an_aid_that_is_wrong_is_never_published(tmp_path, old, new, fault):
@@ -161,9 +161,9 @@ def test_an_aid_that_is_wrong_is_never_published(tmp_path, old, new, fault):
         site_of(guide.parent)
 
 
-def test_the_quick_guide_explains_each_choice_by_the_glossary_or_its_rule(files):
+def test_the_quick_guide_explains_each_choice_by_its_rule(files):
     guide = words_of(files, "second/quick-guide.html")
-    assert re.search("The actions Stride.*Up to 4 squares.*Resting A runner on", guide)
+    assert re.search("The actions A run.*up to 4 squares.*Resting A runner on", guide)
 
 
 def test_a_section_adds_its_files_and_its_links(tmp_path):
@@ -217,6 +217,12 @@ def test_disputed_points_are_shown_from_each_side(files):
     assert "By the coach He may nap." in words_of(files, "second/rules/rest.html")
     readings = words_of(files, "second/readings.html")
     assert ("He may sit." in readings, "He may nap." in readings) == (True, False)
+
+
+def test_an_example_of_the_other_side_stands_under_that_side(files):
+    page = words_of(files, "second/rules/rest.html")
+    assert re.search("Only once.*The other side.*He may sit.*Sitting down", page)
+    assert page.count("Sitting down") == 1
 
 
 def test_corrections_are_listed_by_rule(files):
