@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import parse_qs, unquote
 
-from cadsl.board import looking_back, playing, setting_up
+from cadsl.board import linking, looking_back, playing, setting_up
 from cadsl.board.arguments import MalformedRequest, arguments
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.replies import Json, Reply, describe_faults, refusal
@@ -19,6 +19,8 @@ ROUTES: dict[tuple[str, str], Callable[..., Json | Reply]] = {
     ("GET", "/games/{game}"): setting_up.get_game,
     ("GET", "/games/{game}/fixtures/{index}"): setting_up.get_fixture,
     ("POST", "/positions"): setting_up.check_position,
+    ("POST", "/links"): linking.open_link,
+    ("GET", "/matches/{id}/link"): linking.get_link,
     ("GET", "/matches"): playing.list_matches,
     ("POST", "/matches"): playing.add_match,
     ("GET", "/matches/{id}"): playing.get_match,

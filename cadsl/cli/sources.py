@@ -1,8 +1,8 @@
 """Turns what a command was given for a log into the log and the rules that judge it.
 
-A name is a file, `-` for the standard input, or a stored match's id or its beginning. Where several
-logs are wanted it may also be a folder, or `store` for every stored match. A file or folder of that
-name comes first, and the store is imported only when a name needs it.
+A name is a file, `-` for the standard input, a link, or a stored match's id or its beginning. Where
+several logs are wanted it may also be a folder, or `store` for every stored match. A file or folder
+of that name comes first, and the store is imported only when a name needs it.
 """
 
 import os
@@ -18,6 +18,7 @@ from cadsl.faults import InputError, Place, error
 from cadsl.files import MAX_FILE, decode
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
+from cadsl.logs import links
 from cadsl.logs.reader import Log
 from cadsl.versions.loader import Choice, Loader
 
@@ -47,6 +48,8 @@ def open_source(
 def find_source(name: str, *, db: str | None = None) -> Source:
     if name == "-":
         return Source(name, decode(sys.stdin.buffer.read(MAX_FILE + 1), name))
+    if is_link(name):
+        return Source(links.NAME, links.log_in(name))
     if not re.fullmatch("[0-9a-fA-F]{4,16}", name) or os.path.lexists(name):
         return Source(name)
     from cadsl.records.errors import NoStore
@@ -58,6 +61,10 @@ def find_source(name: str, *, db: str | None = None) -> Source:
     except NoStore as absent:
         cause = f"There is no such file, and no store at {absent.faults[0].place}."
         raise error(Place(name), cause, "Check the name, and --db.") from None
+
+
+def is_link(name: str) -> bool:
+    return links.is_link(name) and not os.path.lexists(name)
 
 
 def expand(names: Iterable[str], *, db: str | None = None) -> Iterator[Source]:
@@ -77,7 +84,7 @@ def expand(names: Iterable[str], *, db: str | None = None) -> Iterator[Source]:
             else:
                 yield find_source(name, db=db)
         except InputError as problem:
-            yield Source(name, faults=problem.faults)
+            yield Source(links.NAME if is_link(name) else name, faults=problem.faults)
 
 
 def count(names: Iterable[str], *, db: str | None = None) -> int:

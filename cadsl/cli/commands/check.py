@@ -75,7 +75,8 @@ def command(
     for flag in (flag for flag, value in given.items() if value is not None and not mutants):
         raise error(Place(flag), "This goes with --mutants.", "Add that, or leave this out.")
     measuring = coverage or mutants
-    paths = [Path(name) for name in names or () if _holds_rules(Path(name), measuring)]
+    files = [Path(name) for name in names or () if not sources.is_link(name)]
+    paths = [path for path in files if _holds_rules(path, measuring)]
     if len(paths) > 1:
         hint = "Give the folder that holds them."
         raise error(Place(str(paths[1])), "One rule file or folder is checked at a time.", hint)
@@ -115,7 +116,7 @@ def _holds(path: Path, suffix: str) -> list[Path]:
 
 def _expand(names: list[str], db: str | None) -> Iterator[Source]:
     for name in names:
-        trees = _holds(Path(name), incidents.SUFFIX)
+        trees = [] if sources.is_link(name) else _holds(Path(name), incidents.SUFFIX)
         yield from (Source(str(each)) for each in trees)
         if not trees or _holds(Path(name), ".match"):
             yield from sources.expand([name], db=db)

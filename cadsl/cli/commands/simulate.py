@@ -10,9 +10,9 @@ import typer
 
 from cadsl.cli import options
 from cadsl.cli.output import say
+from cadsl.cli.sources import find_source
 from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
-from cadsl.files import read_text
 from cadsl.judging.replay import open_log
 from cadsl_engine.values import listed
 
@@ -37,7 +37,7 @@ def command(
         str | None, typer.Option(metavar="TITLE", help="Start from this fixture of the game.")
     ] = None,
     source: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="Play on from this log.")
+        str | None, typer.Option("--from", metavar="FILE", help="Play on from this log or link.")
     ] = None,
     pin: Annotated[bool, typer.Option(help="Write the rules' hash in each log.")] = True,
     jobs: Jobs = None,
@@ -64,10 +64,11 @@ def command(
     else:
         if fixture is not None:
             raise error(Place("--fixture"), "A match has only one start.", "Drop this or --from.")
-        start, stem = Start(read_text(source), str(source)), source.stem
+        log = find_source(source)
+        start, stem = Start(log.read(), log.name), Path(log.name).stem
         rulebook = open_log(*start, loader, version, added)[1]
         if game not in (None, rulebook.game):
-            raise error(Place("--game"), f"{source} is a log of {rulebook.game}.", "Drop --game.")
+            raise error(Place("--game"), f"{log.name} is a log of {rulebook.game}.", "Drop --game.")
     if rulebook.lapsed and bot is not Bot.RANDOM:
         lapsed = listed(rulebook.lapsed)
         say(f"These tactics do not fit {rulebook.label}, so chance stands in: {lapsed}.", err=True)

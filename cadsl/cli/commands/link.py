@@ -1,0 +1,52 @@
+"""`cadsl link`."""
+
+import re
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from cadsl.cli import options
+from cadsl.cli.output import say
+from cadsl.cli.sources import Db, find_source
+from cadsl.faults import Place, error
+from cadsl.logs.links import CHAT_LENGTH, link_to
+
+
+def command(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A log, a link or a stored id; - is the input.")
+    ],
+    site: Annotated[
+        str, typer.Option("--site", metavar="URL", help="A site that was built with --board.")
+    ],
+    rules: options.Version = None,
+    overlays: options.Overlays = None,
+    folders: options.Folders = None,
+    db: Db = None,
+) -> None:
+    """Print a link that opens a log on a site's board. The link holds the log and its pin.
+
+    Nothing is sent or fetched. Any command takes such a link in place of a file.
+
+    Example: cadsl link dispute.match --site https://example.org/league/
+    """
+    top, source = _top_of(site), find_source(file, db=db)
+    _, rulebook, notes = source.open(options.loader_for(folders), *options.choices(rules, overlays))
+    link = top + link_to(source.read(), rulebook)
+    for note in notes:
+        say(note, err=True)
+    if len(link) >= CHAT_LENGTH:
+        cause = f"This link has {len(link):,} characters, and a chat may cut it off."
+        say(f"{cause} Send the file instead: the board opens it too.", err=True)
+    typer.echo(link)
+
+
+def _top_of(site: str) -> str:
+    """Its front page's address will do, or its board's."""
+    found = re.fullmatch(r"(https?://[^/?#\s]+)([^?#]*)([?#].*)?", site.strip(), re.IGNORECASE)
+    if not found:
+        hint = "Give it whole, as in https://example.org/league/"
+        raise error(Place("--site"), "This is not the address of a site.", hint)
+    folder = re.sub(r"/[^/]*\.html$", "", found[2]).rstrip("/")
+    return found[1] + quote(folder, "/%~") + "/"
