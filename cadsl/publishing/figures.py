@@ -38,6 +38,7 @@ class ExampleLine(NamedTuple):
     text: str
     kind: str
     told: tuple[str, ...] = ()
+    claim: Claim | None = None
 
 
 class Figure(NamedTuple):
@@ -172,8 +173,8 @@ def _steps(log: Log, replayed: Replayed) -> tuple[ExampleLine, ...]:
                 else ExampleLine(text, "unreached")
             )
         else:
-            kind = "claim" if isinstance(entries[line], Claim) else "played"
-            steps.append(ExampleLine(text, kind, told))
+            claim = entry if isinstance(entry := entries[line], Claim) else None
+            steps.append(ExampleLine(text, "claim" if claim else "played", told, claim))
     return tuple(steps)
 
 

@@ -98,6 +98,11 @@ class Translation:
         entries = self.entries[SENTENCE].items()
         return Sentences({english: "" if fuzzy else text for english, (text, fuzzy) in entries})
 
+    def patterns(self) -> dict[str, str]:
+        """For `Words`: each translated pattern, by its English."""
+        entries = self.entries.get(SENTENCE, {})
+        return {english: text for english, (text, fuzzy) in entries.items() if text and not fuzzy}
+
     def site_words(self) -> dict[str, str]:
         return {english: self.text(SITE, english) for english in self.entries.get(SITE, {})}
 

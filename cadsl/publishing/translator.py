@@ -30,9 +30,7 @@ class Translator:
         return self._translation(english.game).rulebook(english)[0]
 
     def sentences(self, game: str) -> dict[str, str]:
-        """For `Words`: each translated pattern, by its English."""
-        entries = self._translation(game).entries.get(SENTENCE, {})
-        return {english: text for english, (text, fuzzy) in entries.items() if text and not fuzzy}
+        return self._translation(game).patterns()
 
     def notes(self, english: Rulebook, rule: str | None) -> list[str]:
         """Who translated, and what a reader should know of this rule's wording."""
