@@ -13,6 +13,7 @@ LABELS = {
 ALL_LEGAL = "Every line is legal."
 NOTHING_PLAYED = "The position is legal, and nothing has been played."
 NOT_ALLOWED = "Not allowed."
+WANTS_TO = "{who} wants to {verb}."
 STANDS = "Not allowed, but a ruling lets it stand."
 ROLL_DUE = "Not settled yet: {who} has still to roll {roll}."
 DIE_DUE = "Not settled yet: a die has still to be rolled {roll}."

@@ -17,10 +17,11 @@ from cadsl.language.rulebook import Block, Rule
 from cadsl.publishing.book_pages import Page, pages_of
 from cadsl.publishing.contents import Chapter, chapters
 from cadsl.publishing.disputed import DisputedPoint, disputed_points, sources
-from cadsl.publishing.figures import ExampleLine, Figure, Image
+from cadsl.publishing.figures import Figure, Image
 from cadsl.publishing.league_pages import LeaguePage
 from cadsl.publishing.markup import link_targets, markdown, plain_text
 from cadsl.publishing.material import Material, illustrated
+from cadsl.publishing.stories import Storyteller
 from cadsl.publishing.translation import Translation
 from cadsl.publishing.urls import edition_folder, rule_page, slug
 
@@ -62,8 +63,7 @@ class Book:
         self.kinds = {self.english.editions[name].kind for name in names}
         self.about = translation.text(f"edition {self.edition.name}", self.edition.text)
         self.credits = translation.text("game text", self.english.text)
-        self._words = Words(self.rulebook, {}, translation.patterns())
-        self._retold: dict[str, str] = {}
+        self.teller = Storyteller(Words(self.rulebook, {}, translation.patterns()))
         self.before: Book | None = None
         self.changes: dict[str, RuleChange] = {}
         parts = [(aid.title, aid.content) for aid in self._aids("part")]
@@ -101,21 +101,6 @@ class Book:
         """Those of a disputed point's other side."""
         figures = self.material.figures.items()
         return [figure for (_, name), each in figures if name == switch for figure in each]
-
-    def story(self, figure: Figure) -> list[ExampleLine]:
-        """Its steps as a verdict would tell them. A named claim would only repeat an event."""
-        steps = []
-        for step in figure.steps:
-            told = tuple(map(self._retell, step.told))
-            if step.claim and not step.claim.named:
-                told = (self._words.fact(step.claim.fact, step.claim.value),)
-            steps.append(step._replace(told=told))
-        return [step for step in steps if step.told]
-
-    def _retell(self, sentence: str) -> str:
-        if sentence not in self._retold:
-            self._retold[sentence] = self._words.retell(sentence)
-        return self._retold[sentence]
 
     def examples_elsewhere(self, rule: str) -> bool:
         return not illustrated(self.english, rule) and bool(self.plain.examples(rule))

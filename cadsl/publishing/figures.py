@@ -38,7 +38,7 @@ class ExampleLine(NamedTuple):
     text: str
     kind: str
     told: tuple[str, ...] = ()
-    claim: Claim | None = None
+    entry: object = None
 
 
 class Figure(NamedTuple):
@@ -168,13 +168,13 @@ def _steps(log: Log, replayed: Replayed) -> tuple[ExampleLine, ...]:
         if finding and line >= finding.line:
             first = line == finding.line
             steps.append(
-                ExampleLine(text, "illegal", (finding.reason,))
+                ExampleLine(text, "illegal", (finding.reason,), entries[line])
                 if first
                 else ExampleLine(text, "unreached")
             )
         else:
-            claim = entry if isinstance(entry := entries[line], Claim) else None
-            steps.append(ExampleLine(text, "claim" if claim else "played", told, claim))
+            kind = "claim" if isinstance(entries[line], Claim) else "played"
+            steps.append(ExampleLine(text, kind, told, entries[line]))
     return tuple(steps)
 
 
