@@ -6,7 +6,7 @@ from cadsl.judging.answer import answer
 from cadsl.judging.verdict import Verdict
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
-from cadsl.publishing.translation import SENTENCE, State, Translation, require_language
+from cadsl.publishing.translation import State, Translation, require_language
 from cadsl.versions.library import Library
 
 _REMARKS: dict[State, str] = {

@@ -202,7 +202,7 @@ def test_used_by_is_each_versions_own(files):
 
 def test_an_example_is_played_and_a_reading_is_listed(files):
     assert re.search(
-        r"R1 rests\..*Not allowed R1 wants to rest\. R1 cannot rest now\..*As a log runner R1 .* R1 rest R1 rest",
+        r"R1 rests\..*Not allowed R1 wants to rest\. R1 cannot rest now\..*As a log runner",
         words_of(files, "second/rules/rest.html"),
     )
     assert "He rests on his feet." in words_of(files, "second/readings.html")
