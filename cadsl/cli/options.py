@@ -45,6 +45,9 @@ GameName = Annotated[
         autocompletion=completion.games,
     ),
 ]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", help="Add the state and the open options, for rule authors.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

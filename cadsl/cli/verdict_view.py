@@ -1,90 +1,51 @@
-"""A verdict in the terminal: the story first, then the ruling and its grounds."""
+"""A verdict in the terminal: the answer first, then the story."""
 
-import re
-
-from cadsl.cli.output import say, say_prose, wrapped
-from cadsl.judging.verdict import Verdict
-from cadsl.language.prose import plain
-from cadsl_engine.answers import Opening
-from cadsl_engine.values import listed
+from cadsl.cli.answer_view import section, show_answer, show_grounds
+from cadsl.cli.output import say, wrapped
+from cadsl.judging.narration import tell_opening
+from cadsl.judging.verdict import ClaimResult, Verdict
+from cadsl.judging.words import Words
 
 MAX_STORY = 60  # lines of the log; a whole match is told from near the verdict
 
-_HEADLINES = {
-    "legal": ("LEGAL", "green"),
-    "illegal": ("ILLEGAL", "red"),
-    "false-claim": ("FALSE CLAIM", "red"),
-    "undecided": ("UNDECIDED", "yellow"),
-}
 
-
-def show_verdict(verdict: Verdict) -> None:
-    rules = ", ".join([verdict.game, verdict.version, *verdict.overlays])
-    say(f"{verdict.file} ({rules})", bold=True)
-    if sides := [f"{name} ({key})" for key, name in verdict.names.items() if key.islower()]:
+def show_verdict(verdict: Verdict, words: Words, *, verbose: bool = False) -> None:
+    say(f"{verdict.file} ({verdict.answer.rules})", bold=True)
+    if sides := [name for key, name in verdict.names.items() if key.islower()]:
         say(" v ".join(sides))
     if verdict.by_bots:
         say("Played by bots.")
-    _story(verdict)
-    headline, colour = _HEADLINES[verdict.verdict]
-    say()
-    where = f" at line {verdict.line}: {verdict.text}" if verdict.line else ""
-    if verdict.rulings and not verdict.line:
-        where = f", with {len(verdict.rulings)} ruling{'s' * (len(verdict.rulings) > 1)}"
-    say(headline + where, colour=colour, bold=True)
-    if verdict.reason:
-        say(wrapped(verdict.reason, "  "))
-    for each in verdict.otherwise:
-        say(wrapped(each.sentence, "  "))
-    if rule := verdict.citation:
-        say()
-        say(f"Rule {rule.id}: {rule.title}", bold=True)
-        say_prose(plain(rule.text), "  ")
-    _section("The numbers", list(verdict.numbers))
-    _section("Rulings", [f"line {each.line}: {each.text}" for each in verdict.rulings])
+    show_answer(verdict.answer)
+    show_grounds(verdict.answer)
+    _story(verdict, words)
+    section("Rulings", [f"line {each.line}: {words.retell(each.text)}" for each in verdict.rulings])
     if verdict.kept_going:
         breaches = [
-            f"line {b.line}: {b.text} [{b.rule}] {b.reason} {b.effect or ''}{_resting(b.rests_on)}"
+            f"line {b.line}: {b.text} [{b.rule}] {words.retell(b.reason)} {b.effect or ''}"
+            + _resting(b.rests_on)
             for b in verdict.breaches
         ]
-        _section("Every breach", breaches)
-    claims = [
-        f"line {c.line}: {c.fact} {c.claimed} is {c.status}"
-        + (f" (it is {c.actual})" if c.status != "true" else "")
-        + _resting(c.rests_on)
-        for c in verdict.claims
-    ]
-    _section("Claims", claims)
-    readings = [f"{reading.rule}: {reading.text}" for reading in verdict.readings]
-    _section(
-        "Readings relied on (our decisions, where the rule texts leave a point open)", readings
-    )
-    _section("Notes", list(verdict.notes))
-    refused = bool(verdict.breaches) and not verdict.kept_going
-    _section("What could have been played instead" if refused else "Now pending", _pending(verdict))
-    changed = ", ".join(f"{name} {value}" for name, value in verdict.changed.items())
-    _section("What had changed by then" if refused else "What has changed", [changed])
+        section("Every breach", breaches)
+    if len(verdict.claims) > 1 or (verdict.claims and not verdict.grounds.claim):
+        section("Claims", [_claim(each, words) for each in verdict.claims])
+    if verbose:
+        _detail(verdict)
+
+
+def _claim(claim: ClaimResult, words: Words) -> str:
+    said = f"line {claim.line} is {claim.status}{_resting(claim.rests_on)}."
+    is_fact = claim.fact.rpartition(".")[2] in words.rulebook.program.facts
+    return f"{said} {words.fact(claim.fact, claim.actual)}" if is_fact else said
 
 
 def _resting(line: int | None) -> str:
     return f" (rests on line {line})" if line else ""
 
 
-def _section(title: str, lines: list[str]) -> None:
-    if any(lines):
+def _story(verdict: Verdict, words: Words) -> None:
+    if verdict.story:
         say()
-        say(title, bold=True)
-        for line in lines:
-            say(wrapped(line, "  ", "    "))
-
-
-def _story(verdict: Verdict) -> None:
-    names = {key: name for key, name in verdict.names.items() if not key.islower()}
-
-    def introduce(found: re.Match[str]) -> str:
-        return f"{names.pop(found[0])} ({found[0]})" if found[0] in names else found[0]
-
-    say()
+        say("What was played", bold=True)
     if len(verdict.story) > MAX_STORY:
         say(f"  ... {len(verdict.story) - MAX_STORY} earlier lines of play")
     rests_on, illegal = None, {breach.line for breach in verdict.breaches}
@@ -92,29 +53,23 @@ def _story(verdict: Verdict) -> None:
         if passage.rests_on != rests_on and passage.line not in illegal:
             rests_on = passage.rests_on
             say(f"       What follows rests on the illegal line {rests_on}.", colour="yellow")
-        told = " ".join(passage.sentences) or f"{passage.text}."
-        say(wrapped(re.sub(r"\b[A-Z]+\d+\b", introduce, told), f"{passage.line:>5}  "))
-    if not verdict.story:
-        say("  Nothing had been played.")
+        told = " ".join(map(words.retell, passage.sentences)) or f"{passage.text}."
+        say(wrapped(told, f"{passage.line:>5}  "))
 
 
-def _pending(verdict: Verdict) -> list[str]:
-    """One line for each kind of answer, however many questions in a row would take it."""
-    kinds: dict[tuple[str, str], list[Opening]] = {}
-    for each in verdict.pending:
-        kinds.setdefault((each.verb, each.detail), []).append(each)
-    required = [_spelled(alike) for alike in kinds.values() if alike[-1].required]
-    optional = [_spelled(alike) for alike in kinds.values() if not alike[-1].required]
-    lead = "due" if len(required) == 1 else "one of"
-    return [f"optional: {line}" for line in optional] + [f"{lead}: {line}" for line in required]
-
-
-def _spelled(alike: list[Opening]) -> str:
-    who = list(dict.fromkeys(actor for each in alike for actor in each.who))
-    start, detail = f"{listed(who, 'or') if who else ''} {alike[0].verb}".strip(), alike[0].detail
-    if detail and all(each.answers for each in alike):
-        answers = list(dict.fromkeys(answer for each in alike for answer in each.answers))
-        if len(who) > 1:
-            return listed(answers, "or")
-        detail = " / ".join(answer.removeprefix(f"{start} ") for answer in answers)
-    return f"{start} {detail}".strip()
+def _detail(verdict: Verdict) -> None:
+    """For those who write rules, in the rule files' own names."""
+    refused = bool(verdict.breaches) and not verdict.kept_going
+    section(
+        "Logic",
+        [f"{verdict.game}, {', '.join([verdict.version, *verdict.overlays])}, {verdict.hash}"],
+    )
+    section("Every reading relied on", [f"{r.rule} {r.name}: {r.text}" for r in verdict.readings])
+    options = [
+        f"{'required' if o.required else 'optional'}: {tell_opening(o)}" for o in verdict.pending
+    ]
+    section(
+        "What could have been played instead" if refused else "Now pending", dict.fromkeys(options)
+    )
+    changed = ", ".join(f"{name} {value}" for name, value in verdict.changed.items())
+    section("What had changed by then" if refused else "What has changed", [changed])

@@ -12,16 +12,17 @@ from cadsl.comparison.changed_logic import Declarations, changed_logic
 from cadsl.comparison.changed_rules import amendments_to
 from cadsl.comparison.endings import Onlooker, Seen
 from cadsl.comparison.expectations import Forecaster, Unplayable
+from cadsl.comparison.headlines import headline_of, told_apart
 from cadsl.comparison.positions import Follower
 from cadsl.comparison.recording import Recording
 from cadsl.comparison.reruns import Rerun, Rerunner
-from cadsl.comparison.results import Compared, Difference, Ending, Expectations, Kind
+from cadsl.comparison.results import Compared, Difference, Ending, Expectations, Headline, Kind
 from cadsl.comparison.script import Script
 from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.reckoner import Shared
 from cadsl_engine.builds import routines_of
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import RULED, SET, WAIVED, RawEvent
+from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.rulings import SETS
 from cadsl_engine.state import MATCH, PHASE, SIDE, State
@@ -138,6 +139,7 @@ class IncidentJudge:
         self.line = next(lines, self.inputs[0].line)
         self.starts, note = [each.stand() for each in self.followers], self._obstacle()
         self._advance(self.applied + len(self.events))
+        lacking = False
         try:
             if not note:
                 reruns = self._reruns(script)
@@ -148,13 +150,16 @@ class IncidentJudge:
                 self._follow(reruns)
                 return
         except _OBSTACLES as obstacle:
-            note = _explained(obstacle)
+            note, lacking = _explained(obstacle), isinstance(obstacle, Unstated)
         if touched:
             self.in_play += 1
             self.unreckoned += self.odds
             sides = zip(self.pair.rerunners, self.starts, strict=True)
             calls = next(filter(None, (each.calls_in(at, script) for each, at in sides)), None)
-            self._report("not-comparable", calls[-1].routine.rules if calls else self.causes, note)
+            rules = calls[-1].routine.rules if calls else self.causes
+            self._report(
+                "not-comparable", rules, note, headlines=self._certain(script) if lacking else ()
+            )
         for follower in self.followers:
             follower.realign()
 
@@ -217,8 +222,34 @@ class IncidentJudge:
                 (old.counts - new.counts) + (new.counts - old.counts)
             ).items():
                 weight += share * count / (1 + self._totals[title])
-        self._report(kind, rules or likely, note, chance, found, weight)
+        said = [
+            self._headline(side, shown[side].rerun, ways, refused=kind in ("illegal", "legal"))
+            for side in (0, 1)
+        ]
+        both = told_apart(self.pair.books, said, [e.facts for e in found], [e.odds for e in found])
+        self._report(kind, rules or likely, note, chance, found, weight, both)
         return True
+
+    def _headline(
+        self, side: int, rerun: Rerun, ways: Sequence[_Way] = (), *, refused: bool = False
+    ) -> Headline:
+        def told(way: _Way) -> list[RawEvent]:
+            return [event for event in way.seen[side].story if event[0] != ROLLED]
+
+        if rerun.guesses and ways and all(told(way) == told(ways[0]) for way in ways):
+            rerun = rerun._replace(certain=None, due=None)  # the open dice change nothing
+        book, match = self.pair.books[side], self.pair.onlookers[side].match
+        return headline_of(book, match, self.starts[side], rerun, refused=refused)
+
+    def _certain(self, script: Script) -> tuple[Headline, ...]:
+        """How far each version gets without a value that the position left out."""
+        try:
+            sides = enumerate(self.pair.rerunners)
+            return tuple(
+                self._headline(n, each.so_far(self.starts[n], script)) for n, each in sides
+            )
+        except _OBSTACLES:
+            return ()
 
     def _ways(self, reruns: _Reruns) -> list[_Way]:
         keys = {key for follower in self.followers for _, key in follower.drift}
@@ -279,6 +310,7 @@ class IncidentJudge:
         chance: Fraction = Fraction(0),
         found: Sequence[Ending | None] = (None, None),
         weight: Fraction = Fraction(1, 1000),
+        headlines: tuple[Headline, ...] = (),
     ) -> None:
         onlooker, line = self.pair.onlookers[0], self.line
         onlooker.match.state.restore(self.starts[0].state)
@@ -300,6 +332,7 @@ class IncidentJudge:
                 position=onlooker.columns(),
                 inputs=tuple(self.inputs),
                 events=tuple(event for event in self.events if event[2] >= lines[0]),
+                headlines=headlines,
             )
         )
 

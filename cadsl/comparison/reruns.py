@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cadsl.comparison.changed_logic import ChangedLogic, ChangedRoutine, Watcher
 from cadsl.comparison.script import Script, ScriptSource, carried
 from cadsl.odds.branches import Branches, Weighed, faces_of, two_ways
+from cadsl_engine.answers import Opening, roll_opening
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import RawEvent
@@ -61,6 +62,8 @@ class Rerun(NamedTuple):
     guesses: Guesses = {}  # noqa: RUF012 - never changed
     calls: tuple[ChangedCall, ...] = ()
     opportunities: tuple[Opportunity, ...] = ()
+    certain: int | None = None  # the events before the first roll that is open, which is `due`
+    due: Opening | None = None
 
 
 class Rerunner(ScriptSource):
@@ -96,6 +99,7 @@ class Rerunner(ScriptSource):
         if self.armed or self.changed.concerns(roll):
             self._open(used)
         if throw is None and name == self.script.pending:
+            self._note_open(roll)
             self.waiting = f"Play waits for the {roll.purpose} ({roll.who})."
             raise Waiting
         if rules := self.changed.dice.get(roll.die.name):
@@ -105,10 +109,22 @@ class Rerunner(ScriptSource):
         self.rolled[name] = number = self.rolled.get(name, 0) + 1
         if faces is not None and len(faces) == 1:
             return faces[0][0]
+        self._note_open(roll)
         self.match.budget.tick(1_000)  # so that endless rerolls meet the step limit early
         if (key := (*name, number)) not in self.guesses:
             self.guesses[key] = self._guess(roll, faces, (self.told or {}).get(key))
         return self.guesses[key].face
+
+    def so_far(self, start: Checkpoint, script: Script) -> Rerun:
+        """As far as it can be played, if the position lacks a value that it needs."""
+        try:
+            return next(self.reruns(start, script, None))
+        except Unstated:
+            return Rerun([*self.match.events], start, certain=self.open[0], due=self.open[1])
+
+    def _note_open(self, roll: Roll) -> None:
+        if self.open[0] is None:
+            self.open = len(self.match.events), roll_opening(roll, ())
 
     def _guess(self, roll: Roll, faces: list[Weighed[str]] | None, other: Guess | None) -> Guess:
         unrolled = faces is None
@@ -132,12 +148,13 @@ class Rerunner(ScriptSource):
             shorter = self._rerun(start, script._replace(choices=kept))
             return shorter._replace(refusal=refusal, calls=calls, opportunities=opportunities)
         chance = Fraction(self.branches.over, self.branches.under)
-        seen = self.guesses, tuple(self.calls), tuple(self.opportunities)
+        seen = self.guesses, tuple(self.calls), tuple(self.opportunities), *self.open
         return Rerun(self.match.events[: end.events], end, None, self.waiting, chance, *seen)
 
     def _play(self, start: Checkpoint, script: Script) -> Checkpoint:
         self.match.restore(start)
         self.begin(script)
+        self.open: tuple[int | None, Opening | None] = None, None
         self.rolled: dict[tuple[str, str], int] = {}
         self.opportunities: list[Opportunity] = []
         self.calls, self.armed, self.waiting = [], False, ""

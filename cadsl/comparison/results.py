@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from cadsl.faults import Fault
+from cadsl.judging.verdict import Grounds
 from cadsl_engine.events import RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.values import Value
@@ -74,6 +75,14 @@ class Ending(NamedTuple):
     state: Columns
 
 
+class Headline(NamedTuple):
+    """What an incident comes to under the version with this `title`. `grounds` can word it anew."""
+
+    title: str
+    text: str
+    grounds: Grounds
+
+
 class Difference(NamedTuple):
     """An incident that is not judged the same. `chance` is that its outcome differs.
 
@@ -96,6 +105,7 @@ class Difference(NamedTuple):
     position: Columns
     inputs: tuple[Input, ...] = ()  # as recorded, like the events that came of them
     events: tuple[RawEvent, ...] = ()
+    headlines: tuple[Headline, ...] = ()  # before and after; none if nothing is certain
 
 
 # What one version leads one to expect of an opportunity, by measure and side.

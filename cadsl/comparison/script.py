@@ -4,7 +4,7 @@ Choices are taken in their order. Dice are matched by who rolled and what for.
 """
 
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic, chances_by_value
 from cadsl.odds.branches import Weighed, faces_of
@@ -13,6 +13,7 @@ from cadsl_engine.errors import Refused
 from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import Bookmark, LogSource
 from cadsl_engine.match import Match
+from cadsl_engine.messages import GAME_OVER
 from cadsl_engine.questions import FORCED, OPTIONAL, Answer, Choice, Roll, Waiting
 
 
@@ -136,13 +137,7 @@ class ScriptSource(LogSource):
     def finish(self) -> None:
         for each in self.script.choices[self.place.chosen :]:
             rule = self.match.events[-1][1] if self.match.events else self.match.program.roster.rule
-            raise Refused(rule, "The game is over: nothing more can be played.", each.entry.line)
-
-    def out_of_place(self, entry: Input, choice: Choice) -> NoReturn:
-        """Unlike a verdict, this need not list what could have been played: that is slow."""
-        whom = f" to {entry.who}" if entry.who else ""
-        rule, reason = self.barred or (choice.rule, f"'{entry.word}' is not open{whom} now.")
-        raise Refused(rule, reason, entry.line)
+            raise Refused(rule, GAME_OVER, each.entry.line)
 
     def _dice_first(self, chosen: Chosen) -> bool:
         earlier = (1 << chosen.dice) - 1

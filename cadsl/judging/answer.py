@@ -54,7 +54,9 @@ def answer(grounds: Grounds, rulebook: Rulebook, translations: Mapping[str, str]
         ),
         otherwise=tuple(alternative(each, grounds, words) for each in grounds.alternatives),
         next=next_step(grounds, words),
-        rules=rules_title(words),
+        rules=words.say(
+            phrases.RULES, game=Verbatim(rulebook.title), version=Verbatim(version_title(words))
+        ),
         at_line=grounds.text
         and words.say(phrases.LINE, line=grounds.line, text=Verbatim(grounds.text)),
         under_rule=words.say(phrases.RULE, title=Verbatim(rule.title)) if rule else None,
@@ -72,16 +74,19 @@ def claim_reason(grounds: Grounds, words: Words) -> str:
     return " ".join(dict.fromkeys([*found.sentences, *found.reasons[-1:], *filter(None, [due])]))
 
 
-def rules_title(words: Words) -> str:
-    """Such as `Counter Attack, Season 7, with By the guide`."""
+def version_title(words: Words) -> str:
+    """Such as `Season 7, with By the guide`."""
     rulebook = words.rulebook
-    version, *overlays = (
-        Verbatim(rulebook.editions[name].title) for name in (rulebook.version, *rulebook.overlays)
-    )
-    title = words.say(phrases.RULES, game=Verbatim(rulebook.title), version=version)
+    title, *overlays = (rulebook.editions[n].title for n in (rulebook.version, *rulebook.overlays))
+    if rulebook.revision:
+        title = words.say(
+            phrases.OF_RELEASE, rules=Verbatim(title), release=Verbatim(rulebook.revision)
+        )
     if not overlays:
         return title
-    return words.say(phrases.RULES_WITH, rules=Verbatim(title), overlays=joined(overlays))
+    return words.say(
+        phrases.RULES_WITH, rules=Verbatim(title), overlays=tuple(map(Verbatim, overlays))
+    )
 
 
 def alternative(other: Alternative, ours: Grounds, words: Words) -> str:

@@ -1,9 +1,11 @@
 """The odds of a fact where a log ends: what `cadsl odds` reports."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cadsl.faults import Place, error, suggest
+from cadsl.judging.narration import names_in
 from cadsl.judging.replay import Finding, play_through, reporting
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.play import Claim
@@ -27,6 +29,7 @@ class Odds(NamedTuple):
     due: Opening | None = None
     passed_over: tuple[Opening, ...] = ()
     illegal: Finding | None = None
+    names: Mapping[str, str] = {}
 
     def as_json(self) -> dict[str, Any]:
         """What `cadsl odds --json` prints."""
@@ -44,8 +47,9 @@ def odds(log: Log, rulebook: Rulebook, fact: str) -> Odds:
     """The odds of a fact where the log ends. Its claims play no part."""
     play, finding, _ = play_through(_without_claims(log), rulebook)[:3]
     fact = _known_fact(play.match, fact, Place(log.file))
+    names = names_in(play.match)
     if finding is not None:
-        return Odds(fact, {}, illegal=finding)
+        return Odds(fact, {}, illegal=finding, names=names)
     with reporting(log, rulebook):
         try:
             found = chances(play, lambda match: match.fact(fact))
@@ -55,7 +59,9 @@ def odds(log: Log, rulebook: Rulebook, fact: str) -> Odds:
             raise error(log.place(max(log.lines)), cause, hint) from None
         openings = list(dict.fromkeys(play.openings()))
     due = next((each for each in openings if each.required and each.verb == ROLLS), None)
-    return Odds(fact, found, due, tuple(each for each in openings if not each.required))
+    return Odds(
+        fact, found, due, tuple(each for each in openings if not each.required), names=names
+    )
 
 
 def _without_claims(log: Log) -> Log:

@@ -8,10 +8,15 @@ from cadsl_engine.answers import Opening, describe_need
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
-from cadsl_engine.state import SIDE
+from cadsl_engine.state import NAME, SIDE
 from cadsl_engine.values import listed, show_terms
 
 Events = list[RawEvent] | None  # those that change no state, if the caller has picked them out
+
+
+def names_in(match: Match) -> dict[str, str]:
+    """Of the pieces and sides that have one."""
+    return {key: name for key, name in match.state.columns[NAME].items() if key != name}
 
 
 def tell_roll(roll: Rolled, sides: Container[str]) -> str:

@@ -75,13 +75,15 @@ def open_stored(
     log, rulebook, _ = open_log(text, name, kept.loader(version))
     assert isinstance(log.origin, OpenedFrom)
     log = log._replace(origin=log.origin._replace(pinned=True, today=today))
+    if today:
+        rulebook = with_wording(rulebook, today, stored=True)
     note = f"The stored rules had the hash {logic}; this cadsl gives {rulebook.hash}."
     return log, rulebook, (note,) * (rulebook.hash != logic)
 
 
-def with_wording(rulebook: Rulebook, today: Loader) -> Rulebook:
+def with_wording(rulebook: Rulebook, today: Loader, *, stored: bool = False) -> Rulebook:
     """A release's rules are worded as today's are, if they have no wording of their own."""
-    if rulebook.program.wording or not rulebook.revision:
+    if rulebook.program.wording or not (rulebook.revision or stored):
         return rulebook
     try:
         return worded_like(rulebook, today.load(rulebook.game))

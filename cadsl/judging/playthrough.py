@@ -8,6 +8,7 @@ from cadsl.faults import InputError, Place, error
 from cadsl.judging import claims
 from cadsl.judging.answer import claim_reason
 from cadsl.judging.incident import last_incident
+from cadsl.judging.narration import names_in
 from cadsl.judging.verdict import ClaimResult, Grounds, Outcome
 from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
@@ -20,7 +21,6 @@ from cadsl_engine.inputs import Input
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
-from cadsl_engine.state import NAME
 
 MAX_BREACHES = 500  # illegal lines that one replay goes past
 STRIDE = 200  # inputs played at a time when going past them, so that the limit is met early
@@ -90,9 +90,7 @@ class Playthrough:
 
     @property
     def names(self) -> dict[str, str]:
-        return {
-            key: name for key, name in self.play.match.state.columns[NAME].items() if key != name
-        }
+        return names_in(self.play.match)
 
     def grounds(self, facts: dict[str, str], pending: Sequence[Opening]) -> Grounds:
         """Of the first fault; or else of the claim that ends the log, or of its last incident."""

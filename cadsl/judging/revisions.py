@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cadsl.faults import InputError, Place
+from cadsl.judging.answer import next_step
 from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.rejudging import (
     UNREADABLE,
@@ -13,15 +14,16 @@ from cadsl.judging.rejudging import (
     judge_again,
     origin_of,
     result_of,
+    worded_like,
 )
 from cadsl.judging.verdict import Correction, OtherRevision
+from cadsl.judging.words import Words
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
 from cadsl.versions.archive import Release
 from cadsl.versions.headings import editions
 from cadsl.versions.loader import Loader
-from cadsl_engine.values import listed
 
 MAX_FACTS = 3
 
@@ -34,7 +36,7 @@ def other_revisions(played: Playthrough, log: Log, rulebook: Rulebook) -> Iterat
         if other.hash in hashes:
             continue
         hashes.add(other.hash)
-        ours, theirs = ours or result_of(played), judge_again(log, other)
+        ours, theirs = ours or result_of(played), judge_again(log, worded_like(other, rulebook))
         if release and theirs.verdict == UNREADABLE:
             continue  # it had no verdict then
         if not all(theirs.differences(each) for each in (ours, *told)):
@@ -51,7 +53,13 @@ def other_revisions(played: Playthrough, log: Log, rulebook: Rulebook) -> Iterat
             other.revision or None,
             *theirs[:4],
             corrections,
-            _note(rulebook, other, release, _finding(ours, theirs), corrections),
+            _note(
+                rulebook,
+                other,
+                release,
+                _finding(ours, theirs, worded_like(other, rulebook)),
+                corrections,
+            ),
         )
 
 
@@ -126,19 +134,19 @@ def _corrections(
     )
 
 
-def _finding(ours: Result, theirs: Result) -> str:
-    differences = theirs.differences(ours)
+def _finding(ours: Result, theirs: Result, rulebook: Rulebook) -> str:
+    words, differences = Words(rulebook, ours.grounds.names), theirs.differences(ours)
     if differences == ("due",):
-        return "something else is due next"
+        return f"something else is due next. {next_step(theirs.grounds, words) or ''}".strip()
     if differences != ("verdict",):
-        facts = [f"{name} is {theirs.facts[name]}" for name in differences[:MAX_FACTS]]
-        return f"it ends otherwise ({listed(facts)})"
+        facts = [words.fact(name, theirs.facts[name]) for name in differences[:MAX_FACTS]]
+        return " ".join(["it ends otherwise.", *facts])
     return {
-        "legal": "every line is legal and every claim is true",
-        "illegal": f"line {theirs.line} is illegal",
-        "false-claim": f"the claim on line {theirs.line} is false",
-        "undecided": f"the claim on line {theirs.line} is undecided",
-        UNREADABLE: f"this log cannot be judged ({str(theirs.reason).rstrip('.')})",
+        "legal": "every line is legal and every claim is true.",
+        "illegal": f"line {theirs.line} is illegal.",
+        "false-claim": f"the claim on line {theirs.line} is false.",
+        "undecided": f"the claim on line {theirs.line} is undecided.",
+        UNREADABLE: f"this log cannot be judged ({str(theirs.reason).rstrip('.')}).",
     }[theirs.verdict]
 
 
@@ -149,24 +157,23 @@ def _note(
     finding: str,
     corrections: tuple[Correction, ...],
 ) -> str:
-    mended = [
-        f"Correction '{each.name}' to the rule {each.rule}: {each.text}" for each in corrections
-    ]
+    titles = {name: rule.title for book in (other, rulebook) for name, rule in book.rules.items()}
+    mended = [f"The rule '{titles[each.rule]}' was corrected: {each.text}" for each in corrections]
     pin = f"To judge it that way, write 'rules: {other.pinned}'."
     if release is None:
         again = f"To judge it that way, pass --rules {other.version}."
         why = mended or ["The rule files have been changed since."]
-        return " ".join([f"Under today's rules of {other.version}, {finding}.", *why, again])
+        return " ".join([f"Under today's rules of {other.version}, {finding}", *why, again])
     if not release.shipped:
         edited = (
             f"The rules of {other.label.replace(other.reference, other.version)} have been edited"
         )
         return " ".join(
-            [f"{edited} since they were released. As released, {finding}.", *mended, pin]
+            [f"{edited} since they were released. As released, {finding}", *mended, pin]
         )
     doubt = "Your league's files may have been written for that release; 'cadsl check' says more."
     why = mended or [doubt] * rulebook.fit.doubtful
-    return " ".join([f"Under the rules of release {release.name}, {finding}.", *why, pin])
+    return " ".join([f"Under the rules of release {release.name}, {finding}", *why, pin])
 
 
 def misfit_note(rulebook: Rulebook) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from cadsl.faults import Place, error
 from cadsl.judging.chat import to_markdown
 from cadsl.judging.explain import explain
 from cadsl.judging.explanation import Explanation
+from cadsl.judging.words import Words
 
 
 def command(
@@ -36,9 +37,10 @@ def command(
         bool, typer.Option("--whole-board", help="Draw all of the board, not a close-up.")
     ] = False,
     markdown: Annotated[
-        bool, typer.Option("--markdown", help="Print a chat message of under 2,000 characters.")
+        bool, typer.Option("--markdown", help="Print the answer as a short chat message.")
     ] = False,
     as_json: options.AsJson = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Show why a line came out as it did: the rules, the sums, the dice and the board.
 
@@ -63,7 +65,7 @@ def command(
     elif markdown:
         say(to_markdown(found.answer))
     else:
-        show_explanation(found)
+        show_explanation(found, Words(opened[1], found.grounds.names), verbose=verbose)
 
 
 def _draw(found: Explanation, svg: Path | None, png: Path | None, numbers: bool) -> None:

@@ -9,8 +9,11 @@ import typer
 from cadsl.cli import options
 from cadsl.cli.output import say, wrapped
 from cadsl.cli.sources import Db, open_source
+from cadsl.judging.answer import next_step, version_title
 from cadsl.judging.fact_odds import Odds, odds
 from cadsl.judging.narration import tell_opening
+from cadsl.judging.verdict import Grounds
+from cadsl.judging.words import Words
 
 
 def command(
@@ -23,6 +26,7 @@ def command(
     folders: options.Folders = None,
     db: Db = None,
     as_json: options.AsJson = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Exact chances of each value of a fact, over the rolls due before the next required choice.
 
@@ -33,31 +37,31 @@ def command(
     loader = options.loader_for(folders)
     log, rulebook, notes = open_source(file, loader, *options.choices(rules, overlays), db=db)
     found = odds(log, rulebook, fact)
+    words = Words(rulebook, found.names)
     if as_json:
         typer.echo(json.dumps(found.as_json()))
     elif not found.illegal:
-        say(f"{log.file} ({rulebook.game}, {rulebook.label})", bold=True)
-        _show(found, notes)
+        say(f"{log.file} ({rulebook.title}, {version_title(words)})", bold=True)
+        _show(found, words, notes, verbose)
     if illegal := found.illegal:
-        cause = f"There are no odds, as this line is illegal. {illegal.reason}"
+        cause = f"There are no odds, as this line is illegal. {words.retell(illegal.reason)}"
         say(f"{log.place(illegal.line)}: {cause} (rule {illegal.rule})", err=True)
         raise typer.Exit(1)
 
 
-def _show(found: Odds, notes: tuple[str, ...]) -> None:
-    if found.due:
-        say(wrapped(f"Next, {tell_opening(found.due)}."))
-    else:
-        say("No roll is due. For the odds of a roll, end the log just before its die.")
+def _show(found: Odds, words: Words, notes: tuple[str, ...], verbose: bool) -> None:
+    due = next_step(Grounds(pending=[found.due]), words) if found.due else None
+    say(wrapped(due or "No roll is due. For the odds of a roll, end the log just before its die."))
     say()
-    rows = [(found.fact, "chance", "")]
-    rows += [(value, str(chance), _percent(chance)) for value, chance in found.chances.items()]
-    left, middle = (max(len(row[column]) for row in rows) for column in (0, 1))
-    for number, (value, chance, percent) in enumerate(rows):
-        say(f"  {value:<{left}}  {chance:>{middle}}  {percent:>6}".rstrip(), bold=not number)
-    remarks = list(notes)
-    if found.due:
-        remarks += [f"Taken as declined: {tell_opening(each)}" for each in found.passed_over]
+    width = max(len(str(chance)) for chance in found.chances.values())
+    for value, chance in found.chances.items():
+        say(f"  {chance!s:>{width}}  {_percent(chance):>6}  {words.fact(found.fact, value)}")
+    remarks = [*map(words.retell, notes)]
+    if found.due and found.passed_over:
+        remarks.append(
+            "These odds assume no optional move or choice before the dice. Write one in to count it."
+        )
+        remarks += [f"Taken as declined: {tell_opening(o)}" for o in found.passed_over if verbose]
     if remarks:
         say()
     for remark in remarks:

@@ -12,6 +12,7 @@ from cadsl.cli.sources import Db, expand
 from cadsl.cli.verdict_view import show_verdict
 from cadsl.faults import InputError
 from cadsl.judging.replay import judge
+from cadsl.judging.words import Words
 
 
 def command(
@@ -28,8 +29,9 @@ def command(
     ] = False,
     as_json: options.AsJson = False,
     language: Language = None,
+    verbose: options.Verbose = False,
 ) -> None:
-    """Judge .match files: the verdict, the rule behind it, and what is pending.
+    """Judge .match files: what it came to, why, and what comes next.
 
     Exits with 0 if legal, 1 if a line is illegal or a claim false, 2 if a file cannot be read.
 
@@ -52,5 +54,6 @@ def command(
         else:
             if number:
                 say()
-            show_verdict(verdict)
+            said = translator.sentences(rulebook.game) if translator else {}
+            show_verdict(verdict, Words(rulebook, verdict.names, said), verbose=verbose)
     raise typer.Exit(status)

@@ -109,6 +109,7 @@ def _incident(incident: Difference) -> Json:
         "before": incident.before and _outcome(incident.before),
         "after": incident.after and _outcome(incident.after),
         "note": incident.note,
+        "headlines": [f"{each.title}: {each.text}" for each in incident.headlines],
     }
 
 

@@ -7,10 +7,8 @@ from cadsl.comparison.results import Amendment, Compared, Difference, Ending, Ru
 from cadsl.comparison.totals import Totals
 from cadsl.comparison.views.blocks import Bullet, Paragraph, ReportBlock, Title
 from cadsl.language.prose import plain
-from cadsl_engine.values import listed
 
-MAX_NAMED = 6  # rules reached, facts, or values of a fact
-MAX_ODDS = 3  # facts
+MAX_NAMED = 6  # rules reached
 
 KINDS = {
     "different": "a different outcome",
@@ -81,11 +79,15 @@ def incident_entry(incident: Difference, names: tuple[str, str] | None = None) -
     """`names` stand for the two versions, in a report that has given the reasons already."""
     chance = f" ({percent(incident.chance)} likely to differ)" if 0 < incident.chance < 1 else ""
     headline = f"{incident.file}:{incident.line}: {incident.text}: {KINDS[incident.kind]}{chance}"
-    details = [incident.note] if incident.note else []
+    details = [
+        f"{names[side] if names else each.title}: {each.text}"
+        for side, each in enumerate(incident.headlines)
+    ]
     for side, outcome in enumerate((incident.before, incident.after)):
-        if outcome is not None:
+        if outcome is not None and not incident.headlines:
             name = names[side] if names else f"Under {outcome.rules.label}"
             details.append(f"{name}: {told(outcome, incident)}")
+    details += [incident.note] * bool(incident.note)
     reasons = [reason_for(each) for each in incident.amendments if each.rule == incident.rule]
     if incident.rule:
         why = f", {reasons[-1]}" if reasons and not names else "."
@@ -94,21 +96,12 @@ def incident_entry(incident: Difference, names: tuple[str, str] | None = None) -
 
 
 def told(outcome: Ending, incident: Difference) -> str:
+    """A position, or a log under two revisions, has a summary in place of headlines."""
+    if incident.headlines:
+        return incident.headlines[outcome is incident.after].text
     if outcome.refusal and incident.kind in ("illegal", "legal"):
         return f"Illegal under {outcome.refusal.rule}. {outcome.refusal.reason}"
-    if incident.kind in ("illegal", "legal"):
-        return "Legal."
-    few = {name: odds for name, odds in outcome.odds.items() if len(odds) <= MAX_NAMED}
-    if incident.kind == "needs-roll" and few:
-        odds = [f"{name} {_spread(each)}" for name, each in few.items()][:MAX_ODDS]
-        return f"The dice decide ({'; '.join(odds)}). One way: {outcome.summary}"
-    text = outcome.summary
-    if outcome.facts and not _self_evident(incident):
-        facts = [f"{name} {value}" for name, value in outcome.facts.items()][:MAX_NAMED]
-        text += f" ({', '.join(facts)})"
-    if outcome.refusal:
-        text += f" Line {outcome.refusal.line} could then not be played."
-    return text
+    return "Legal." if incident.kind in ("illegal", "legal") else outcome.summary
 
 
 def percent(chance: Fraction) -> str:
@@ -126,21 +119,6 @@ def remarks(tally: Totals) -> Iterator[ReportBlock]:
     yield from map(Bullet, tally.remarks)
     if tally.unlisted_remarks:
         yield Bullet(f"And {counted(tally.unlisted_remarks, 'more remark')} on single logs.")
-
-
-def _spread(odds: dict[str, Fraction]) -> str:
-    return listed([f"{value} {percent(chance)}" for value, chance in odds.items()], "or")
-
-
-def _self_evident(incident: Difference) -> bool:
-    """Whether each side's summary tells of something that the other's story lacks."""
-    one, other = incident.before, incident.after
-    if one is None or other is None:
-        return False
-    return all(
-        any(line in own.summary and line not in theirs.story for line in own.story)
-        for own, theirs in ((one, other), (other, one))
-    )
 
 
 def reason_for(amendment: Amendment) -> str:

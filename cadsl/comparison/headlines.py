@@ -1,0 +1,63 @@
+"""What an incident comes to under one version, in a verdict's words, as far as it is certain."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from cadsl.comparison.reruns import Rerun
+from cadsl.comparison.results import Headline
+from cadsl.judging import phrases
+from cadsl.judging.answer import answer, version_title
+from cadsl.judging.incident import last_incident
+from cadsl.judging.narration import names_in
+from cadsl.judging.verdict import Grounds
+from cadsl.judging.words import Verbatim, Words
+from cadsl.language.rulebook import Rulebook
+from cadsl_engine.events import SET
+from cadsl_engine.match import Checkpoint, Match
+
+MAX_FACTS = 2
+
+
+def headline_of(
+    book: Rulebook, match: Match, start: Checkpoint, rerun: Rerun, *, refused: bool = False
+) -> Headline:
+    """Up to the first die that the record leaves open. A line that lapsed is not `refused`."""
+    events = rerun.events[start.events : rerun.certain]
+    match.state.restore(start.state)
+    for kind, _, _, data in events:
+        if kind == SET:
+            match.state.apply(*data)
+    grounds = Grounds(
+        events=last_incident(book.program, events),
+        facts=match.facts(),
+        names=names_in(match),
+        pending=[rerun.due] if rerun.due else [],
+    )
+    if refused and (refusal := rerun.refusal):
+        grounds = grounds._replace(verdict="illegal", rule=refusal.rule, reason=refusal.reason)
+    said = answer(grounds, book)
+    sentences = [said.headline, *(said.reasons[:1] if not refused else ())]
+    if rerun.due and said.next and not refused and said.rule != rerun.due.rule:
+        sentences.append(said.next)
+    return Headline(version_title(Words(book)), " ".join(sentences), grounds)
+
+
+def told_apart(
+    books: Sequence[Rulebook],
+    headlines: Sequence[Headline],
+    facts: Sequence[Mapping[str, str]],
+    odds: Sequence[Mapping[str, Mapping[str, Fraction]]],
+) -> tuple[Headline, ...]:
+    """Adds the likeliest end where dice are open; or what differs, if the headlines do not say."""
+    found = []
+    for book, own, differing, chances in zip(books, headlines, facts, odds, strict=True):
+        words, more = Words(book, own.grounds.names), []
+        if name := min(chances, key=lambda name: len(chances[name]), default=None):
+            for value, chance in [*chances[name].items()][:MAX_FACTS]:
+                fact, (count, whole) = words.fact(name, value), chance.as_integer_ratio()
+                pattern = phrases.ONE_TIME if count == 1 else phrases.TIMES
+                more.append(words.say(pattern, count=count, all=whole, fact=Verbatim(fact)))
+        elif headlines[0].text == headlines[1].text:
+            more = [words.fact(*each) for each in [*differing.items()][:MAX_FACTS]]
+        found.append(own._replace(text=" ".join([own.text, *more])))
+    return tuple(found)
