@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cadsl.cli import sources
-from cadsl.cli.output import complain, printable, say, wrapped
+from cadsl.cli.output import complain, say, wrapped
 from cadsl.faults import InputError, Place, error
+from cadsl.judging.chat import printable
 from cadsl.versions.loader import Choice, Loader
 
 if TYPE_CHECKING:

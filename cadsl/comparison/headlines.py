@@ -1,16 +1,14 @@
 """What an incident comes to under one version, in a verdict's words, as far as it is certain."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 
 from cadsl.comparison.reruns import Rerun
 from cadsl.comparison.results import Headline
-from cadsl.judging import phrases
 from cadsl.judging.answer import answer, version_title
 from cadsl.judging.incident import last_incident
 from cadsl.judging.narration import names_in
 from cadsl.judging.verdict import Grounds
-from cadsl.judging.words import Verbatim, Words
+from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
 from cadsl_engine.events import SET
 from cadsl_engine.match import Checkpoint, Match
@@ -43,21 +41,14 @@ def headline_of(
 
 
 def told_apart(
-    books: Sequence[Rulebook],
-    headlines: Sequence[Headline],
-    facts: Sequence[Mapping[str, str]],
-    odds: Sequence[Mapping[str, Mapping[str, Fraction]]],
+    books: Sequence[Rulebook], headlines: Sequence[Headline], facts: Sequence[Mapping[str, str]]
 ) -> tuple[Headline, ...]:
-    """Adds the likeliest end where dice are open; or what differs, if the headlines do not say."""
+    """Where the two headlines are the same, each goes on to the facts that differ."""
+    if headlines[0].text != headlines[1].text:
+        return tuple(headlines)
     found = []
-    for book, own, differing, chances in zip(books, headlines, facts, odds, strict=True):
-        words, more = Words(book, own.grounds.names), []
-        if name := min(chances, key=lambda name: len(chances[name]), default=None):
-            for value, chance in [*chances[name].items()][:MAX_FACTS]:
-                fact, (count, whole) = words.fact(name, value), chance.as_integer_ratio()
-                pattern = phrases.ONE_TIME if count == 1 else phrases.TIMES
-                more.append(words.say(pattern, count=count, all=whole, fact=Verbatim(fact)))
-        elif headlines[0].text == headlines[1].text:
-            more = [words.fact(*each) for each in [*differing.items()][:MAX_FACTS]]
+    for book, own, differing in zip(books, headlines, facts, strict=True):
+        words = Words(book, own.grounds.names)
+        more = [words.fact(*each) for each in [*differing.items()][:MAX_FACTS]]
         found.append(own._replace(text=" ".join([own.text, *more])))
     return tuple(found)

@@ -226,7 +226,7 @@ class IncidentJudge:
             self._headline(side, shown[side].rerun, ways, refused=kind in ("illegal", "legal"))
             for side in (0, 1)
         ]
-        both = told_apart(self.pair.books, said, [e.facts for e in found], [e.odds for e in found])
+        both = told_apart(self.pair.books, said, [e.facts for e in found])
         self._report(kind, rules or likely, note, chance, found, weight, both)
         return True
 

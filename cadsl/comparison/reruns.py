@@ -62,12 +62,13 @@ class Rerun(NamedTuple):
     guesses: Guesses = {}  # noqa: RUF012 - never changed
     calls: tuple[ChangedCall, ...] = ()
     opportunities: tuple[Opportunity, ...] = ()
-    certain: int | None = None  # the events before the first roll that is open, which is `due`
+    certain: int | None = None  # the events before the first roll that nobody made, which is `due`
     due: Opening | None = None
 
 
 class Rerunner(ScriptSource):
     armed: bool  # changed logic has run since the last opportunity
+    open: tuple[int | None, Opening | None]  # as `certain` and `due` in a rerun
 
     def __init__(self, program: Program, changed: ChangedLogic) -> None:
         self.calls: list[ChangedCall] = []
@@ -109,7 +110,8 @@ class Rerunner(ScriptSource):
         self.rolled[name] = number = self.rolled.get(name, 0) + 1
         if faces is not None and len(faces) == 1:
             return faces[0][0]
-        self._note_open(roll)
+        if faces is None:
+            self._note_open(roll)
         self.match.budget.tick(1_000)  # so that endless rerolls meet the step limit early
         if (key := (*name, number)) not in self.guesses:
             self.guesses[key] = self._guess(roll, faces, (self.told or {}).get(key))
@@ -154,7 +156,7 @@ class Rerunner(ScriptSource):
     def _play(self, start: Checkpoint, script: Script) -> Checkpoint:
         self.match.restore(start)
         self.begin(script)
-        self.open: tuple[int | None, Opening | None] = None, None
+        self.open = None, None
         self.rolled: dict[tuple[str, str], int] = {}
         self.opportunities: list[Opportunity] = []
         self.calls, self.armed, self.waiting = [], False, ""

@@ -32,8 +32,6 @@ ONE_CHANCE_AGAINST = "It holds so far, but the dice still to be rolled overturn 
 SURE_AGAINST = "It holds so far, but the dice still to be rolled overturn it however they fall."
 SURE = "The dice still to be rolled make it true however they fall."
 SOME_CHANCE = "It turns on dice that have still to be rolled."
-TIMES = "{count} times in {all}: {fact}"
-ONE_TIME = "1 time in {all}: {fact}"
 FACT = "The {fact} is {value}."
 PIECES_FACT = "For {piece}, {fact} is {value}."
 

@@ -58,9 +58,7 @@ def _show(found: Odds, words: Words, notes: tuple[str, ...], verbose: bool) -> N
         say(f"  {chance!s:>{width}}  {_percent(chance):>6}  {words.fact(found.fact, value)}")
     remarks = [*map(words.retell, notes)]
     if found.due and found.passed_over:
-        remarks.append(
-            "These odds assume no optional move or choice before the dice. Write one in to count it."
-        )
+        remarks.append("These odds assume that no optional move comes before the dice.")
         remarks += [f"Taken as declined: {tell_opening(o)}" for o in found.passed_over if verbose]
     if remarks:
         say()

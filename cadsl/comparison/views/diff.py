@@ -87,7 +87,8 @@ def incident_entry(incident: Difference, names: tuple[str, str] | None = None) -
         if outcome is not None and not incident.headlines:
             name = names[side] if names else f"Under {outcome.rules.label}"
             details.append(f"{name}: {told(outcome, incident)}")
-    details += [incident.note] * bool(incident.note)
+    if incident.note and not (incident.headlines and incident.kind == "needs-roll"):
+        details.append(incident.note)
     reasons = [reason_for(each) for each in incident.amendments if each.rule == incident.rule]
     if incident.rule:
         why = f", {reasons[-1]}" if reasons and not names else "."
