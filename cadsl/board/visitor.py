@@ -6,7 +6,6 @@ from cadsl.bots.scribe import Scribe, Silence
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.play import Play
 from cadsl_engine.questions import Answer, Choice, Face, Roll, Waiting
-from cadsl_engine.state import SIDE
 
 Visit = Callable[["QuestionVisitor", Choice | Roll], None]
 
@@ -28,13 +27,13 @@ class QuestionVisitor(LogSource):
         return scribe
 
     def choose(self, choice: Choice) -> Answer | None:
-        reading = self.next is not None
+        reading = self.peek() is not None
         try:
             answer = super().choose(choice)
         except Waiting:
             self.visit(self, choice)
             raise
-        if answer is None and self.next is None and not (reading and self._declined(choice)):
+        if answer is None and self.next is None and not (reading and self.closed(choice)):
             self.visit(self, choice)
             self._silences.append(Silence(choice, len(self.match.events)))
         return answer
@@ -52,10 +51,3 @@ class QuestionVisitor(LogSource):
     def next_up(self, actors: tuple[str, ...]) -> str:
         who = super().next_up(actors)
         return self.first if self.next is None and self.first and self.first in actors else who
-
-    def _declined(self, choice: Choice) -> bool:
-        """Whether the last line closed this choice. One of several leaves it open to the rest."""
-        sides = self.match.state.columns[SIDE]
-        asked = {actor for _, actors, _ in choice.options for actor in actors}
-        whole = {sides.get(actor or "", actor) for actor in asked}
-        return self.decliner is not None and (len(asked) == 1 or self.decliner in whole)

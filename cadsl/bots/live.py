@@ -84,7 +84,7 @@ class _OnePlayer(BotSource):
         raise Waiting
 
     def next_up(self, actors: tuple[str, ...]) -> str:
-        if self.log.next is not None:
+        if self.log.peek() is not None:
             return self.log.next_up(actors)
         return next(filter(self._ours, actors), actors[0])
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 from cadsl.bots.chance import Chance
 from cadsl.bots.minds import RandomMind
 from cadsl.bots.scribe import Scribe
-from cadsl_engine.inputs import DECLINES, ROLLS
+from cadsl_engine.inputs import ROLLS
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.play import Play
-from cadsl_engine.questions import FORCED, Answer, Choice, Face, Roll, Waiting
+from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL, Answer, Choice, Face, Roll, Waiting
+from cadsl_engine.rulings import SETS, kind_of
 
 MAX_LINES = 50_000  # a match that is still going by then has no end in sight
 MAX_SILENCES = 5_000  # likewise, choices declined in a row
@@ -46,12 +47,12 @@ class BotSource:
 
     def choose(self, choice: Choice) -> Answer | None:
         if self.reading():
-            entry = self.log.next
+            entry = self.log.peek()
             with suppress(Waiting):
                 answer = self.log.choose(choice)
-                if answer or self.log.next or (entry and entry.word == DECLINES):
+                if answer or self.log.next or (entry and self.log.closed(choice)):
                     return answer
-                if self.reading():
+                if self._fact_is_being_set():
                     self.scribe.pass_over(choice)
                     return None
         return self.decide(choice)
@@ -81,8 +82,12 @@ class BotSource:
 
     def roll(self, roll: Roll) -> Face:
         if self.reading():
-            with suppress(Waiting):
-                return self.log.roll(roll)
+            unanswered = self.log.peek() is None and roll.due == OPTIONAL
+            if not unanswered or self._fact_is_being_set():
+                with suppress(Waiting):
+                    return self.log.roll(roll)
+        elif roll.due == DECLINABLE and self.log.decliner == roll.who and not self.scribe.lines:
+            return self.log.roll(roll)
         return self.throw(roll)
 
     def throw(self, roll: Roll) -> str | None:
@@ -105,6 +110,10 @@ class BotSource:
 
     def bar(self, rule: str, reason: str) -> None:
         """Never called, since no input is upcoming."""
+
+    def _fact_is_being_set(self) -> bool:
+        """The open question was then framed on facts that a ruling is about to change."""
+        return any(kind_of(entry) == SETS for entry in self.log.inputs[self.log.cursor :])
 
     def _interject(self) -> None:
         """A line that may stand anywhere is read at the first question after the line before it."""

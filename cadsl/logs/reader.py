@@ -10,7 +10,7 @@ from cadsl.logs.given import GIVEN, with_given
 from cadsl.logs.lines import Line, Misread
 from cadsl.logs.play import CLAIM, Claim, PlayReader
 from cadsl.logs.position import BOTS, PLAYED_BY, RULE_HEADERS, PositionReader
-from cadsl.logs.rulings import names_file_line, read_ruling
+from cadsl.logs.rulings import names_file_line, read_ruling, rewinds_fully, taken_back
 from cadsl.logs.tidy import Ambiguous, Tidier
 from cadsl.logs.titles import TitleReader
 from cadsl_engine.inputs import Input, Position
@@ -46,6 +46,7 @@ class Log(NamedTuple):
     about: dict[str, str] = {}  # noqa: RUF012 - never changed
     titles: tuple[int, ...] = ()  # the lines above the headers
     origin: object = None  # how its rules were chosen, for `judging` to judge it under others
+    retracted: frozenset[int] = frozenset()  # claims and `given` lines that a rewind took back
 
     @property
     def by_bots(self) -> bool:
@@ -99,11 +100,14 @@ class _LogReader:
         self.setup = PositionReader(program, self.arguments)
         self.play = PlayReader(program, self.arguments)
         self.tidier = Tidier(program, self.arguments)
-        self.position = self.setup.position(1)
+        self.position = self._ungiven = self.setup.position(1)
         self.lines: dict[int, Line] = {}
         self.entries: list[Input | Claim] = []
         self.rulings: list[Input] = []
         self.claims = 0
+        self.givens: dict[int, Line] = {}
+        self.rewinds: list[tuple[int, int, bool]] = []
+        self.retracted: set[int] = set()
         self.faults: list[Fault] = []
         self._seen: dict[str, list[Input]] = {}
 
@@ -128,11 +132,15 @@ class _LogReader:
         keyed.sort(key=lambda line: line.key not in sides)
         self._each(keyed, self._header, self.tidier.header)
         last_setup = max((line.number for line in (*pieces, *keyed)), default=1)
-        self.position = self.setup.position(last_setup)
+        self.position = self._ungiven = self.setup.position(last_setup)
         self._each(played, self._play, self.tidier.play)
         self._check_order([*pieces, *keyed], last_setup)
         if self.faults:
             raise InputError(self.faults)
+        if any(fully for *_, fully in self.rewinds):
+            claims = [entry.line for entry in self.entries if isinstance(entry, Claim)]
+            self.retracted |= taken_back(claims, self.rewinds)
+            self.entries = [entry for entry in self.entries if entry.line not in self.retracted]
         about = {"title": titles[0].bare} if titles else {}
         return Log(
             self.file,
@@ -141,6 +149,7 @@ class _LogReader:
             tuple(self.entries),
             about | self.setup.about,
             tuple(line.number for line in titles),
+            retracted=frozenset(self.retracted),
         )
 
     def _each(
@@ -214,11 +223,14 @@ class _LogReader:
                 raise self._too_many(line, MAX_CLAIMS, "claims")
         elif first == GIVEN:
             self.position = with_given(self.position, line, self.program, self.arguments)
+            self.givens[line.number] = line
         elif first == RULING:
             self.rulings.append(read_ruling(line, self.program, self.arguments))
             self.entries.append(self.rulings[-1])
             if len(self.rulings) > MAX_RULINGS:
                 raise self._too_many(line, MAX_RULINGS, "rulings")
+            if rewind := self.rulings[-1].shapes.get(REWINDS):
+                self._rewind(line, rewind[1])
         else:
             inputs = self.play.inputs(line)
             self.entries += inputs
@@ -226,6 +238,16 @@ class _LogReader:
                 self._seen[line.text] = inputs
         if len(self.entries) > MAX_INPUTS:
             raise self._too_many(line, MAX_INPUTS, "choices and dice")
+
+    def _rewind(self, line: Line, target: int) -> None:
+        """A value that it takes back may be given again below."""
+        self.rewinds.append((line.number, target, rewinds_fully(line)))
+        before, self.retracted = self.retracted, taken_back(self.givens, self.rewinds)
+        if self.retracted != before:
+            self.position = self._ungiven
+            for number, given in self.givens.items():
+                if number not in self.retracted:
+                    self.position = with_given(self.position, given, self.program, self.arguments)
 
     def _check_order(self, position: list[Line], last_setup: int) -> None:
         first_play = self.entries[0].line if self.entries else last_setup

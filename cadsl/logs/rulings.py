@@ -1,6 +1,7 @@
 """Reads the lines that begin with `ruling`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import inf
 
 from cadsl.faults import suggest
 from cadsl.logs.arguments import ArgumentReader, quote, unquote
@@ -10,6 +11,8 @@ from cadsl_engine.inputs import Input
 from cadsl_engine.program import Program, Slot
 from cadsl_engine.rulings import REWINDS, SETS, STANDS
 from cadsl_engine.values import show
+
+FULLY = "fully"  # after a rewind's line: it takes back claims and `given` lines too
 
 _FORMS = {
     STANDS: 'ruling stands "reason"',
@@ -33,7 +36,8 @@ def read_ruling(line: Line, program: Program, arguments: ArgumentReader) -> Inpu
     if kind == SETS:
         return _correction(line.number, tokens, reason, program, arguments)
     at = 2 + names_file_line(line)
-    (target,) = arguments.form([(Slot("line to go back to", "int"),)], tokens, at)
+    (target,) = arguments.form([(Slot("line to go back to", "int"),)], 
+        tokens[: len(tokens) - rewinds_fully(line)], at)
     if not 0 < target < line.number:
         cause = f"Line {target} is not above this ruling."
         raise Misread(at, cause, "Give the number of the last line that is to stand.")
@@ -43,6 +47,24 @@ def read_ruling(line: Line, program: Program, arguments: ArgumentReader) -> Inpu
 def names_file_line(rewind: Line) -> bool:
     """`rewind line 40` is the file's line 40, even where the log has list numbers of its own."""
     return rewind.tokens[2].lower() == "line"
+
+
+def rewinds_fully(rewind: Line) -> bool:
+    return rewind.tokens[-2].lower() == FULLY
+
+
+def taken_back(statements: Iterable[int], rewinds: Sequence[tuple[int, int, bool]]) -> set[int]:
+    """Those of these lines that a rewind has taken back `fully`, and that none has returned to.
+
+    Each rewind is its line, its target, and whether it is full.
+    """
+    gone, limit = list[range](), inf
+    for line, target, _ in reversed(rewinds):
+        if line <= limit:
+            gone.append(range(target + 1, line))
+            limit = target
+    full = [range(target + 1, line) for line, target, fully in rewinds if fully]
+    return {n for n in statements if any(n in r for r in full) and any(n in r for r in gone)}
 
 
 def _correction(

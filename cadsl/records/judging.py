@@ -1,6 +1,7 @@
 """Judges what is to be stored, and judges again what has been."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from cadsl.faults import Place, error
 from cadsl.judging.opening import open_log, open_stored
@@ -24,6 +25,19 @@ def add_log(store: MatchStore, text: str, name: str, loader: Loader) -> tuple[St
     sides = [names[side] for side in rulebook.program.roster.sides if side in names]
     kept = keep(loader, rulebook.game, rulebook.revision)
     return store.add(NewMatch(name, lines, judgement, rulebook, kept, sides))
+
+
+def add_exactly(
+    store: MatchStore, text: str, name: str, loader: Loader
+) -> tuple[StoredMatch, bool]:
+    """As `add_log`, but never a match that has grown since: a comment sets a copy of it apart."""
+    lines = copy = chain.entries(text)
+    for number in count(1):
+        match, added = add_log(store, chain.text_of(copy), name, loader)
+        if match.lines == len(copy):
+            break
+        copy = [*lines, f"# Copy {number}: a longer match that begins like this is stored too."]
+    return match, added
 
 
 def append_lines(

@@ -1,5 +1,6 @@
 """A `MatchStore` that lasts as long as its process, for where there is no database."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -7,11 +8,15 @@ from cadsl.faults import Place, error
 from cadsl.logs import chain
 from cadsl.records.stored import (
     ID_LENGTH,
+    SEARCHED_LINES,
+    TITLE,
     Judgement,
     NewMatch,
+    Notes,
     StoredMatch,
     as_text,
     measure,
+    mentions,
     now,
     stale,
 )
@@ -26,6 +31,7 @@ class _Kept:
     size: int = 0
     lines: list[str] = field(default_factory=list)
     judgements: list[tuple[int, Judgement]] = field(default_factory=list)  # by count of lines
+    notes: dict[str, str] = field(default_factory=dict)
 
 
 class MemoryStore:
@@ -83,8 +89,27 @@ class MemoryStore:
     def count(self) -> int:
         return len(self._kept)
 
-    def newest(self, most: int) -> list[StoredMatch]:
-        return [kept.match for kept in reversed(self._kept.values())][:most]
+    def latest_played(self, most: int, words: Sequence[str] = ()) -> list[StoredMatch]:
+        def searched(kept: _Kept) -> list[str]:
+            title = self.notes(kept.match).get(TITLE, "")
+            return [kept.match.name, kept.match.id, title, *kept.lines[:SEARCHED_LINES]]
+
+        found = [kept.match for kept in self._kept.values() if mentions(searched(kept), words)]
+        return sorted(found, key=lambda match: (match.time, match.number), reverse=True)[:most]
+
+    def longer(self, lines: Sequence[str]) -> StoredMatch | None:
+        grown = (kept for kept in reversed(self._kept.values()) if len(kept.lines) > len(lines))
+        return next((kept.match for kept in grown if kept.lines[: len(lines)] == [*lines]), None)
+
+    def notes(self, match: StoredMatch) -> Notes:
+        return {name: json.loads(value) for name, value in self._kept[match.id].notes.items()}
+
+    def note(self, match: StoredMatch, name: str, value: object) -> None:
+        self._kept[match.id].notes[name] = json.dumps(value)
+
+    def heads(self, ids: Sequence[str]) -> dict[str, tuple[str, Notes]]:
+        found = [self._kept[id].match for id in ids if id in self._kept]
+        return {match.id: (match.head, self.notes(match)) for match in found}
 
     def text(self, match: StoredMatch) -> str:
         return chain.text_of(self._kept[match.id].lines[: match.lines])

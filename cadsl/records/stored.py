@@ -2,6 +2,8 @@
 
 import json
 import re
+import time
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -18,6 +20,10 @@ from cadsl_engine.events import Event, RawEvent
 from cadsl_engine.values import Value
 
 ID_LENGTH = 16
+SEARCHED_LINES = 60  # a search reads so many of each match: its headers and its pieces
+TITLE = "title"  # the note that a search reads too
+
+Notes = dict[str, Any]
 
 _NOT_TEXT = re.compile("[\0\r\n\ud800-\udfff]")
 
@@ -98,8 +104,20 @@ class MatchStore(Protocol):
 
     def count(self) -> int: ...
 
-    def newest(self, most: int) -> list[StoredMatch]:
-        """Those last added, newest first."""
+    def latest_played(self, most: int, words: Sequence[str] = ()) -> list[StoredMatch]:
+        """Those last written to. Each `mentions` the words in its name, title or first lines."""
+
+    def longer(self, lines: Sequence[str]) -> StoredMatch | None:
+        """The newest match that begins with these lines and has more."""
+
+    def notes(self, match: StoredMatch) -> Notes:
+        """What is kept beside a match. It is no part of its record, and no hash covers it."""
+
+    def note(self, match: StoredMatch, name: str, value: object) -> None:
+        """Keep a value that can be written as JSON, in place of any of that name."""
+
+    def heads(self, ids: Sequence[str]) -> dict[str, tuple[str, Notes]]:
+        """The head and the notes of each match that has one of these whole ids."""
 
     def text(self, match: StoredMatch) -> str:
         """The log up to `match.head`."""
@@ -136,8 +154,18 @@ def as_text(name: str) -> str:
     return _NOT_TEXT.sub("\ufffd", name)
 
 
+def mentions(texts: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether each word is in one of the texts, whatever its case and accents."""
+
+    def plain(text: str) -> str:
+        return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+
+    whole = plain("\n".join(texts))
+    return all(plain(word) in whole for word in words)
+
+
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return datetime.fromtimestamp(time.time(), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def pack(events: Sequence[RawEvent]) -> bytes:

@@ -13,7 +13,8 @@ from sqlmodel import Session, create_engine
 from cadsl.records.errors import NoStore, StoreError
 from cadsl.store.address import locate, shown
 
-SCHEMA = 1  # the newest revision under migrations/versions
+SCHEMA = 2  # the newest revision under migrations/versions
+USABLE = 1  # the oldest that will do for any command but those that may create a store
 SCHEMA_TABLE = "cadsl_schema"
 WAIT = 10.0  # seconds, for another writer to finish
 
@@ -67,6 +68,12 @@ class Database:
             yield session
             session.commit()
 
+    def checkpoint(self) -> None:
+        """Leave all in SQLite's one file. Closing does that only if no other program has it open."""
+        if self._sqlite:
+            with self._reporting(), self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Session]:
         with self._reporting(), Session(self.engine, expire_on_commit=False) as session:
@@ -114,7 +121,7 @@ class Database:
         """Nothing is written until the database is known to be ours, and no newer than we are."""
         with self.reading() as session:
             schema = self._schema(session.connection())
-        if schema == SCHEMA:
+        if schema >= (SCHEMA if create else USABLE):
             return
         if schema == 0 and not create:
             raise self._absent()

@@ -16,11 +16,15 @@ from cadsl.logs import chain
 from cadsl.records.errors import StoreError, damaged
 from cadsl.records.stored import (
     ID_LENGTH,
+    SEARCHED_LINES,
+    TITLE,
     Judgement,
     NewMatch,
+    Notes,
     StoredMatch,
     as_text,
     measure,
+    mentions,
     now,
     pack,
     stale,
@@ -28,7 +32,7 @@ from cadsl.records.stored import (
 )
 from cadsl.store import rule_sets
 from cadsl.store.database import WAIT, Database
-from cadsl.store.tables import EntryRow, JudgementRow, MatchRow, RuleSetRow
+from cadsl.store.tables import EntryRow, JudgementRow, MatchRow, NoteRow, RuleSetRow
 from cadsl.versions.kept_rules import KeptRules
 from cadsl_engine.events import Event
 
@@ -42,6 +46,29 @@ _BEFORE_ADDING = select(
     .label("same"),
     select(func.max(MatchRow.number)).label("last"),
     exists().where(col(RuleSetRow.hash) == bindparam("rule_set")),
+)
+_NOTES = select(NoteRow.name, NoteRow.value).where(NoteRow.match == bindparam("match"))
+_LAST_HEAD = select(JudgementRow.head).where(JudgementRow.match == MatchRow.number)
+_HEADS = (
+    select(
+        MatchRow.id,
+        _LAST_HEAD.order_by(col(JudgementRow.lines).desc()).limit(1).scalar_subquery(),
+        NoteRow.name,
+        NoteRow.value,
+    )
+    .outerjoin_from(MatchRow, NoteRow)
+    .where(col(MatchRow.id).in_(bindparam("ids", expanding=True)))
+)
+_BEGINNING_WITH = (
+    select(MatchRow)
+    .where(
+        exists().where(
+            col(EntryRow.match) == MatchRow.number,
+            col(EntryRow.line) == bindparam("line"),
+            col(EntryRow.hash) == bindparam("hash"),
+        )
+    )
+    .order_by(col(MatchRow.number).desc())
 )
 
 
@@ -126,13 +153,45 @@ class Store:
         """Oldest first, in flat memory."""
         return map(self._describe, self.rows())
 
-    def newest(self, most: int) -> list[StoredMatch]:
-        """Those last added, newest first. One that is damaged is left for `verify` to report."""
-        wanted, found = select(MatchRow).order_by(col(MatchRow.number).desc()).limit(most), []
+    def latest_played(self, most: int, words: Sequence[str] = ()) -> list[StoredMatch]:
+        """One that is damaged is left for `verify` to report."""
+        played = select(JudgementRow.time).where(JudgementRow.match == MatchRow.number)
+        played = played.order_by(col(JudgementRow.lines).desc()).limit(1)
+        order = played.scalar_subquery().desc().nulls_last(), col(MatchRow.number).desc()
+        found: list[StoredMatch] = []
         with self.database.reading() as session:
+            wanted = select(MatchRow).order_by(*order).limit(None if words else most)
             for match in session.exec(wanted).all():
+                if len(found) < most and (not words or _mentions(session, match, words)):
+                    with suppress(InputError):
+                        found.append(_described(match, _latest(session, match)))
+        return found
+
+    def longer(self, lines: Sequence[str]) -> StoredMatch | None:
+        keys = {"line": len(lines), "hash": chain.head(chain.text_of(lines))}
+        with self.database.reading() as session:
+            for match in session.exec(_BEGINNING_WITH, params=keys).all():
                 with suppress(InputError):
-                    found.append(_described(match, _latest(session, match)))
+                    if (last := _latest(session, match)).lines > len(lines):
+                        return _described(match, last)
+        return None
+
+    def notes(self, match: StoredMatch) -> Notes:
+        with self.database.reading() as session:
+            rows = session.connection().execute(_NOTES, {"match": match.number})
+            return {name: json.loads(value) for name, value in rows}
+
+    def note(self, match: StoredMatch, name: str, value: object) -> None:
+        with self.database.writing() as session:
+            session.merge(NoteRow(match=match.number, name=name, value=json.dumps(value)))
+
+    def heads(self, ids: Sequence[str]) -> dict[str, tuple[str, Notes]]:
+        found: dict[str, tuple[str, Notes]] = {}
+        with self.database.reading() as session:
+            for id, head, name, value in session.connection().execute(_HEADS, {"ids": ids}):
+                notes = found.setdefault(id, (head, {}))[1]
+                if name is not None:
+                    notes[name] = json.loads(value)
         return found
 
     def rows(self) -> Iterator[MatchRow]:
@@ -230,6 +289,15 @@ def _write(
     row.seal = row.digest(last.seal if last else match.digest())
     session.connection().execute(_INSERT[JudgementRow], row.model_dump())
     return _described(match, row)
+
+
+def _mentions(session: Session, match: MatchRow, words: Sequence[str]) -> bool:
+    first = select(EntryRow.text).where(
+        EntryRow.match == match.number, EntryRow.line <= SEARCHED_LINES
+    )
+    title = session.get(NoteRow, (match.number, TITLE))
+    named = [match.name, match.id, json.loads(title.value) if title else ""]
+    return mentions([*named, *session.exec(first)], words)
 
 
 def _latest(session: Session, match: MatchRow) -> JudgementRow:

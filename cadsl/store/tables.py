@@ -84,6 +84,16 @@ class JudgementRow(Row, table=True):
         return digest(previous, *text, *finding, self.standing, self.events)
 
 
+class NoteRow(Row, table=True):
+    """What the board keeps beside a match, such as its running clock. `value` is JSON."""
+
+    __tablename__ = "cadsl_note"
+
+    match: int = Field(primary_key=True, foreign_key="cadsl_match.number")
+    name: str = Field(primary_key=True)
+    value: str
+
+
 def digest(*parts: bytes | str | int | None) -> str:
     """The SHA-256 of the parts, each after its length so that they cannot run together."""
     whole = sha256()

@@ -119,6 +119,13 @@ class LogSource:
             raise Waiting
         return None
 
+    def closed(self, choice: Choice) -> bool:
+        """Whether the last line declined this choice. One of several leaves it open to the rest."""
+        sides = self.match.state.columns[SIDE]
+        asked = {actor for _, actors, _ in choice.options for actor in actors}
+        whole = {sides.get(actor or "", actor) for actor in asked}
+        return self.decliner is not None and (len(asked) == 1 or self.decliner in whole)
+
     def roll(self, roll: Roll) -> Face:
         entry = self.peek()
         together = self._together if roll.who in self._together else ()
@@ -266,7 +273,9 @@ class LogSource:
             verb = next((self.anytime[s] for s in entry.shapes if s in self.anytime), None)
             if verb is None:
                 break
+            decliner = self.decliner  # a line that answers nothing does not undo his `declines`
             self._take()
+            self.decliner = decliner
             self.match.perform(verb, (), self._arguments(verb, entry))
         return self.next
 

@@ -191,7 +191,7 @@ def test_the_migrations_build_the_tables_that_the_models_describe(store, db):
         context = MigrationContext.configure(connection, opts={"version_table": SCHEMA_TABLE})
         assert context.get_current_revision() == str(SCHEMA)
         assert compare_metadata(context, Row.metadata) == []
-    assert sorted(Row.metadata.tables) == sorted(TABLES)
+    assert sorted(Row.metadata.tables) == sorted([*TABLES, "cadsl_note"])
 
 
 def test_a_newer_store_is_refused_untouched(db, tmp_path):
