@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cache
+from threading import Lock
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -44,6 +45,7 @@ _HABITS = {
     "\u201c": "Use straight double quotes.",
     "_": "Join the words of a name with hyphens.",
 }
+_PARSING = Lock()  # the indenter keeps its state between tokens, and a server has many threads
 
 
 @cache
@@ -63,7 +65,8 @@ def parse_file(text: str, file: str) -> RuleFile:
     faults: list[Fault] = []
     for number, chunk in enumerate(chunks(text)):
         try:
-            parsed = _ChunkParser(chunk, file).parse()
+            with _PARSING:
+                parsed = _ChunkParser(chunk, file).parse()
         except InputError as problem:
             try:
                 gather(faults, problem.faults)

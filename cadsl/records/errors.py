@@ -21,6 +21,14 @@ class Stale(InputError):
     """A match has moved on from the head that the writer expected."""
 
 
+class Busy(InputError):
+    """The same request may succeed later."""
+
+    @classmethod
+    def because(cls, cause: str) -> Self:
+        return cls([Fault(Place("the server"), cause, "Try again in a moment.")])
+
+
 class NoSuchMatch(InputError):
     """No stored match has the id."""
 

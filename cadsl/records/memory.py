@@ -97,9 +97,9 @@ class MemoryStore:
         found = [kept.match for kept in self._kept.values() if mentions(searched(kept), words)]
         return sorted(found, key=lambda match: (match.time, match.number), reverse=True)[:most]
 
-    def longer(self, lines: Sequence[str]) -> StoredMatch | None:
-        grown = (kept for kept in reversed(self._kept.values()) if len(kept.lines) > len(lines))
-        return next((kept.match for kept in grown if kept.lines[: len(lines)] == [*lines]), None)
+    def beginning_with(self, lines: Sequence[str]) -> list[StoredMatch]:
+        every = reversed(self._kept.values())
+        return [kept.match for kept in every if kept.lines[: len(lines)] == [*lines]]
 
     def notes(self, match: StoredMatch) -> Notes:
         return {name: json.loads(value) for name, value in self._kept[match.id].notes.items()}

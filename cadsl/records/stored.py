@@ -107,8 +107,8 @@ class MatchStore(Protocol):
     def latest_played(self, most: int, words: Sequence[str] = ()) -> list[StoredMatch]:
         """Those last written to. Each `mentions` the words in its name, title or first lines."""
 
-    def longer(self, lines: Sequence[str]) -> StoredMatch | None:
-        """The newest match that begins with these lines and has more."""
+    def beginning_with(self, lines: Sequence[str]) -> list[StoredMatch]:
+        """Those whose first lines these are, newest first."""
 
     def notes(self, match: StoredMatch) -> Notes:
         """What is kept beside a match. It is no part of its record, and no hash covers it."""

@@ -3,17 +3,20 @@
 import json
 from base64 import b64decode
 from collections.abc import Callable
+from operator import call
 from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.exceptions import HTTPException
 
 from cadsl.board.api import BoardApi
+from cadsl.board.live_matches import SlowWork
 from cadsl.files import data_folder
 from cadsl.records.stored import MatchStore
 from cadsl.server.guards import Access, Guard, refusal
+from cadsl.server.streams import Streams
 from cadsl.versions.loader import Loader
 
 API = "/api/v1"
@@ -26,14 +29,33 @@ _TYPES = {
 }
 
 
-def create_app(store: MatchStore, loader: Loader, access: Access) -> Guard:
-    app, board = FastAPI(openapi_url=None, redirect_slashes=False), BoardApi(store, loader)
+def create_app(
+    store: MatchStore,
+    loader: Loader,
+    access: Access,
+    slowly: SlowWork = call,
+    stopping: Callable[[], bool] = lambda: False,
+) -> Guard:
+    """Streams end once the server is `stopping`."""
+    app, board = FastAPI(openapi_url=None, redirect_slashes=False), BoardApi(store, loader, slowly)
+    streams = Streams(board, stopping)
     # Each file has a route of its own, so no path in a request ever reaches the disk.
     site = data_folder("site")
     for path in [site / "assets" / "base.css", *sorted((site / "board").iterdir())]:
         if path.suffix in _TYPES:
             address = "/" if path.suffix == ".html" else f"/board/{path.name}"
             app.add_route(address, _serving(path.read_bytes(), _TYPES[path.suffix]))
+
+    @app.get(API + "/matches/{id}/stream")
+    async def stream(id: str) -> Response:
+        reply = await run_in_threadpool(board.ask, "GET", f"/matches/{quote(id)}/head")
+        if reply.status != 200:
+            return JSONResponse(reply.body, reply.status)
+        if streams.full:
+            return refusal(503, "Too many pages are open on this server.", "Close some.")
+        events = streams.events(reply.body.pop("id"), reply.body)
+        # The header keeps a proxy from holding events back.
+        return StreamingResponse(events, 200, {"x-accel-buffering": "no"}, "text/event-stream")
 
     @app.api_route(API + "/{route:path}", methods=["GET", "POST"])
     async def ask(request: Request, route: str) -> Response:

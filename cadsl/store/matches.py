@@ -167,14 +167,13 @@ class Store:
                         found.append(_described(match, _latest(session, match)))
         return found
 
-    def longer(self, lines: Sequence[str]) -> StoredMatch | None:
-        keys = {"line": len(lines), "hash": chain.head(chain.text_of(lines))}
+    def beginning_with(self, lines: Sequence[str]) -> list[StoredMatch]:
+        keys, found = {"line": len(lines), "hash": chain.head(chain.text_of(lines))}, []
         with self.database.reading() as session:
             for match in session.exec(_BEGINNING_WITH, params=keys).all():
                 with suppress(InputError):
-                    if (last := _latest(session, match)).lines > len(lines):
-                        return _described(match, last)
-        return None
+                    found.append(_described(match, _latest(session, match)))
+        return found
 
     def notes(self, match: StoredMatch) -> Notes:
         with self.database.reading() as session:

@@ -37,6 +37,11 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     gc.freeze()  # what was inherited, such as a connection, is the parent's to finalise
+    follow_parent()
+
+
+def follow_parent() -> None:
+    """Have this worker end with its parent, and not before."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -34,12 +34,9 @@ def command(
 
     Example: cadsl serve --port 8000
     """
-    import socket
-
-    import uvicorn
-
-    from cadsl.server.app import create_app
+    from cadsl.server import joining
     from cadsl.server.guards import access_for
+    from cadsl.server.running import BoardServer, listen
     from cadsl.store.matches import Store
 
     token = os.environ.get(TOKEN_VARIABLE) or None
@@ -48,22 +45,16 @@ def command(
         raise error(Place(TOKEN_VARIABLE), "This will not do as a token.", hint)
     access, loader = access_for(host, names or (), token), options.loader_for(folders)
     with Store(db, create=True) as store:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        try:
-            listener = socket.create_server((host, port), family=family)
-        except (OSError, UnicodeError) as problem:
-            cause = f"Cannot listen here: {problem}."
-            raise error(Place(f"{host}:{port}"), cause, "Try another --port or --host.") from None
-        # Or a reply's body waits 40 ms for its headers to be acknowledged.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        shown = f"[{host}]" if ":" in host else host
-        query = f"?token={access.token}" if access.token else ""
-        say(f"The board is at http://{shown}:{listener.getsockname()[1]}/{query}", bold=True)
-        if host in ("0.0.0.0", "::"):
-            say(f"On another device, put this machine's address in place of {shown}.")
+        listener, server = listen(host, port), BoardServer(store, loader, access)
+        server.stop_at_signals()
+        port = listener.getsockname()[1]
+        say(f"The board is at {joining.address(host, port, access)}", bold=True)
+        others = [joining.address(each, port, access) for each in joining.hosts_for_others(host)]
+        if others:
+            say(f"On another device, scan this or open {' or '.join(others)}")
+            for row in joining.qr_code(others[0]).splitlines():
+                typer.secho(row, fg="bright_white", bg="black")
+        elif host in joining.EVERYWHERE:
+            say("This machine is on no network, so no other device can join.")
         say(f"Matches are kept in {store.database.name}. Ctrl-C stops the server.")
-        app = create_app(store, loader, access)
-        config = uvicorn.Config(
-            app, log_level="warning", lifespan="off", ws="none", proxy_headers=False
-        )
-        uvicorn.Server(config).run([listener])
+        server.run(listener)
