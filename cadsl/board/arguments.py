@@ -4,12 +4,17 @@ Pydantic would do this, but it is compiled code that a browser would have to fet
 """
 
 import re
+from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
 from inspect import signature
 from types import UnionType
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, NotRequired, Union, get_args, get_origin, is_typeddict
 
 from cadsl.board.replies import Json
+from cadsl.faults import Place, error
+from cadsl.files import decode
+
+Name = Annotated[str, range(1, 201)]
 
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
 _WHOLE = re.compile(r"\s*([+-]?[0-9]{1,99})(\.0+)?\s*")
@@ -48,11 +53,30 @@ def arguments(
     return found
 
 
+def uploaded(name: str, text: str | None, base64: str | None) -> str:
+    """A file comes as `base64`, since its encoding is not known."""
+    if (text is None) == (base64 is None):
+        raise error(Place(name), "Give the file as either 'text' or 'base64'.")
+    try:
+        content = b64decode(base64 or "", validate=True)
+    except ValueError:
+        raise error(Place(name), "This is not base64.") from None
+    return decode(content, name) if text is None else text
+
+
 def _checked(name: str, value: Any, annotation: Any, *, spelled: bool) -> Any:
     """A value that is `spelled` in an address is a list of texts, one for each time it is given."""
     outer, inner = get_origin(annotation), get_args(annotation)
-    if outer is UnionType:
-        return None if value is None else _checked(name, value, inner[0], spelled=spelled)
+    if outer in (UnionType, Union, NotRequired):
+        if value is None and type(None) in inner:
+            return None
+        objects = [each for each in inner if is_typeddict(each) and isinstance(value, dict)]
+        return _checked(name, value, (objects or inner)[0], spelled=spelled)
+    if is_typeddict(annotation):
+        fields = annotation.__annotations__
+        if not annotation.__required_keys__ <= value.keys() <= fields.keys():
+            raise MalformedRequest(name, f"its keys are {', '.join(fields)}")
+        return {key: _checked(key, value[key], fields[key], spelled=False) for key in value}
     if outer is Annotated:
         value, within = _checked(name, value, inner[0], spelled=spelled), inner[1]
         measured, what = (value, "it") if isinstance(value, int) else (len(value), "its length")

@@ -178,5 +178,7 @@ def _by_the_rules(live: LiveMatch) -> tuple[int, bool]:
     reading = now.facts.get(verb.word, "").split(":")
     readable = len(reading) == 2 and all(map(str.isdigit, reading))
     seconds = 60 * int(reading[0]) + int(reading[1]) if readable else 0
-    later = [Input(line + n, None, verb.word, {verb.shape: divmod(seconds + n, 60)}) for n in (1, 2)]
+    later = [
+        Input(line + n, None, verb.word, {verb.shape: divmod(seconds + n, 60)}) for n in (1, 2)
+    ]
     return seconds, bool(live.illegal or now.over or live.test(later).refusal)

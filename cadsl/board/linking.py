@@ -1,8 +1,8 @@
 """The requests that make a link of a match, and a match of a link."""
 
 from cadsl.board.live_matches import LiveMatches
-from cadsl.board.playing import add_match
 from cadsl.board.replies import Json, Reply, refusal
+from cadsl.board.stored_matches import add_match
 from cadsl.faults import InputError
 from cadsl.judging.opening import open_log
 from cadsl.logs import links

@@ -40,10 +40,10 @@ class LiveMatches:
 
     @contextmanager
     def open(self, id: str, head: str | None = None) -> Iterator[LiveMatch]:
-        """The match as the store has it now. Nobody may have played since `head`, if it is given."""
+        """The match as the store has it now. Nobody may have played since any `head` given."""
         stored = self.find(id)
         with self._entries_lock:
-            entry = self._entries[stored.id] = self._entries.pop(stored.id, None) or _Entry()
+            entry = self._entries[stored.id] = self._entries.pop(stored.id, _Entry())
         with entry.lock:
             live = entry.live
             try:

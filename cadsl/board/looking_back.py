@@ -1,11 +1,15 @@
 """The requests that look back at a match: its moments, its rules, and the files made from it."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated
 from urllib.parse import quote
 
 from cadsl.board.live import LiveMatch
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.replies import Json, Reply, file_reply
+from cadsl.board.verdicts import remarks
 from cadsl.drawing.layout import layout
 from cadsl.drawing.svg import to_svg
 from cadsl.faults import InputError, Place, error, suggest
@@ -14,51 +18,59 @@ from cadsl.judging.explanation import Explanation
 from cadsl.judging.replay import judge, open_log
 from cadsl.judging.source import Source
 from cadsl.logs import chain
-from cadsl.logs.given import GIVEN
-from cadsl.logs.lines import read_lines
 from cadsl.publishing.markup import markdown
+from cadsl.versions.loader import Loader
+from cadsl.versions.parcel import Parcel
+
+Then = Annotated[Sequence[str], range(501)]  # lines that were refused, for a download to keep
 
 
-def get_log(matches: LiveMatches, id: str) -> Reply:
+def get_log(matches: LiveMatches, id: str, then: Then = ()) -> Reply:
     with matches.open(id) as live:
-        return _file(live, live.text.encode(), ".match", "text/plain")
+        return _file(live, live.source(then).read().encode(), ".match", "text/plain")
 
 
-def get_report(matches: LiveMatches, id: str) -> Reply:
-    from cadsl.publishing.reports.match import report_of
-
+def get_report(matches: LiveMatches, id: str, then: Then = ()) -> Reply:
     with matches.open(id) as live:
-        text = live.text
-        opened = open_log(text, _stem(live) + ".match", live.loader)
-    # It takes seconds for a whole match, and play need not wait for it.
-    return _file(live, report_of(text, *opened).html.encode(), ".html", "text/html")
+        source = live.source(then)._replace(name=_stem(live) + ".match")
+    html = matches.slowly(partial(_report, source, _packed(live.today, live.stored.game)))
+    return _file(live, html.encode(), ".html", "text/html")
 
 
-def get_picture(matches: LiveMatches, id: str, line: int | None = None) -> Reply:
+def get_picture(matches: LiveMatches, id: str, line: int | None = None, then: Then = ()) -> Reply:
     from cadsl.drawing.png import to_png
 
-    with matches.open(id) as live:
-        picture = layout(_explained(live, line).scene, numbers=True)
-        return _file(live, to_png(picture), ".png", "image/png")
+    live, found = _explained(matches, id, line, then)
+    return _file(live, to_png(layout(found.scene, numbers=True)), ".png", "image/png")
 
 
 def get_moment(matches: LiveMatches, id: str, line: int) -> Json:
-    with matches.open(id) as live:
-        found = _explained(live, line)
-        svg = to_svg(layout(found.scene, numbers=True), f"The board at line {found.line}")
-        return found.as_json() | {"svg": svg}
+    _, found = _explained(matches, id, line)
+    svg = to_svg(layout(found.scene, numbers=True), f"The board at line {found.line}")
+    return found.as_json() | {"svg": svg}
 
 
 def get_differences(matches: LiveMatches, id: str, rules: str) -> Json:
     """Each incident is judged from its recorded position, as by `cadsl diff`."""
+    with matches.open(id) as live:
+        game, source = live.stored.game, Source(live.stored.id, live.text)
+    found: Json = matches.slowly(
+        partial(_differences, source, _packed(live.loader, game), game, rules)
+    )
+    return found
+
+
+def _report(source: Source, loader: Loader) -> str:
+    from cadsl.publishing.reports.match import report_of
+
+    return report_of(source.read(), *source.open(loader)).html
+
+
+def _differences(source: Source, loader: Parcel, game: str, rules: str) -> Json:
     from cadsl.comparison.logs import LogComparer, Selection
     from cadsl.comparison.views.diff import incident_entry
-    from cadsl.workers import Parcel
 
-    with matches.open(id) as live:
-        game, terms = live.stored.game, (Selection(), Selection(rules))
-        compare = LogComparer(Parcel.of(live.loader, game), game, terms)
-        compared = compare(Source(live.stored.id, live.text))
+    compared = LogComparer(loader, game, (Selection(), Selection(rules)))(source)
     if compared.faults:
         raise InputError(compared.faults)
     incidents: list[Json] = []
@@ -75,12 +87,13 @@ def get_differences(matches: LiveMatches, id: str, rules: str) -> Json:
 def get_verdict(matches: LiveMatches, id: str, rules: str, line: int) -> Json:
     """Play up to a line, judged from the start under another version."""
     with matches.open(id) as live:
-        later = read_lines(live.text, live.stored.id)
-        given = [each.text for each in later if each.number > line and each.tokens[:1] == [GIVEN]]
-        text = chain.text_of([*live.lines[: max(line, live.log.position.line)], *given])
-        verdict = judge(*open_log(text, live.stored.id, live.loader, rules))
-        keys = ("verdict", "line", "rule", "reason")
-        return {key: getattr(verdict, key) for key in keys}
+        end = max(line, live.log.position.line)
+        given = [live.lines[number - 1] for number in sorted(live.givens) if number > end]
+        text = chain.text_of([*live.lines[:end], *given])
+    verdict = judge(*open_log(text, live.stored.id, live.loader, rules))
+    keys = ("verdict", "line", "rule", "reason", "headline")
+    found = {key: getattr(verdict, key) for key in keys}
+    return found | remarks(verdict) | {"answer": verdict.answer.as_json()}
 
 
 def get_rule(matches: LiveMatches, id: str, rule: str) -> Json:
@@ -101,10 +114,21 @@ def get_rule(matches: LiveMatches, id: str, rule: str) -> Json:
         } | {"readings": list(map(html, found.readings.values()))}
 
 
-def _explained(live: LiveMatch, line: int | None) -> Explanation:
-    if line is None and not live.finding and live.play.inputs:
-        line = live.play.inputs[-1].line
-    return explain(*open_log(live.text, live.stored.id, live.loader), line=line)
+def _explained(
+    matches: LiveMatches, id: str, line: int | None, then: Then = ()
+) -> tuple[LiveMatch, Explanation]:
+    with matches.open(id) as live:
+        if line is None and not (live.finding or then) and live.play.inputs:
+            line = live.play.inputs[-1].line
+        source = live.source(then)
+    return live, explain(*source.open(matches.loader), line=line)
+
+
+def _packed(loader: Loader, game: str) -> Parcel:
+    """So that it can be sent to another process. A stored match may outlive its game's files."""
+    if isinstance(loader, Parcel):
+        return loader
+    return Parcel.of(loader, game) if game in loader.library.games() else Parcel({})
 
 
 def _stem(live: LiveMatch) -> str:

@@ -8,7 +8,8 @@ from cadsl.board import pictures
 from cadsl.board.live import LiveMatch
 from cadsl.board.questions import describe_gap, describe_roll
 from cadsl.board.replies import Json
-from cadsl.board.view import describe_finding, first_event, told
+from cadsl.board.verdicts import describe_finding
+from cadsl.board.view import first_event, told
 from cadsl.drawing.stage import declared_paths
 from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.due_rolls import chances

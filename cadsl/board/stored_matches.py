@@ -1,26 +1,23 @@
 """The requests about stored matches: opening a file, listing, naming, and watching for lines."""
 
 import json
-from base64 import b64decode
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from typing import Annotated
 
+from cadsl.board.arguments import Name, uploaded
 from cadsl.board.live import LiveMatch
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.replies import Json, Reply
 from cadsl.board.standing import standing
-from cadsl.faults import InputError, Place, error
-from cadsl.files import decode
+from cadsl.faults import InputError
 from cadsl.logs import chain
 from cadsl.records.judging import add_exactly
 from cadsl.records.stored import TITLE, Notes, StoredMatch
 
 SUMMARY = "summary"  # the note that saves a list from replaying its matches
 MAX_SUMMARISED = 50  # for one list; the rest have their turn at the next
-
-Name = Annotated[str, range(1, 201)]
 
 
 def add_match(
@@ -38,17 +35,6 @@ def add_match(
     found = max(others, key=lambda each: (each.lines, -each.number), default=None)
     longer = {"id": found.id, "lines": found.lines} if found and found.lines > len(lines) else None
     return Reply(stored.as_json() | {"longer": longer}, 201 if added else 200)
-
-
-def uploaded(name: str, text: str | None, base64: str | None) -> str:
-    """A file comes as `base64`, since its encoding is not known."""
-    if (text is None) == (base64 is None):
-        raise error(Place(name), "Give the file as either 'text' or 'base64'.")
-    try:
-        content = b64decode(base64 or "", validate=True)
-    except ValueError:
-        raise error(Place(name), "This is not base64.") from None
-    return decode(content, name) if text is None else text
 
 
 def list_matches(

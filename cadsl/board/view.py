@@ -1,48 +1,59 @@
 """A live match as JSON. Nothing here looks further back than the lines that it is asked for."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 
-from cadsl.board import pictures
-from cadsl.board.live import LiveMatch
-from cadsl.board.questions import open_now
+from cadsl.board import clock, countdown, undoing
+from cadsl.board.live import Appended, LiveMatch
+from cadsl.board.questions import describe_gap
 from cadsl.board.replies import Json
+from cadsl.board.standing import standing
+from cadsl.board.stored_matches import digest, title
+from cadsl.board.verdicts import describe_refusal, verdict_of
 from cadsl.judging import narration
-from cadsl.judging.playthrough import Finding
-from cadsl_engine.errors import Unstated
 from cadsl_engine.events import SET
 from cadsl_engine.inputs import ROLLS, Input
 from cadsl_engine.match import Match
-from cadsl_engine.rulings import REWINDS, STANDS, kind_of, reach
 from cadsl_engine.state import KIND, NAME, SIDE
 
-BY_A_BOT = "  # bot"
+BOTS = "bots"  # the note that lists their sides
 
 
 def describe(live: LiveMatch, since: int = 1) -> Json:
     match, stored, columns = live.play.match, live.stored, live.play.match.state.columns
-    questions, settled = open_now(live)
-    lines = _log(live, since, settled)
+    now, notes, last = standing(live), live.store.notes(stored), undoing.last_done(live)
+    lines = _log(live, since, now.settled)
     return {
         **{key: getattr(stored, key) for key in ("id", "head", "name", "game", "version")},
+        "title": title(live, notes),
         "overlays": stored.overlays,
         "sides": {side: columns[NAME][side] for side in live.program.roster.sides},
-        "verdict": describe_finding(live, live.illegal or live.finding),
+        "verdict": verdict_of(live),
         "may_stand": _may_stand(live),
-        "over": match.over,
-        "facts": _facts(match),
+        "over": now.over,
+        "ending": now.ending,
+        "facts": now.facts,
         "pieces": {piece: _piece(match, piece) for piece in columns[SIDE]},
-        "questions": questions,
-        "undo": _undo(live),
-        "clock": _clock(live),
+        "questions": now.questions,
+        "undo": undoing.undo_target(live, last),
+        "undoes": last and live.lines[last - 1],
+        "redo": undoing.redo_target(live) is not None,
+        "bots": notes.get(BOTS, []),
+        "clock": clock.describe(live, notes),
+        "timer": countdown.describe(live, notes),
+        "notes": digest(notes),  # after those two, which bring their notes up to date
         "log": {"from": since, "position": live.log.position.line, "lines": lines},
-        "picture": pictures.standing(match),
+        "picture": now.picture,
     }
 
 
-def describe_finding(live: LiveMatch, finding: Finding | None) -> Json:
-    verdict, line, rule, reason = finding or ("legal", None, None, None)
-    title = live.rulebook.rules[rule].title if rule else None
-    return {"verdict": verdict, "line": line, "rule": rule, "title": title, "reason": reason}
+def write_reply(live: LiveMatch, lines: Sequence[str], outcome: Appended) -> Json:
+    return {
+        "lines": lines,
+        "stored": outcome.since is not None,
+        "refusal": outcome.refusal and describe_refusal(live, outcome.refusal, lines),
+        "needs": outcome.gap and describe_gap(live.program, outcome.gap),
+        "match": None if outcome.since is None else describe(live, outcome.since),
+    }
 
 
 def first_event(match: Match, line: int) -> int:
@@ -65,21 +76,12 @@ def told(match: Match, start: int, end: int | None = None) -> dict[int, list[str
 def _log(live: LiveMatch, since: int, settled: int) -> list[Json]:
     match = live.play.match
     said, unless = told(match, first_event(match, since), settled), told(match, settled)
-    withdrawn = {entry.line for entry in live.play.withdrawn}
+    withdrawn = {entry.line for entry in live.play.withdrawn} | live.log.retracted
     return [
         {"text": text, "told": said.get(number, []), "unless": unless.get(number, [])}
         | {"withdrawn": number in withdrawn}
         for number, text in enumerate(live.lines[since - 1 :], since)
     ]
-
-
-def _facts(match: Match) -> dict[str, str]:
-    facts = {}
-    for name, fact in match.program.facts.items():
-        with suppress(Unstated):
-            if not fact.per_piece:
-                facts[name] = match.fact(name)
-    return facts
 
 
 def _piece(match: Match, piece: str) -> Json:
@@ -95,37 +97,3 @@ def _may_stand(live: LiveMatch) -> bool:
         return False
     later = [e for e in live.log.entries if e.line > live.illegal.line and isinstance(e, Input)]
     return all(entry.word == ROLLS for entry in later)
-
-
-def _undo(live: LiveMatch) -> int | None:
-    """The line to rewind to. Readings of the clock and a bot's lines go with the line before."""
-    if live.illegal:
-        return live.illegal.line - 1
-    inputs, verbs, timers = live.play.inputs, live.program.verbs, live.program.timers
-    readings = {verbs[name].word for name, seconds in timers.items() if seconds is None}
-    last = None
-    for at in range(len(inputs) - 1, max(-1, len(inputs) - 100), -1):
-        entry = inputs[at]
-        if kind_of(entry) == REWINDS or entry.word in readings:
-            continue
-        line = reach(inputs, at) if kind_of(entry) == STANDS else entry.line
-        if not live.lines[entry.line - 1].endswith(BY_A_BOT):
-            return line - 1
-        last = last or line - 1
-    return last
-
-
-def _clock(live: LiveMatch) -> Json | None:
-    """The rules say that a clock is stopped by refusing a later reading."""
-    name = next((name for name, seconds in live.program.timers.items() if seconds is None), None)
-    if name is None:
-        return None
-    verb, line = live.program.verbs[name], len(live.lines)
-    reading = _facts(live.play.match).get(verb.word, "").split(":")
-    minutes, seconds = (
-        map(int, reading) if len(reading) == 2 and all(map(str.isdigit, reading)) else (0, 0)
-    )
-    now = 60 * minutes + seconds
-    later = [Input(line + n, None, verb.word, {verb.shape: divmod(now + n, 60)}) for n in (1, 2)]
-    stopped = bool(live.illegal or live.play.match.over or live.test(later).refusal)
-    return {"verb": name, "seconds": now, "stopped": stopped}

@@ -9,9 +9,11 @@ from cadsl.bots.scribe import Scribe
 from cadsl.bots.source import BotSource
 from cadsl_engine.answers import choice_openings
 from cadsl_engine.errors import Refused
+from cadsl_engine.match import Match
 from cadsl_engine.play import Play
-from cadsl_engine.questions import OPTIONAL, Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import OPTIONAL, Answer, Choice, Option, Roll, Waiting
 from cadsl_engine.state import SIDE
+from cadsl_engine.walker import is_able
 
 
 def next_lines(
@@ -21,6 +23,7 @@ def next_lines(
     bot: str = "tactical",
     *,
     others_pass: bool = False,
+    skip_to: Collection[str] | None = None,
 ) -> list[str]:
     """A bot's answer to the pending question, as lines to append to the log.
 
@@ -28,13 +31,15 @@ def next_lines(
     the match is over, or while a question is open to anybody else. `play` is left as it was.
 
     With `others_pass`, the others have said that they want none of what is merely offered to them.
+    With `skip_to`, that holds only until one of those verbs is open to the bot.
     """
     match, key = play.match, f"{seed} {len(play.inputs)}"
     scribe = Scribe(match, match.line + 1)
     mind = MINDS[bot](match, Chance(f"choices {key}"))
     try:
         with suppress(Waiting, Refused):
-            match.run(_OnePlayer(play, mind, Chance(f"dice {key}"), scribe, sides, others_pass))
+            dice = Chance(f"dice {key}")
+            match.run(_OnePlayer(play, mind, dice, scribe, sides, others_pass, skip_to))
     finally:
         play.settle()
     return [line for line in scribe.lines if line]
@@ -49,16 +54,20 @@ class _OnePlayer(BotSource):
         scribe: Scribe,
         sides: Collection[str],
         others_pass: bool,
+        skip_to: Collection[str] | None,
     ) -> None:
         super().__init__(play, mind, dice, scribe)
         self.sides = sides
-        self.others_pass = others_pass
+        self.others_pass = others_pass or skip_to is not None
+        self.skip_to = skip_to or ()
         self.anytime = ()  # people read their own clock
 
     def decide(self, choice: Choice) -> Answer | None:
         if self.scribe.lines:
             raise Waiting
         ours, theirs = self._share(choice, ours=True), self._share(choice, ours=False)
+        if any(o[0].name in self.skip_to and _is_open(self.match, o) for o in ours.options):
+            self.others_pass = False
         passed = self.others_pass and not choice.required
         open_to_them = not passed and bool(choice_openings(self.match, theirs))
         if any(actors for _, actors, _ in ours.options):
@@ -97,3 +106,7 @@ class _OnePlayer(BotSource):
             for verb, actors, given in choice.options
         )
         return choice._replace(options=options)
+
+
+def _is_open(match: Match, option: Option) -> bool:
+    return any(is_able(match, option, actor) for actor in option[1])

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from functools import cache
-from threading import Lock
 from pathlib import Path
 from textwrap import dedent
+from threading import Lock
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place, error, gather, suggest
+from cadsl.files import read_text
 from cadsl.league.sheet import Sheet, SheetRow, read_sheet, whole_number
 from cadsl.logs.arguments import quote
 from cadsl.versions.library import Library
@@ -70,8 +71,9 @@ def card_kinds(program: Program) -> dict[str, tuple[str, ...]]:
     return kinds
 
 
-def read_cards(path: Path, program: Program) -> CardSet:
-    reader = _Reader(path, program)
+def read_cards(path: Path, program: Program, text: str | None = None) -> CardSet:
+    """Given its `text`, the file is only named, and never opened."""
+    reader = _Reader(read_text(path) if text is None else text, str(path), program)
     sheet, cards, faults = reader.sheet, list[Card](), list[Fault]()
     notes = [f"{path}: the column {quote(each)} is not used." for each in sheet.unknown_headings()]
     numbered: dict[int, int] = {}
@@ -97,7 +99,7 @@ def read_cards(path: Path, program: Program) -> CardSet:
 
 
 class _Reader:
-    def __init__(self, path: Path, program: Program) -> None:
+    def __init__(self, text: str, file: str, program: Program) -> None:
         self.ranges = program.roster.attributes
         self.kinds = card_kinds(program)
         self.rated = list(dict.fromkeys(each for kind in self.kinds.values() for each in kind))
@@ -108,10 +110,10 @@ class _Reader:
         }
         known = _SPELLINGS | {f"{kind} name": NAME for kind in self.kinds}
         known |= {each: each for each in (NUMBER, NAME, KIND, *self.rated, *self.given)}
-        self.sheet: Sheet = read_sheet(path, known, self.rated or [NAME])
+        self.sheet: Sheet = read_sheet(text, file, known, self.rated or [NAME])
         if NAME not in self.sheet.columns:
             # A column of names is often headed by what they are the names of.
-            self.sheet = read_sheet(path, known | dict.fromkeys(self.kinds, NAME), self.rated)
+            self.sheet = read_sheet(text, file, known | dict.fromkeys(self.kinds, NAME), self.rated)
         self._need(NAME)
         self.numbered = any(self._cell(row, NUMBER) for row in self.sheet.rows)
 

@@ -5,11 +5,9 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from cadsl.faults import Place, error
-from cadsl.files import read_text
 
 SEPARATORS = ",;\t|"
 MAX_ROWS = 10_000
@@ -42,9 +40,9 @@ class Sheet(NamedTuple):
         return [cell for at, cell in enumerate(self.heading.cells) if cell and at not in known]
 
 
-def read_sheet(path: Path, known: dict[str, str], telling: Collection[str]) -> Sheet:
+def read_sheet(text: str, file: str, known: dict[str, str], telling: Collection[str]) -> Sheet:
     """`known` maps spellings to columns. The heading is the row that names most of `telling`."""
-    text, file = re.sub("[\u200b\ufeff]", "", read_text(path)), str(path)
+    text = re.sub("[\u200b\ufeff]", "", text)
     spellings = {squeezed(spelling): column for spelling, column in known.items()}
     best = 0, "", 0
     for separator in SEPARATORS:

@@ -36,8 +36,9 @@ def read_ruling(line: Line, program: Program, arguments: ArgumentReader) -> Inpu
     if kind == SETS:
         return _correction(line.number, tokens, reason, program, arguments)
     at = 2 + names_file_line(line)
-    (target,) = arguments.form([(Slot("line to go back to", "int"),)], 
-        tokens[: len(tokens) - rewinds_fully(line)], at)
+    (target,) = arguments.form(
+        [(Slot("line to go back to", "int"),)], tokens[: len(tokens) - rewinds_fully(line)], at
+    )
     if not 0 < target < line.number:
         cause = f"Line {target} is not above this ruling."
         raise Misread(at, cause, "Give the number of the last line that is to stand.")

@@ -69,7 +69,7 @@ class Database:
             session.commit()
 
     def checkpoint(self) -> None:
-        """Leave all in SQLite's one file. Closing does that only if no other program has it open."""
+        """Leave all in SQLite's one file. Closing does so only if nobody else has it open."""
         if self._sqlite:
             with self._reporting(), self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()

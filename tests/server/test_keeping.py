@@ -86,7 +86,10 @@ def test_a_damaged_match_does_not_hide_the_others(api, tmp_path):
     ids = [api.open(f"{DISPUTE}# {number}\n")["id"] for number in range(4)]
     tamper(f"sqlite:///{tmp_path}/store.db", "DELETE FROM cadsl_judgement WHERE match = 3")
     listed = api.client.get("/matches", params={"most": 3}).json()
-    assert ([each["id"] for each in listed["matches"]], listed["total"]) == ([ids[3], ids[1]], 4)
+    assert ([each["id"] for each in listed["matches"]], listed["total"]) == (
+        [ids[3], *ids[1::-1]],
+        4,
+    )
 
 
 def test_undo_stops_short_of_a_log_that_could_not_be_read_back(api, monkeypatch):
