@@ -43,24 +43,40 @@ def translate_ask(statements: StatementTranslator, node: Node) -> list[ast.stmt]
 
 def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]:
     """Only explains a refusal that would come anyway, so it costs nothing on other lines."""
-    word, who, message = node.parts
-    scope, symbols = statements.scope, statements.symbols
+    names, who, test, message = node.parts
+    scope, symbols, expressions = statements.scope, statements.symbols, statements.expressions
     scope.allow("play", "bar an input", node.place)
-    words = [ROLLS, DECLINES, *(forms.word_of(verb) for verb in symbols.routines["verb"].values())]
-    if word.text not in words:
-        raise error(word.place, f"No verb is written '{word.text}'.", suggest(word.text, words))
+    words = dict.fromkeys(word for name in names.parts for word in _words(statements, name))
     author = scope.fresh()
     with scope.block(deferred=True):
-        scope.locals["who"] = symbols.actor, author
+        found = expressions.value(who).type
+        only_pieces = (found.item or found) == symbols.piece
+        scope.locals["who"] = symbols.piece if only_pieces else symbols.actor, author
         actors = _actors(statements, who, symbols.actor)
-        if _is_side(statements, statements.expressions.value(who).type):
+        if _is_side(statements, found):
             actors = ast.BinOp(actors, ast.Add(), _actors(statements, who, symbols.piece))
-        reason = statements.expressions.wanting(message, TEXT)
-        barred = build.compare(build.name(author), ast.In(), actors)
+        barred: ast.expr = build.compare(build.name(author), ast.In(), actors)
+        if test is not None:
+            barred = ast.BoolOp(ast.And(), [barred, expressions.wanting(test, BOOL)])
         tests = [build.name(author), scope.aside(barred, False, node.place)]
-    barring = build.do("bar", build.const(scope.rule), reason)
-    upcoming = build.call("upcoming", build.const(word.text))
-    return [build.assign(author, upcoming), build.when(ast.BoolOp(ast.And(), tests), [barring])]
+        rule = expressions.cited(message, build.const(scope.rule))
+        barring = build.do("bar", rule, expressions.wanting(message, TEXT))
+    upcoming: list[ast.expr] = [build.call("upcoming", build.const(word)) for word in words]
+    return [
+        build.assign(author, ast.BoolOp(ast.Or(), upcoming) if upcoming[1:] else upcoming[0]),
+        build.when(ast.BoolOp(ast.And(), tests), [barring]),
+    ]
+
+
+def _words(statements: StatementTranslator, name: Node) -> list[str]:
+    """The word itself, or else those of the verbs of the menu that it names."""
+    symbols = statements.symbols
+    words = [ROLLS, DECLINES, *(forms.word_of(verb) for verb in symbols.routines["verb"].values())]
+    if name.text in words:
+        return [name.text]
+    if name.text not in symbols.menus:
+        raise error(name.place, f"No verb is written '{name.text}'.", suggest(name.text, words))
+    return [forms.word_of(verb) for verb in symbols.menus[name.text]]
 
 
 def _verbs(statements: StatementTranslator, name: Node) -> list[Routine]:

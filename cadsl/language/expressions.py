@@ -127,6 +127,28 @@ class Expressions:
     _literal = _integer
 
     def _message(self, node: Node) -> Typed:
+        return self._chosen(node, self._sentence)
+
+    def cited(self, message: Node, usual: ast.expr) -> ast.expr:
+        """The rule that a refusal is put down to: the `usual` one, unless its message names one."""
+
+        def rule(node: Node) -> ast.expr:
+            if node.parts[1] is None:
+                return usual
+            return build.const(look_up(self.symbols.resolution.rules, node.parts[1], "rule").id)
+
+        named = any(node.kind == "message" and node.parts[1] for node in message.walk())
+        return self._chosen(message, lambda node: Typed(TEXT, rule(node))).code if named else usual
+
+    def _chosen(self, message: Node, part: Callable[[Node], Typed]) -> Typed:
+        """That `part` of the first message whose test is met."""
+        *_, test, otherwise = message.parts
+        if test is None:
+            return part(message)
+        met = self.scope.aside(self.wanting(test, BOOL), False, test.place)
+        return Typed(TEXT, ast.IfExp(met, part(message).code, self._chosen(otherwise, part).code))
+
+    def _sentence(self, node: Node) -> Typed:
         """What cannot be worked out is shown as unknown."""
         words = node.parts[0].parts
         if len(words) == 1:

@@ -62,7 +62,9 @@ class _Scales:
             return 1 + self.owed.get(node.id, 0)
         if kind is ast.Constant:
             return 1
-        if kind is ast.Call and getattr(node.func, "id", None) in ("sentence", ASIDE):
+        if _function(node) in ("sentence", ASIDE) or (
+            kind is ast.IfExp and _function(node.test) == ASIDE
+        ):
             return 1
         if kind in (ast.Expr, ast.Assign, ast.If) and _is_outside_the_hash(node):
             return 0
@@ -83,11 +85,17 @@ def _is_outside_the_hash(statement: Any) -> bool:
     """A `rely on`, or either half of a `bar`."""
     if type(statement) is ast.If:
         return _called(statement.body[0]) == "bar"
+    if type(value := getattr(statement, "value", None)) is ast.BoolOp:
+        return _function(value.values[0]) == "upcoming"
     return _called(statement) in ("rely", "upcoming")
 
 
 def _called(statement: Any) -> str | None:
-    return getattr(getattr(getattr(statement, "value", None), "func", None), "id", None)
+    return _function(getattr(statement, "value", None))
+
+
+def _function(call: Any) -> str | None:
+    return getattr(getattr(call, "func", None), "id", None)
 
 
 def _charge_each_turn(loop: Any, steps: ast.expr) -> None:

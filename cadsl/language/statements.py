@@ -173,7 +173,8 @@ class Statements:
         test, unclear, message = node.parts
         self.scope.allow("require", "require anything", node.place)
         if message is not None:
-            rule, failed = self.scope.citation(), self.expressions.wanting(test, BOOL)
+            failed = self.expressions.wanting(test, BOOL)
+            rule = self.expressions.cited(message, self.scope.citation())
             reason = self.expressions.wanting(message, TEXT)
             refusal = build.do("refuse", rule, reason, build.const(unclear is not None))
             return [build.when(build.negate(failed), [refusal])]
