@@ -1,6 +1,5 @@
 """Reading users' text files, however their editor saved them, and finding our own data."""
 
-import codecs
 import os
 import re
 from pathlib import Path
@@ -9,13 +8,19 @@ from cadsl.faults import Place, error
 
 MAX_FILE = 4 * 2**20  # a full match is about 50 kB
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+ENCODING_VARIABLE = "CADSL_ENCODING"  # where `--encoding` is kept, so that workers have it too
+# Line breaks that only some editors show as such.
+SOFT_BREAKS = "[\v\f\x85\u2028\u2029]"
+
+_UNICODE = ("utf_8", "utf_16", "utf_32")
+_ASSUMED = "cp1252"  # as older Notepads and spreadsheets save
+_BREAK = re.compile(rf"\r\n|\r|\n|{SOFT_BREAKS}(?<![\r\n].)(?![\r\n])")
+
+
+class AssumedText(str):
+    """The text of a file that was not Unicode, and whose encoding nobody gave."""
+
+    encoding = _ASSUMED
 
 
 def data_folder(name: str) -> Path:
@@ -80,19 +85,34 @@ def read_text(path: Path) -> str:
 
 
 def decode(content: bytes, file: str) -> str:
-    """UTF-8, what a byte-order mark names, or else Windows-1252, as older Notepads save."""
+    """UTF-8, what a byte-order mark names, or else the encoding given or assumed."""
+    from charset_normalizer import from_bytes
+
     check_size(len(content), file)
-    marked = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
-    for encoding in marked or ["utf-8", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise error(Place(file, 1), "This is not a text file.", "Save it as plain text, in UTF-8.")
+    given = os.environ.get(ENCODING_VARIABLE)
+    # Left to choose freely, or to rule out text that looks odd, it misreads short files.
+    found = from_bytes(
+        content,
+        cp_isolation=[*_UNICODE, given or _ASSUMED],
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    )
+    best = min(found, key=lambda each: each.encoding not in _UNICODE, default=None)
+    if best is None or "\0" in (text := str(best)):
+        cause = f"This is not a text file in Unicode or {given or 'Windows-1252'}."
+        hint = "Save it as plain text, in UTF-8, or name its encoding with --encoding."
+        raise error(Place(file, 1), cause, hint)
+    return text if given or best.encoding in _UNICODE else AssumedText(text)
+
+
+def encoding_notes(text: str, file: str) -> list[str]:
+    note = (
+        f"{file} is not in Unicode, so it was read as Windows-1252. If a name looks wrong, save"
+        " the file as UTF-8, or name its encoding, as in --encoding cp1250."
+    )
+    return [note] * isinstance(text, AssumedText)
 
 
 def split_lines(text: str, most: int = 0) -> list[str]:
-    """Split as editors number lines; `str.splitlines` also breaks at form feeds and the like."""
-    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"), maxsplit=most)
+    """Split as editors number lines: a soft break beside a hard one adds no line."""
+    return _BREAK.split(text.removeprefix("\ufeff"), maxsplit=most)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cadsl.board import pictures
 from cadsl.board.replies import Json
 from cadsl.drawing.scene import TABLE
-from cadsl.files import data_folder, read_text
+from cadsl.files import data_folder
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
 from cadsl.publishing.markup import plain_text
@@ -73,7 +73,7 @@ def _tray(rulebook: Rulebook) -> list[Json]:
 
 def _headers(rulebook: Rulebook) -> list[Json]:
     """Those that the sample incidents use most come first, and then those of the examples."""
-    samples = map(read_text, data_folder("replays").rglob("*.match"))
+    samples = (path.read_text("utf-8") for path in data_folder("replays").rglob("*.match"))
     named = re.compile(rf"^game: {re.escape(rulebook.game)}$", re.MULTILINE)
     incidents = _uses(log for log in samples if named.search(log) and "played-by:" not in log)
     examples = _uses(each.log for rule in rulebook.rules.values() for each in rule.examples)

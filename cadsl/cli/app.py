@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from cadsl.cli.encoding_option import CommandWithEncoding
 from cadsl.cli.output import complain, say
 from cadsl.faults import InputError
 
@@ -49,9 +50,11 @@ def build_app(only: str | None = None) -> typer.Typer:
     for name in [only] if only is not None and only in names else names:
         command = import_module(f"cadsl.cli.commands.{name}").command
         if isinstance(command, typer.Typer):
+            for each in command.registered_commands:
+                each.cls = CommandWithEncoding
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, cls=CommandWithEncoding)(command)
     return app
 
 

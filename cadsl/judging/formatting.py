@@ -1,7 +1,7 @@
 """The clean form of a log. Every line keeps its number, so verdicts and rewinds keep theirs."""
 
 from cadsl.faults import Place, error
-from cadsl.files import split_lines
+from cadsl.files import AssumedText, split_lines
 from cadsl.judging.replay import open_log
 from cadsl.logs.arguments import ArgumentReader
 from cadsl.logs.lines import PLAIN, Line, comment_of
@@ -31,7 +31,9 @@ def format_log(text: str, file: str, loader: Loader) -> str:
         comment, line = comment_of(whole), log.lines.get(number)
         if number in log.titles:
             first = number == log.titles[0] and not titled
-            written.append(("title: " if first else "# ") + whole.strip())
+            written.append(("title: " if first else "# ") + whole.strip(" \t"))
+        elif isinstance(text, AssumedText) and not whole.isascii():
+            written.append(whole)  # what looks like a space or a quote may be half of a letter
         elif line is not None:
             written.append(_commented(said(line), line, comment))
         elif comment or not whole.translate(PLAIN).strip():

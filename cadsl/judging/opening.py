@@ -1,8 +1,10 @@
 """Chooses the rules that judge a log, and reads it under them."""
 
+import re
 from collections.abc import Sequence
 
 from cadsl.faults import InputError, Place, error
+from cadsl.files import SOFT_BREAKS, encoding_notes
 from cadsl.judging.rejudging import OpenedFrom, worded_like
 from cadsl.judging.revisions import misfit_note
 from cadsl.language.rulebook import Rulebook
@@ -57,7 +59,11 @@ def open_log(
     ]
     rulebook = with_wording(rulebook, loader)
     log = read_log(lines, file, rulebook.program, unsaid(lines, rulebook))
-    return log._replace(origin=origin), rulebook, (*notes, *misfit_note(rulebook))
+    return (
+        log._replace(origin=origin),
+        rulebook,
+        (*encoding_notes(text, file), *notes, *misfit_note(rulebook)),
+    )
 
 
 def open_stored(
@@ -72,6 +78,8 @@ def open_stored(
 
     With `today`, its verdict says where that loader's rules would judge it differently.
     """
+    # Its lines were settled when it was stored, and release 0.1 took these for spaces.
+    text = re.sub(SOFT_BREAKS, " ", text)
     log, rulebook, _ = open_log(text, name, kept.loader(version))
     assert isinstance(log.origin, OpenedFrom)
     log = log._replace(origin=log.origin._replace(pinned=True, today=today))

@@ -1,5 +1,6 @@
 """Reads cards. The columns are whatever the rules declare: kinds, attributes and given state."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,15 @@ _SPELLINGS = {"no": NUMBER, "nr": NUMBER, "#": NUMBER, "type": KIND, "full name"
 _EMPTY = ("", "-", "\u2013", "\u2014", "n/a", "na", "#n/a", "null", "none", "nan")
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True)
 _TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
+# What a spreadsheet's last rows are called, in the languages of those who play.
+_SUMMARY = re.compile(
+    r"((grand|team|squad|overall) )?((sub ?)?totals?|sums?|averages?|avg|means?|medians?|counts?"
+    r"|minimum|maximum|moyenne|somme|promedio|totale|summe|gesamt|mittelwert|durchschnitt"
+    r"|totaal|gemiddelde)( (ratings?|values?|scores?))?\W*",
+    re.IGNORECASE,
+)
+# These are people's names too, so they head a summary only if its numbers bear that out.
+_EXTREMES = {"min": min, "max": max}
 
 
 class Card(NamedTuple):
@@ -75,11 +85,17 @@ def read_cards(path: Path, program: Program, text: str | None = None) -> CardSet
     """Given its `text`, the file is only named, and never opened."""
     reader = _Reader(read_text(path) if text is None else text, str(path), program)
     sheet, cards, faults = reader.sheet, list[Card](), list[Fault]()
-    notes = [f"{path}: the column {quote(each)} is not used." for each in sheet.unknown_headings()]
+    unused = [f"{path}: the column {quote(each)} is not used." for each in sheet.unknown_headings()]
+    notes = [*sheet.notes, *unused]
     numbered: dict[int, int] = {}
     for row in sheet.rows:
         if sum(map(bool, row.cells)) == 1 and not any(reader.ratings(row)):
             notes.append(f"{sheet.place(row)}: this row rates nothing, so it is not a card.")
+            continue
+        if label := reader.summary(row, cards):
+            notes.append(
+                f"{sheet.place(row)}: {quote(label)} is a summary row, so it is not a card."
+            )
             continue
         try:
             card = reader.card(row, len(cards) + len(faults) + 1)
@@ -120,6 +136,21 @@ class _Reader:
     def ratings(self, row: SheetRow) -> dict[str, str]:
         cells = {each: self._cell(row, each) for each in self.rated}
         return {each: cell for each, cell in cells.items() if cell}
+
+    def summary(self, row: SheetRow, above: list[Card]) -> str | None:
+        """The label of a row that sums up the others. One with a number of its own is a card."""
+        if whole_number(self._cell(row, NUMBER)) is not None and self._cell(row, NAME):
+            return None
+        label = self._cell(row, NAME) or next(filter(None, row.cells))
+        if extreme := _EXTREMES.get(label.lower().rstrip(".:")):
+            columns = {n: [c.attributes[n] for c in above if n in c.attributes] for n in self.rated}
+            sums_up = len(above) > 1 and all(
+                whole_number(self._cell(row, name)) == extreme(values)
+                for name, values in columns.items()
+                if values
+            )
+            return label if sums_up else None
+        return label if _SUMMARY.fullmatch(label) else None
 
     def card(self, row: SheetRow, position: int) -> Card:
         width = len(self.sheet.heading.cells)

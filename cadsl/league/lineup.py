@@ -32,6 +32,9 @@ class TeamSheet:
         self.blocks = []
 
     def set_header(self, text: str) -> None:
+        key, _, name = text.partition(":")
+        if key.strip().lower() in self.program.roster.sides and "#" in name and '"' not in name:
+            text = f'{key}: "{name.strip()}"'  # no comment, but a part of the name
         lines = read_lines(text)
         if len(lines) != 1 or not lines[0].key:
             raise error(Place("--header"), f"{text!r} is no header.", "Write 'NAME: VALUE'.")

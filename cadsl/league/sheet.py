@@ -5,9 +5,13 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cadsl.faults import Place, error
+from cadsl.files import encoding_notes
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SEPARATORS = ",;\t|"
 MAX_ROWS = 10_000
@@ -27,6 +31,7 @@ class Sheet(NamedTuple):
     heading: SheetRow
     columns: dict[str, int]
     rows: list[SheetRow]
+    notes: list[str]
 
     def cell(self, row: SheetRow, column: str) -> str:
         at = self.columns.get(column, len(row.cells))
@@ -42,7 +47,7 @@ class Sheet(NamedTuple):
 
 def read_sheet(text: str, file: str, known: dict[str, str], telling: Collection[str]) -> Sheet:
     """`known` maps spellings to columns. The heading is the row that names most of `telling`."""
-    text = re.sub("[\u200b\ufeff]", "", text)
+    notes, text = encoding_notes(text, file), re.sub("[\u200b\ufeff]", "", text)
     spellings = {squeezed(spelling): column for spelling, column in known.items()}
     best = 0, "", 0
     for separator in SEPARATORS:
@@ -55,6 +60,7 @@ def read_sheet(text: str, file: str, known: dict[str, str], telling: Collection[
         hint = f"Head the columns with: name, {', '.join(telling)}."
         raise error(Place(file, 1), "No row of this file names the columns of a card.", hint)
     heading, *rows = islice(_rows(text, separator, file), at, at + MAX_ROWS + 2)
+    _check_quotes(text, separator, heading, file)
     if len(rows) > MAX_ROWS:
         cause = f"This sheet has over {MAX_ROWS:,} rows."
         raise error(Place(file, rows[-1].number), cause, "Keep one set of cards in each file.")
@@ -64,7 +70,8 @@ def read_sheet(text: str, file: str, known: dict[str, str], telling: Collection[
         if column and columns.setdefault(column, index) != index:
             cause = f"Columns {columns[column] + 1} and {index + 1} are both the {column}."
             raise error(Place(file, heading.number, index + 1), cause, "Rename or remove one.")
-    return Sheet(file, heading, columns, [row for row in rows if row.cells != heading.cells])
+    rows = [row for row in rows if row.cells != heading.cells]
+    return Sheet(file, heading, columns, rows, notes)
 
 
 def squeezed(words: str) -> str:
@@ -88,9 +95,23 @@ def _column(cell: str, spellings: dict[str, str], telling: Collection[str]) -> s
     return None
 
 
+def _check_quotes(text: str, separator: str, heading: SheetRow, file: str) -> None:
+    """A cell may hold a line break, but one that holds a row of cells as well has swallowed it."""
+    for number, raw in enumerate(islice(_reader(text, separator), MAX_ROWS), 1):
+        for column, cell in enumerate(raw, 1):
+            if re.search("[\r\n]", cell) and cell.count(separator) >= len(heading.cells) - 1 > 0:
+                cause = f"A quote opens in row {number} and runs on into the next row."
+                hint = "Remove the stray quotes, or close them in the same cell."
+                raise error(Place(file, number, column), cause, hint)
+
+
+def _reader(text: str, separator: str) -> "Reader":
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
 def _rows(text: str, separator: str, file: str) -> Iterator[SheetRow]:
     """Those that hold anything. A spreadsheet may save a million that do not."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = _reader(text, separator)
     try:
         for number, raw in enumerate(reader, 1):
             if not any(raw):

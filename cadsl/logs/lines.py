@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cadsl.faults import Place, error
 from cadsl.files import check_size, split_lines
+from cadsl.logs import leads
 
 MAX_LINE = 2_000
 MAX_LINES = 100_000  # a full match has about 3,000
@@ -14,23 +15,15 @@ QUOTED = (
     r'"[^"]*"|["\u201c\u201d\u201e\u00ab][^"\u201c\u201d\u201e\u00ab\u00bb]*["\u201c\u201d\u00bb]'
     r"""|(?<!\S)['\u2018](?:[^"#'\u2018\u2019]|(?<=\w)['\u2019](?=\w))*+['\u2019](?![^\s,.#])"""
 )
-# Marks that take no room, and dashes that stand for a hyphen. Columns survive the swap.
+# Marks that take no room or fence code, and dashes for a hyphen. Columns survive the swap.
 PLAIN = str.maketrans(
-    dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\ufe0f\u202a\u202c\x1a", " ")
+    dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\ufe0f\u202a\u202c\x1a`", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
 )
 
 _TOKEN = re.compile(rf'({QUOTED})|(#.*)|["\u201c].*|[^\s"#\u201c]+')
 _PLAIN_LINE = re.compile(r"[A-Za-z][A-Za-z0-9 ,.*-]*")
 _HEADER = re.compile(r"\s*([A-Za-z][\w-]*)\s*:")
-_TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?"
-_STAMP = re.compile(
-    rf"\s*(?:[\[(][^\])#]{{0,30}}?{_TIME}[\])]|(?:\d{{1,4}}[-./]\d\d?[-./]\d{{1,4}}[,T ]+)?{_TIME})"
-    r"(?:\s*[-|:])?(?:\s*<[^<>#]{1,40}>)?",
-    re.IGNORECASE,
-)
-_ITEM = re.compile(r"\s*(?:\(?(\d{1,6})(?:[.)]|:?(?=\s))|[-*>\u2022](?=\s))")
-_SPEAKER = re.compile(r'[^:#"]{1,40}:(?=\s)')
 _RULE_OFF = re.compile(r"\s*(?:[-=_~]{3,}|```\w*)\s*")
 
 
@@ -64,11 +57,11 @@ class Line(NamedTuple):
 
     @property
     def stamped(self) -> bool:
-        return re.search(_TIME, self.lead) is not None
+        return leads.HAS_TIME.search(self.lead) is not None
 
     @property
     def list_number(self) -> int | None:
-        found = None if self.stamped else _ITEM.match(self.lead + " ")
+        found = None if self.stamped else leads.ITEM.match(self.lead + " ")
         return int(found[1]) if found and found[1] else None
 
 
@@ -89,8 +82,8 @@ def read_lines(text: str, file: str = "<text>") -> list[Line]:
         if plain(whole):
             lines.append(new(Line, (number, whole, None, whole.split(), ())))
         elif whole and not _RULE_OFF.fullmatch(whole):
-            line = scan(number, whole, _past_lead(whole.translate(PLAIN)))
-            if line.tokens or line.key:
+            line = scan(number, whole, leads.past_lead(whole.translate(PLAIN)))
+            if (line.tokens or line.key) and not ("```" in whole and _only_fences(whole)):
                 lines.append(line)
     return lines
 
@@ -117,9 +110,9 @@ def straightened(text: str, quoted: re.Match[str]) -> str:
 
 def past_speaker(line: Line) -> Line | None:
     """The line without the sender's name that a chat puts after its timestamp."""
-    found = _SPEAKER.match(line.text, line.starts[0]) if line.stamped else None
+    found = leads.sender(line.text, line.starts[0]) if line.stamped else None
     rest = scan(line.number, line.text, found.end()) if found else None
-    return rest if rest and (rest.tokens or rest.key) else None
+    return rest if rest and (rest.tokens or rest.key or comment_of(line.text)) else None
 
 
 def comment_of(text: str) -> str:
@@ -127,17 +120,10 @@ def comment_of(text: str) -> str:
     return next((text[each.start() :].rstrip() for each in found if each[2]), "")
 
 
-def _past_lead(text: str) -> int:
-    """Skip list numbers and timestamps. With no word after them, they are left to be refused."""
-    at, stamped = 0, False
-    for _ in range(3):
-        stamp = _STAMP.match(text, at)
-        if found := stamp or _ITEM.match(text, at):
-            at, stamped = found.end(), stamped or stamp is not None
-    if stamped and (speaker := _SPEAKER.match(text, at)) and _HEADER.match(text, speaker.end()):
-        at = speaker.end()
-    first = text[at:].lstrip()[:1]
-    return at if first.isalpha() or (first and first in "\"'\u201c\u2018") else 0
+def _only_fences(text: str) -> bool:
+    """Whether a message begins with a code fence, and has nothing more on its first line."""
+    said = leads.past_sender(text.translate(PLAIN))
+    return said > 0 and _RULE_OFF.fullmatch(text, said) is not None
 
 
 def _within_limits(text: str, file: str) -> list[str]:

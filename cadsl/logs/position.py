@@ -40,6 +40,7 @@ class PositionReader:
         if key not in self.headers:
             raise Misread(-1, f"There is no header '{key}:'.", suggest(key, self.headers))
         self._once(f"{key}:", line, -1)
+        self._check_alone(line)
         if key in sides:
             if not line.tokens:
                 raise Misread(0, "This side has no name.", "Name it, or remove the line.")
@@ -78,6 +79,18 @@ class PositionReader:
             at += 1 if slot.kind == "bool" else 2
         self._entrants.append(Entrant(line.number, piece, side, kind, values))
         return self._entrants[-1]
+
+    def _check_alone(self, line: Line) -> None:
+        """A second header would otherwise pass for a part of the first one's text."""
+        for at, token in enumerate(line.tokens):
+            word, colon, _ = token.lower().partition(":")
+            spaced = line.tokens[at + 1 : at + 2] == [":"]
+            # Prose may well say `venue:`, and no verdict turns on that.
+            harmless = line.key in ABOUT_HEADERS and word in ABOUT_HEADERS
+            if (colon or spaced) and word in self.headers and not harmless:
+                cause = f"There are two headers on this line: '{line.key}:' and '{word}:'."
+                hint = "Give each a line of its own, or put the text in double quotes."
+                raise Misread(at, cause, hint)
 
     def _slot(self, kind: str, token: str, at: int) -> Slot:
         roster, name = self.program.roster, token.lower()

@@ -113,9 +113,9 @@ class _LogReader:
 
     def read(self, lines: list[Line], unsaid: Collection[str]) -> Log:
         headers, kinds = self.setup.headers, self.program.roster.kinds
-        lines = [
-            self.tidier.reframed(n, headers) if ":" in n.text and n.starts else n for n in lines
-        ]
+        reframed, is_chatter = self.tidier.reframed, self.tidier.is_chatter
+        lines = [reframed(n, headers) if ":" in n.text and n.starts else n for n in lines]
+        lines = [n for n in lines if not n.starts or not is_chatter(n)]
         self.lines = {line.number: line for line in lines}
         titles = self._titles(lines, unsaid)
         rest = lines[len(titles) :]

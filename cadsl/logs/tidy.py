@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cadsl.logs.arguments import ArgumentReader, quote
 from cadsl.logs.given import GIVEN
+from cadsl.logs.leads import heading_sender
 from cadsl.logs.lines import PLAIN, QUOTED, Line, Misread, past_speaker, scan, straightened
 from cadsl.logs.play import CLAIM, STAR
 from cadsl.logs.spellings import folded, short_names, verb_spellings
@@ -66,6 +67,14 @@ class Tidier:
                 bearer = self.clashes[word]
                 cause = f"{quote(token)} is a word of the notation, and also the name of {bearer}."
                 raise Misread(at, cause, f"Write '{word}' in small letters, or {bearer}.")
+
+    def is_chatter(self, line: Line) -> bool:
+        """Whether it is only the heading of a chat's message, or a message that is all comment."""
+        sender = None if line.key else heading_sender(line.text.translate(PLAIN))
+        if sender is None:
+            return not (line.key or line.tokens)
+        words = folded(sender).split()
+        return not any(word in self._verbs or word in (CLAIM, RULING, GIVEN) for word in words)
 
     def reframed(self, line: Line, headers: Container[str]) -> Line:
         """Settle what a colon ends: a header, a sender's name, or the first word of a line."""

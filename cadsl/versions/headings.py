@@ -65,7 +65,9 @@ def remark(content: bytes, opening: str) -> list[str]:
 
 
 def _text(content: bytes) -> str:
+    """The words wanted here are ASCII, which only a wide encoding spells in other bytes."""
     try:
-        return decode(content, "").replace("\r", "\n")
+        text = decode(content, "") if b"\0" in content else content.decode(errors="replace")
     except InputError:
         return ""
+    return text.replace("\ufffd", " ").replace("\r", "\n")

@@ -42,7 +42,9 @@ def read(tmp_path, content):
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
     found = read(tmp_path, content)
-    assert (found.name, found.cards, found.notes) == ("My Team", [ZOE], [])
+    assert (found.name, found.cards) == ("My Team", [ZOE])
+    assumed = content == PLAIN.replace("\n", "\r\n").encode("cp1252")
+    assert ["Windows-1252" in note for note in found.notes] == [True] * assumed
 
 
 def test_the_ratings_show_the_kind_and_the_rows_give_the_numbers(tmp_path):

@@ -1,5 +1,6 @@
 """`cadsl fmt`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 from cadsl.cli import options
 from cadsl.cli.output import complain, say
 from cadsl.faults import InputError, Place, error
-from cadsl.files import MAX_FILE, decode, read_bytes, rewrite
+from cadsl.files import MAX_FILE, AssumedText, decode, encoding_notes, read_bytes, rewrite
 from cadsl.versions.library import SUFFIX
 from cadsl.versions.loader import Loader
 
@@ -70,16 +71,26 @@ def _format(path: Path, loader: Loader, *, check: bool) -> bool:
     name = str(path)
     content = sys.stdin.buffer.read(MAX_FILE + 1) if name == "-" else read_bytes(path)
     text, is_rules = decode(content, name), path.suffix.lower() == SUFFIX
-    clean = (format_rules(text, name) if is_rules else format_log(text, name, loader)).encode()
+    tidy = format_rules(text, name) if is_rules else format_log(text, name, loader)
+    for note in encoding_notes(text, name):
+        say(note, err=True)
+    if isinstance(text, AssumedText) and _beyond_ascii(tidy) != _beyond_ascii(text):
+        cause = "Formatting would change letters whose encoding is only assumed."
+        raise error(Place(name), cause, "It is unchanged; give --encoding.")
+    clean = tidy.encode(text.encoding if isinstance(text, AssumedText) else "utf-8")
     if check:
         if clean != content:
             say(f"{name} is not in its clean form.")
     elif name == "-":
         if sys.stdout.isatty():
-            say(clean.decode().rstrip("\n"))
+            say(tidy.rstrip("\n"))
         else:
             sys.stdout.buffer.write(clean)
     elif clean != content:
         rewrite(path, clean)
         say(f"Formatted {name}.")
     return clean != content
+
+
+def _beyond_ascii(text: str) -> list[str]:
+    return re.findall(r"[^\x00-\x7f]+", text)
