@@ -16,6 +16,7 @@ from cadsl.language import prose
 from cadsl.language.nodes import Node
 from cadsl.language.rulebook import AIDS, Block, Example, Rulebook
 from cadsl.logs.lines import Line, read_lines
+from cadsl.logs.phrases import PHRASES, phrasebook_of
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import read_log
 from cadsl.odds.branches import TooManyOutcomes
@@ -186,6 +187,8 @@ def check_aids(rulebook: Rulebook) -> list[Fault]:
         try:
             if aid.kind in AIDS and answers_for(rulebook, aid):
                 READERS[aid.kind](rulebook, aid)
+            elif aid.kind == PHRASES:
+                phrasebook_of(((aid.text, aid.place),), checking=True)
         except InputError as problem:
             faults += problem.faults
     return faults

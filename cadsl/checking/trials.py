@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cadsl.checking.aids import read_block
 from cadsl.faults import Fault, InputError, Place, suggest
-from cadsl.judging.opening import version_for
+from cadsl.judging.opening import read_as_typed, version_for
 from cadsl.judging.replay import Replayed, open_log, play_through
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Example, Rule, Rulebook
@@ -38,6 +38,8 @@ class Trial(NamedTuple):
         return len(self.lines)
 
     def read(self, rulebook: Rulebook) -> Log:
+        if self.kind == "log":  # as `cadsl replay` reads it; what teaches the notation keeps to it
+            return read_as_typed(self.lines, self.place.file, rulebook).log
         return read_log(self.lines, self.place.file, rulebook.program)
 
     def faults(

@@ -10,12 +10,12 @@ from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
 from cadsl.comparison.revisions import compare_revisions
 from cadsl.faults import InputError, Place, error
-from cadsl.judging.opening import version_for
+from cadsl.judging.opening import read_as_typed, version_for
 from cadsl.judging.playthrough import reporting
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
-from cadsl.logs.reader import Wanted, read_log, wanted_rules
+from cadsl.logs.reader import Wanted, wanted_rules
 from cadsl.versions.loader import Loader
 from cadsl.workers import Parcel
 from cadsl_engine.builds import expect
@@ -129,7 +129,7 @@ class LogComparer:
             distinct.setdefault(book.hash, book)
         for book in distinct.values():
             try:
-                log = read_log(lines, file, book.program)
+                log = read_as_typed(lines, file, book).log
                 with reporting(log, book):
                     tried.append((book, record(log, book.program, self._changed(book, *books))))
             except InputError as problem:

@@ -5,16 +5,18 @@ its dice the two are compared in what a player could claim or see.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from cadsl.comparison.endings import Onlooker, Seen, differing, legality, titles_of
 from cadsl.comparison.reruns import Rerun
 from cadsl.comparison.results import Compared, Difference, Ending, Kind
+from cadsl.faults import InputError
 from cadsl.judging.narration import tell
+from cadsl.judging.opening import read_as_typed
 from cadsl.judging.playthrough import reporting
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line
-from cadsl.logs.reader import read_log
 from cadsl_engine.builds import expect
 from cadsl_engine.errors import Refused
 from cadsl_engine.events import ROLLED, SET, WAIVED, Rolled
@@ -31,7 +33,7 @@ class _Revision(Onlooker):
 
     def __init__(self, lines: list[Line], file: str, book: Rulebook, other: Rulebook) -> None:
         mine, theirs = book.program, other.program
-        self.book, self.log = book, read_log(lines, file, mine)
+        self.book, self.log = book, read_as_typed(lines, file, book).log
         expect(mine, len(lines))
         with reporting(self.log, book):
             self.play = Play(mine, self.log.position, keep_going=True)
@@ -69,6 +71,8 @@ class _Revision(Onlooker):
 
 
 def compare_revisions(lines: list[Line], file: str, before: Rulebook, after: Rulebook) -> Compared:
+    with suppress(InputError):  # the earlier revision may lack the phrases that the log uses
+        lines = read_as_typed(lines, file, after).lines
     both = old, new = _Revision(lines, file, before, after), _Revision(lines, file, after, before)
     steps, columns = list(zip(old.steps(), new.steps(), strict=False)), old.match.state.columns
     found: list[Difference] = []

@@ -22,7 +22,7 @@ def format_log(text: str, file: str, loader: Loader) -> str:
     def said(line: Line) -> str:
         if line.key in RULE_HEADERS:
             return f"{line.key}: {' '.join(rule_names(line))}".rstrip()
-        if line.key in free_text:
+        if line.key in free_text or line.meant:
             return line.bare
         return line._replace(tokens=[tidier.cased(token) for token in line.tokens]).bare
 
@@ -34,7 +34,7 @@ def format_log(text: str, file: str, loader: Loader) -> str:
             written.append(("title: " if first else "# ") + whole.strip(" \t"))
         elif isinstance(text, AssumedText) and not whole.isascii():
             written.append(whole)  # what looks like a space or a quote may be half of a letter
-        elif line is not None:
+        elif line is not None and line.meant != ():
             written.append(_commented(said(line), line, comment))
         elif comment or not whole.translate(PLAIN).strip():
             written.append(comment and whole.rstrip())

@@ -9,7 +9,9 @@ from cadsl.judging.rejudging import OpenedFrom, worded_like
 from cadsl.judging.revisions import misfit_note
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import Line, read_lines
-from cadsl.logs.reader import Log, Wanted, read_log, wanted_rules
+from cadsl.logs.phrases import PHRASES
+from cadsl.logs.reader import Log, Wanted, wanted_rules
+from cadsl.logs.typed import Understood, read_typed
 from cadsl.versions.compiling import Request, has_pin
 from cadsl.versions.kept_rules import KeptRules
 from cadsl.versions.loader import Choice, Loader
@@ -58,12 +60,18 @@ def open_log(
         if name not in origin.request.overlays
     ]
     rulebook = with_wording(rulebook, loader)
-    log = read_log(lines, file, rulebook.program, unsaid(lines, rulebook))
-    return (
-        log._replace(origin=origin),
-        rulebook,
-        (*encoding_notes(text, file), *notes, *misfit_note(rulebook)),
-    )
+    log, lines, readings = read_as_typed(lines, file, rulebook, unsaid(lines, rulebook))
+    notes = [*encoding_notes(text, file), *readings, *notes, *misfit_note(rulebook)]
+    return log._replace(origin=origin._replace(lines=lines)), rulebook, tuple(notes)
+
+
+def read_as_typed(
+    lines: list[Line], file: str, rulebook: Rulebook, editions: Sequence[str] = ()
+) -> Understood:
+    """With the game's phrases. `editions` are those that a title must not seem to ask for."""
+    phrases = tuple((each.text, each.place) for each in rulebook.blocks if each.kind == PHRASES)
+    pinned = any(line.key == "rules" and "@" in line.bare for line in lines)
+    return read_typed(lines, file, rulebook.program, phrases, editions, pinned=pinned)
 
 
 def open_stored(

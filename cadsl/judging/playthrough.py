@@ -12,6 +12,7 @@ from cadsl.judging.narration import names_in
 from cadsl.judging.verdict import ClaimResult, Grounds, Outcome
 from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
+from cadsl.logs.gaps import further_gaps
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log
 from cadsl_engine import builds
@@ -201,13 +202,16 @@ def reporting(log: Log, rulebook: Rulebook) -> Iterator[None]:
         raise error(place, refusal.reason, f"(rule {refusal.rule})") from None
     except Unstated as gap:
         needs = f"Line {gap.line} needs"
+        inputs = [entry for entry in log.entries if isinstance(entry, Input)]
+        more = further_gaps(rulebook.program, log.position, inputs, gap)
         if gap.piece is None:
             hint = rulebook.program.fields[gap.name].missing or ""
             cause = f"{needs} the {gap.name}, which the position does not give."
-            raise error(log.place(gap.line), cause, hint) from None
+            raise error(log.place(gap.line), cause, hint + more) from None
         line = next((e.line for e in log.position.entrants if e.id == gap.piece), gap.line)
         cause = f"{needs} the {gap.name} of {gap.piece}, which the position does not give."
-        raise error(log.place(line), cause, f"Add '{gap.name} N' to {gap.piece}'s line.") from None
+        hint = f"Add '{gap.name} N' to {gap.piece}'s line."
+        raise error(log.place(line), cause, hint + more) from None
     except RuleFault as fault:
         cause = f"The rule '{fault.rule}' failed on {log.file}: {fault.cause}."
         ruled = [e.line for e in log.entries if isinstance(e, Input) and e.word == RULING]

@@ -68,7 +68,7 @@ def _compile(resolution: Resolution) -> Rulebook:
         blocks=tuple(
             block
             for rule in resolution.rules.values()
-            for block in _blocks(rule, AIDS if rule.tactics else AIDS + WRITTEN)
+            for block in _blocks(rule, (*AIDS, "phrases", *(() if rule.tactics else WRITTEN)))
         ),
         params=params,
         program=program,

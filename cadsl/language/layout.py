@@ -16,11 +16,21 @@ MAX_BRACKETS = 20
 BLOCK_MARK = "\x01"
 
 # These begin a member. Rule files of release 0.1 may use them as names inside one.
-_ALSO_NAMES = ("ADD", "CORRECTION", "LESSON", "ON", "PART", "PICTURE", "SWITCH", "WORDING")
+_ALSO_NAMES = (
+    "ADD",
+    "CORRECTION",
+    "LESSON",
+    "ON",
+    "PART",
+    "PHRASES",
+    "PICTURE",
+    "SWITCH",
+    "WORDING",
+)
 _OPENS_BLOCK = re.compile(
     r"( +)(text|also|in\s+logs|(?:reading|correction)\s+[\w-]+"
     r"|switch\s+[\w-]+(?:\s+against\s+[\w-]+)?"
-    r'|(?:wording|example|fixture|define|quick|sequence|odds|lesson|picture|part)\s+"[^"]*")\s*:'
+    r'|(?:wording|example|fixture|define|quick|sequence|odds|lesson|picture|part|phrases)\s+"[^"]*")\s*:'
 )
 
 

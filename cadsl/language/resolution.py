@@ -29,6 +29,7 @@ PROSE = (
     "correction",
     "example",
     "fixture",
+    "phrases",
     "wording",
     *AIDS,
 )

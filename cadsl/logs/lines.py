@@ -32,6 +32,7 @@ class Line(NamedTuple):
 
     Where the tokens are not simply the words of the text, `starts` holds the offsets of what the
     line says (past any list number or timestamp), of each token, and of the last one's end.
+    A line in a player's own words has the clean lines that it `meant`, and the first one's tokens.
     """
 
     number: int
@@ -39,6 +40,12 @@ class Line(NamedTuple):
     key: str | None
     tokens: list[str]
     starts: tuple[int, ...] = ()
+    meant: tuple[tuple[str, ...], ...] | None = None
+
+    def meaning(self, meant: tuple[tuple[str, ...], ...]) -> "Line":
+        start = self.column(-1) - 1
+        tokens = list(meant[0]) if meant else self.tokens
+        return self._replace(tokens=tokens, starts=(start, start), meant=meant)
 
     def column(self, index: int) -> int:
         """Where a token begins: -1 is a header's key, and past the last is the line's end."""
@@ -48,6 +55,8 @@ class Line(NamedTuple):
     @property
     def bare(self) -> str:
         """Without its comment."""
+        if self.meant:
+            return "; ".join(map(" ".join, self.meant))
         return " ".join([f"{self.key}:", *self.tokens] if self.key else self.tokens)
 
     @property
@@ -80,7 +89,7 @@ def read_lines(text: str, file: str = "<text>") -> list[Line]:
     plain, new = _PLAIN_LINE.fullmatch, tuple.__new__  # twice as fast as calling Line
     for number, whole in enumerate(_within_limits(text, file), 1):
         if plain(whole):
-            lines.append(new(Line, (number, whole, None, whole.split(), ())))
+            lines.append(new(Line, (number, whole, None, whole.split(), (), None)))
         elif whole and not _RULE_OFF.fullmatch(whole):
             line = scan(number, whole, leads.past_lead(whole.translate(PLAIN)))
             if (line.tokens or line.key) and not ("```" in whole and _only_fences(whole)):

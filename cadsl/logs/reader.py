@@ -87,10 +87,10 @@ def rule_names(line: Line) -> list[str]:
 
 def read_log(lines: list[Line], file: str, program: Program, unsaid: Collection[str] = ()) -> Log:
     """`unsaid` names versions and overlays that a title must not seem to ask for."""
-    return _LogReader(file, program).read(lines, unsaid)
+    return LogReader(file, program).read(lines, unsaid)
 
 
-class _LogReader:
+class LogReader:
     """Reads each line strictly, and respells it only if that fails."""
 
     def __init__(self, file: str, program: Program) -> None:
@@ -109,6 +109,7 @@ class _LogReader:
         self.rewinds: list[tuple[int, int, bool]] = []
         self.retracted: set[int] = set()
         self.faults: list[Fault] = []
+        self.respelled: dict[int, Line] = {}  # as they were when the strict reading refused them
         self._seen: dict[str, list[Input]] = {}
 
     def read(self, lines: list[Line], unsaid: Collection[str]) -> Log:
@@ -116,6 +117,7 @@ class _LogReader:
         reframed, is_chatter = self.tidier.reframed, self.tidier.is_chatter
         lines = [reframed(n, headers) if ":" in n.text and n.starts else n for n in lines]
         lines = [n for n in lines if not n.starts or not is_chatter(n)]
+        self.tidier.lines = lines
         self.lines = {line.number: line for line in lines}
         titles = self._titles(lines, unsaid)
         rest = lines[len(titles) :]
@@ -160,13 +162,21 @@ class _LogReader:
     ) -> None:
         for line in lines:
             try:
-                if self.tidier.clashes and tidy and line.key not in self.setup.free_text:
+                if (
+                    self.tidier.clashes
+                    and tidy
+                    and not line.meant
+                    and line.key not in self.setup.free_text
+                ):
                     self.tidier.check_clashes(line)
                 try:
                     read(line)
                 except Misread:
                     if tidy is None or line.key in self.setup.free_text:
                         raise
+                    if line.meant is not None:  # under other rules, which lack one of its words
+                        raise
+                    self.respelled[line.number] = line
                     line = self.lines[line.number] = tidy(line)
                     read(line)
             except Misread as misread:
@@ -214,7 +224,10 @@ class _LogReader:
             self.tidier.learn(line.key, self.setup.names[line.key])
 
     def _play(self, line: Line) -> None:
-        if seen := self._seen.get(line.text):
+        if line.meant is not None:
+            for words in line.meant:
+                self._play(line._replace(text="", tokens=list(words), meant=None))
+        elif seen := self._seen.get(line.text):
             self.entries += [Input(line.number, who, word, shapes) for _, who, word, shapes in seen]
         elif (first := line.tokens[0].lower()) == CLAIM:
             self.entries.append(self.play.claim(line))

@@ -40,18 +40,18 @@ def verb_spellings(words: Iterable[str]) -> dict[str, str]:
         forms = [
             "".join([*parts[:n], form, *parts[n + 1 :]])
             for n, part in enumerate(parts)
-            for form in _inflections(part)
+            for form in inflections(part)
         ]
         if len(parts) > 1 and parts[-1] not in heads:
             # Where `long-x` and `x` are verbs, `very-quick` may be said as `very quick x`.
-            forms += ["".join(parts) + form for head in heads for form in _inflections(head)]
+            forms += ["".join(parts) + form for head in heads for form in inflections(head)]
         for form in forms:
             meanings.setdefault(form, set()).add(word)
     single = {form: next(iter(meant)) for form, meant in meanings.items() if len(meant) == 1}
     return single | {word.replace("-", ""): word for word in words} | {w: w for w in words}
 
 
-def _inflections(word: str) -> set[str]:
+def inflections(word: str) -> set[str]:
     forms = {word}
     for stem in {word, re.sub("(?<=[^s])s$", "", word)}:
         forms |= {stem, f"{stem}s", f"{stem}es"}

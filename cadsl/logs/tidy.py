@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from cadsl.logs.arguments import ArgumentReader, quote
+from cadsl.logs.arguments import ArgumentReader, quote, read_cell
 from cadsl.logs.given import GIVEN
 from cadsl.logs.leads import heading_sender
 from cadsl.logs.lines import PLAIN, QUOTED, Line, Misread, past_speaker, scan, straightened
@@ -27,7 +27,7 @@ _LOOSE = re.compile(
 )
 _STARS = ("star", ":star", "\u2b50", "\u2605", "\u2606", "\U0001f31f", "\u2731", "\\*")
 _BEFORE_DICE = ("a", "an", "and")
-_BEFORE_VALUES = (*_BEFORE_DICE, "at", "on", "onto", "the", "then", "to")
+SMALL_WORDS = (*_BEFORE_DICE, "at", "on", "onto", "the", "then", "to")
 
 
 class Token(NamedTuple):
@@ -49,6 +49,7 @@ class Tidier:
         self.arguments = arguments
         self.actors = (*program.roster.sides, *program.roster.officials)
         self.clashes: dict[str, str] = {}  # a name that is also an actor's word, and its bearer
+        self.lines: list[Line] = []
         self._names: dict[str, dict[str, str]] = {}
         self._first_words: set[str] = set()
 
@@ -92,32 +93,81 @@ class Tidier:
         return self.reframed(spoken, headers) if spoken else line
 
     def piece(self, line: Line) -> Line:
-        tokens = [token for token in _tokens(line) if token.text != "="]
-        return _line(line, tokens[:2] + self._values(tokens[2:], names=False))
+        tokens = [token for token in tokens_of(line) if token.text != "="]
+        name, rest = self._unquoted_name(tokens[2:])
+        if rest[:1] and rest[0].text.lower() == "on" and "on" not in self._vocabulary:
+            rest = rest[1:]
+        if rest[:1] and read_cell(rest[0].text):
+            rest.insert(0, Token(AT, rest[0].start))
+        return line_of(line, tokens[:2] + name + self.values(rest, names=False))
+
+    def _unquoted_name(self, tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+        """The words before a piece's place. One that may be a word mistyped is no name."""
+        from difflib import get_close_matches
+
+        if tokens and tokens[0].text.startswith('"'):
+            return tokens[:1], tokens[1:]
+        program = self.program
+        known = [AT, *program.roster.attributes, *(n for n, f in program.fields.items() if f.given)]
+        stops = {"on", *known, *(word.partition("-")[0] for word in known)}
+        texts = [token.text for token in tokens]
+        ends = (at for at, text in enumerate(texts) if text.lower() in stops or read_cell(text))
+        words = texts[: next(ends, len(texts))]
+        if not words or not all(word.lstrip("(")[:1].isalpha() for word in words):
+            return [], tokens
+        name = " ".join(words).strip("()")
+        placed = len(words) < len(texts) and (
+            texts[len(words)].lower() in (AT, "on") or read_cell(texts[len(words)])
+        )
+        # A small word may be meant for the rules, unless the log goes on to call somebody so.
+        called = not words[-1].islower() or folded(words[-1]) in self._said
+        mistyped = any(
+            get_close_matches(w.lower(), known, cutoff=0.8) for w in words if w.islower()
+        )
+        if (
+            mistyped
+            or not called
+            or (not placed and get_close_matches(words[-1].lower(), known, cutoff=0.8))
+        ):
+            return [], tokens
+        return [Token(f'"{name}"', tokens[0].start)], tokens[len(words) :]
+
+    @cached_property
+    def _said(self) -> set[str]:
+        """The words that begin a line or end one, outside the list of pieces."""
+        kinds = self.program.roster.kinds
+        lines = [n.tokens for n in self.lines if n.tokens and n.tokens[0].lower() not in kinds]
+        return {folded(word) for tokens in lines for word in (tokens[0], tokens[-1])}
 
     def header(self, line: Line) -> Line:
-        return _line(line, self._values(_tokens(line)))
+        return line_of(line, self.values(tokens_of(line)))
 
     def play(self, line: Line) -> Line:
-        tokens = _tokens(line)
+        return self.said(line, tokens_of(line))
+
+    def said(self, line: Line, tokens: list[Token]) -> Line:
+        """A line of play that is made of these tokens."""
         first = tokens[0].text.lower() if tokens else ""
         if first == GIVEN:
-            return _line(line, tokens[:1] + self._values(tokens[1:]))
+            return line_of(line, tokens[:1] + self.values(tokens[1:]))
         if first in (CLAIM, "claims", RULING):
             at = 2 if first == RULING else 1
             head = [Token(RULING if at == 2 else CLAIM, tokens[0].start), *tokens[1:at]]
             reason = tokens[-1:] if at == 2 and tokens[-1].text.startswith('"') else []
-            return _line(
+            return line_of(
                 line, head + self._statement(tokens[at : len(tokens) - len(reason)]) + reason
             )
         tokens = tokens[1:] if first == "the" and not self._name(tokens) else tokens
-        who, rest = self._who(tokens)
+        who, rest = self.who(tokens)
         for length in range(min(LONGEST, len(rest)), 0, -1):
             spelling = "".join(token.text for token in rest[:length]).lower()
             if word := self._verbs.get(spelling) or self._verbs.get(spelling.replace("-", "")):
                 verb = Token(word, rest[0].start)
-                return _line(line, [*who, verb, *self._arguments(word, rest[length:])])
-        return _line(line, who + rest)
+                return line_of(line, [*who, verb, *self._arguments(word, rest[length:])])
+        return line_of(line, who + rest)
+
+    def is_verb(self, word: str) -> bool:
+        return word.lower() in self._verbs
 
     def cased(self, token: str) -> str:
         """A token of a line that was read, as `cadsl fmt` writes it."""
@@ -151,7 +201,7 @@ class Tidier:
             *_words(forms),
         }
 
-    def _who(self, tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    def who(self, tokens: list[Token]) -> tuple[list[Token], list[Token]]:
         first = tokens[0].text.lower() if tokens else ""
         if first in self.actors or self.arguments.piece_id(first):
             longer = self._name(tokens, shortest=2)
@@ -172,8 +222,8 @@ class Tidier:
         if any(slot.kind == "text" for verb in verbs for slot in verb.slots):
             return tokens
         own = _words(verb.written for verb in verbs)
-        values = self._values(tokens, own=own)
-        return [t for t in values if t.text.lower() in own or t.text.lower() not in _BEFORE_VALUES]
+        values = self.values(tokens, own=own)
+        return [t for t in values if t.text.lower() in own or t.text.lower() not in SMALL_WORDS]
 
     def _statement(self, tokens: list[Token]) -> list[Token]:
         """A fact and its value: `Novak.at 3,2`, `H8 sent off yes`, `score is 1 - 0`."""
@@ -185,12 +235,12 @@ class Tidier:
                 split.append(Token(fact, token.start + len(owner) + 1))
             elif token.text.lower() not in ("=", "is", "to"):
                 split.append(token)
-        tidy = self._values(split)
+        tidy = self.values(split)
         if len(tidy) > 2 and self.arguments.piece_id(tidy[0].text):
             return [Token(f"{tidy[0].text}.{tidy[1].text}", tidy[0].start), *tidy[2:]]
         return tidy
 
-    def _values(
+    def values(
         self, tokens: list[Token], *, own: Container[str] | None = None, names: bool = True
     ) -> list[Token]:
         """Join what should have hyphens, and put ids for names. `own` words are never names."""
@@ -228,7 +278,7 @@ class Tidier:
         return None
 
 
-def _tokens(line: Line) -> list[Token]:
+def tokens_of(line: Line) -> list[Token]:
     plain, tokens = line.text.translate(PLAIN), []
     for found in _LOOSE.finditer(plain, line.column(0) - 1):
         text = found[0]
@@ -245,7 +295,7 @@ def _tokens(line: Line) -> list[Token]:
     return tokens
 
 
-def _line(line: Line, tokens: list[Token]) -> Line:
+def line_of(line: Line, tokens: list[Token]) -> Line:
     if not tokens:
         return line
     starts = (line.column(-1) - 1, *(t.start for t in tokens), line.column(len(line.tokens)) - 1)
