@@ -28,13 +28,14 @@ def board(program: Program) -> Json:
     """The empty board, and what the page needs to turn cells into points and back."""
     empty = _scene(laid_out(program, Position(1, {}, (), ())), ground=True)
     view, frame = empty["view"], Frame(empty["view"])
-    groups = {group.role: group for group in layout(empty, legend=False).groups}
+    picture = layout(empty, legend=False)
+    groups = {group.role: group for group in picture.groups}
     (left, bottom), (right, top) = view["low"], view["high"]
     even = left + left % 2
     x, y = frame.centre((even, bottom))
     return {
         **view,
-        "size": (frame.width, frame.height),
+        "size": (picture.width, picture.height),
         "under": fragment(groups["board"].shapes),
         "over": fragment(groups["rim"].shapes),
         "xs": (frame.centre(view["low"])[0], frame.centre((right, bottom))[0]),
@@ -78,7 +79,7 @@ def marker(shown: Marker) -> str:
 
 def paths(program: Program, drawn: list[Path]) -> str:
     only = Scene(
-        view=_view(program), ground=[], areas=[], paths=drawn, highlights=[], pieces=[], markers=[]
+        view=_view(program), ground=[], areas=[], paths=drawn, highlights=[], pieces=[], markers=[], bearings=[]
     )
     return fragment(overlay(only), "paths")
 

@@ -1,7 +1,7 @@
 """Where a board's cells fall in a picture. Corners are whole numbers, so edges meet exactly."""
 
 from collections.abc import Iterable, Sequence
-from math import sqrt
+from math import cos, radians, sin, sqrt
 
 from cadsl.drawing.scene import HEXES, TABLE, Spot, View, cells_in
 
@@ -124,6 +124,10 @@ def towards(start: Point, end: Point, ahead: float, aside: float = 0) -> Point:
         start[0] + round((dx * ahead - dy * aside) / length),
         start[1] + round((dy * ahead + dx * aside) / length),
     )
+
+
+def on_circle(centre: Point, radius: int, angle: float) -> tuple[float, float]:
+    return centre[0] + radius * cos(radians(angle)), centre[1] + radius * sin(radians(angle))
 
 
 def encloses(polygons: Iterable[Sequence[Spot]], spot: Spot) -> bool:

@@ -1,28 +1,30 @@
 """Lays a scene out as shapes. No two things differ by hue alone."""
 
-from cadsl.drawing import symbols
+from cadsl.drawing import bearings, markings, symbols
+from cadsl.drawing.lettering import width_of
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box
-from cadsl.drawing.scene import TABLE, Area, Path, Piece, Scene, Spot, View, cells_in, in_view
+from cadsl.drawing.scene import HEXES, LINES, MARKINGS, TABLE, Area, Path, Piece, Scene, Spot, View, cells_in, in_view
 from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke, Weave
-from cadsl.drawing.symbols import INK, WHITE
+from cadsl.drawing.symbols import BACKGROUND, INK, LETTERING, WHITE
 
-# The picture brings its own background, so it reads the same on a light page and on a dark one.
-BACKGROUND, BARE_GRID, BARE_TABLE, LETTERING = "#1c242d", "#2b3642", "#e6e0c6", "#c6d0da"
+BARE_GRID, BARE_TABLE = "#2b3642", "#e6e0c6"
+MAX_NUMBERED = 450  # cells in a picture that has each one's name written in it
 _PLAIN_GRID = "#7d8b99"
 _KEY_SIZE, _KEY_ROW = 13, 30
 _FAR = 20_000  # a radius that covers any picture
 
 
 def layout(scene: Scene, *, numbers: bool = False, legend: bool = True) -> Picture:
-    """`numbers` writes each cell's name in it."""
+    """A close-up has each cell's name written in it, and with `numbers` any picture has."""
     frame, spots = Frame(scene["view"]), positions(scene)
-    groups = [Group("board", _board(scene, frame)), Group("overlay", overlay(scene))]
-    groups.append(Group("rim", _rim(frame) + (_numbers(scene, frame) if numbers else [])))
+    board = _board(scene, frame) + _numbers(scene, frame, numbers)
+    groups = [Group("board", board), Group("overlay", overlay(scene))]
+    groups.append(Group("rim", _rim(scene, frame)))
     groups += [piece_group(each, frame)._replace(at=spots[each["id"]]) for each in scene["pieces"]]
     for marker in scene["markers"]:
         name = marker["name"]
         groups.append(Group("marker", symbols.marker(marker["colour"]), name, name, spots[name]))
-    keys, height = _legend(scene, frame) if legend else ([], frame.height)
+    keys, height = key_rows(key_to(scene) if legend else {}, frame.width, bearings.band(scene, frame)[1])
     return Picture(frame.width, height, BACKGROUND, groups + keys)
 
 
@@ -66,14 +68,15 @@ def overlay(scene: Scene) -> list[Shape]:
     occupied = {frame.centre(piece["at"]) for piece in scene["pieces"] if piece["at"]}
     for path in scene["paths"]:
         shapes += _arrow(path, frame, occupied)
-    return shapes
+    return shapes + bearings.shapes(scene, frame)
 
 
 def _board(scene: Scene, frame: Frame) -> list[Shape]:
     border = frame.border()
     areas = [shape for area in scene["ground"] for shape in _area(area, frame)]
+    flat = (Polygon, Weave)
     shapes: list[Shape] = [Polygon(border, _bare(scene))]
-    shapes += [shape for shape in areas if not isinstance(shape, Stroke)]
+    shapes += [shape for shape in areas if isinstance(shape, flat)]
     if frame.kind != TABLE:
         origin, size, lines = frame.mesh()
         shapes.append(Weave(border, origin, size, Stroke(lines, INK, 1, 28)))
@@ -87,11 +90,13 @@ def _board(scene: Scene, frame: Frame) -> list[Shape]:
         shapes += [Stroke([list(map(frame.centre, pair)) for pair in ends], INK, 1, 12)] * bool(
             ends
         )
-    return shapes + [shape for shape in areas if isinstance(shape, Stroke)]
+    return shapes + [shape for shape in areas if not isinstance(shape, flat)]
 
 
 def _area(area: Area, frame: Frame, texture: int = 0) -> list[Shape]:
     style, colour = area["style"], area["colour"]
+    if style in MARKINGS:
+        return markings.marking(area, frame)
     if style == "discs":
         discs = [(frame.centre((x, y)), frame.length(radius)) for x, y, radius in area["discs"]]
         return [shape for at, size in discs for shape in symbols.disc(at, min(size, _FAR), colour)]
@@ -116,29 +121,38 @@ def _bare(scene: Scene) -> str:
     return BARE_GRID if any(area["style"] == "fill" for area in scene["ground"]) else _PLAIN_GRID
 
 
-def _numbers(scene: Scene, frame: Frame) -> list[Shape]:
+def _numbers(scene: Scene, frame: Frame, everywhere: bool) -> list[Shape]:
+    """A row of hexes zigzags, so a number in the margin could mean either of two. They are named.
+
+    A large board has names in its two outer columns on each side, which show how rows run.
+    """
     if frame.kind == TABLE:
         return []
+    cells, left, right = cells_in(frame.view), frame.view["low"][0], frame.view["high"][0]
+    if len(cells) > MAX_NUMBERED and not everywhere:
+        cells = [c for c in cells if frame.kind == HEXES and not left + 1 < c[0] < right - 1]
     fills = [area for area in scene["ground"] if area["style"] == "fill"]
     ground = {(x, y): area["colour"] for area in fills for x, y in area["cells"]}
     bare, labels = _bare(scene), []
-    for cell in cells_in(frame.view):
-        (x, y), colour = frame.centre(cell), symbols.contrast(ground.get(cell, bare))
-        colour = INK if colour == INK else LETTERING
+    for cell in cells:
+        (x, y), under = frame.centre(cell), ground.get(cell, bare)
+        colour = symbols.blend(symbols.contrast(under), under, 75)
         labels.append(Label((x, y - 12), f"{cell[0]},{cell[1]}", 9, colour))
     return [*sorted(labels, key=lambda label: label.colour)]
 
 
-def _rim(frame: Frame) -> list[Shape]:
-    """Hides whatever runs off a crop, and numbers the columns and the rows."""
-    # The picture is never taller than this with its legend.
-    beyond = box(0, 0, frame.width, frame.height * 2 + 1000)
-    shapes: list[Shape] = [Polygon([beyond, *frame.border()], BACKGROUND)]
+def _rim(scene: Scene, frame: Frame) -> list[Shape]:
+    """Hides whatever runs off a crop, and numbers the columns, and rows that run straight."""
+    top, bottom = bearings.band(scene, frame)
+    # The picture is never taller than this with its key.
+    below = box(0, bottom if scene["bearings"] else top, frame.width, bottom + 2000)
+    above = box(0, 0, frame.width, top + 1)
+    shapes: list[Shape] = [Polygon([above, *frame.border()], BACKGROUND), Polygon([below], BACKGROUND)]
     (xs, ys), corner = frame.rulings(), frame.view["low"]
     for x in xs:
         at = frame.centre((x, corner[1]))[0], MARGIN // 2 + 2
         shapes.append(Label(at, str(x), 11, LETTERING))
-    for y in ys:
+    for y in ys if frame.kind != HEXES else ():
         at = MARGIN // 2, frame.centre((corner[0], y))[1]
         shapes.append(Label(at, str(y), 11, LETTERING))
     return shapes
@@ -160,7 +174,9 @@ def key_to(scene: Scene) -> dict[str, list[Shape]]:
         style, colour = area["style"], area["colour"]
         if style == "discs" and _seen(area, view):
             keys[area["name"]] = symbols.dot((0, 0), 10, colour)
-        elif style not in ("fill", "outline") and _seen(area, view):
+        elif style == "dots" and _seen(area, view):
+            keys[area["name"]] = [Polygon(swatch, _PLAIN_GRID), *markings.sample(area)]
+        elif style not in ("fill", "outline", *LINES, "spots") and _seen(area, view):
             keys[area["name"]] = [
                 Polygon(swatch, BARE_TABLE),
                 *symbols.area(swatch, style, colour, number),
@@ -170,17 +186,17 @@ def key_to(scene: Scene) -> dict[str, list[Shape]]:
     return keys
 
 
-def _legend(scene: Scene, frame: Frame) -> tuple[list[Group], int]:
-    """A key to what is in view, and the picture's height with it."""
-    groups, x, y = [], MARGIN, frame.height - 6
-    for name, shapes in list(key_to(scene).items())[:30]:
-        width = 46 + len(name) * _KEY_SIZE * 6 // 11
-        if x > MARGIN and x + width > frame.width:
+def key_rows(keys: dict[str, list[Shape]], room: int, top: int) -> tuple[list[Group], int]:
+    """A key set out under a picture of this size, and the picture's height with it."""
+    groups, x, y = [], MARGIN, top + 12
+    for name, shapes in list(keys.items())[:30]:
+        width = 46 + width_of(name, _KEY_SIZE)
+        if x > MARGIN and x + width > room:
             x, y = MARGIN, y + _KEY_ROW
         label = Label((18, 0), name, _KEY_SIZE, WHITE, centred=False)
         groups.append(Group("key", [*shapes, label], at=(x + 10, y)))
         x += width
-    return groups, y + 24 if groups else frame.height
+    return groups, y + 22 if groups else top
 
 
 def _seen(area: Area, view: View) -> bool:

@@ -1,12 +1,13 @@
-"""Paints a picture as PNG. It uses Pillow's own font, so that no system font is needed."""
+"""Paints a picture as PNG. Its font is a dependency, so that no system font is needed."""
 
 from functools import cache
 from io import BytesIO
 
+import fontpkg
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from cadsl.drawing.geometry import Loop, Point
-from cadsl.drawing.shapes import Disc, Label, Picture, Polygon, Shape, Stroke, Weave
+from cadsl.drawing.shapes import Arc, Disc, Label, Picture, Polygon, Shape, Stroke, Weave
 
 MAX_PIXELS = 24_000_000  # while painting
 
@@ -28,8 +29,11 @@ def to_png(picture: Picture) -> bytes:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    """Arimo has Arial's widths, and the Latin, Greek and Cyrillic scripts."""
+    font = ImageFont.truetype(fontpkg.path("Arimo"), size, layout_engine=ImageFont.Layout.BASIC)
+    font.set_variation_by_axes([700 if bold else 400])
+    return font
 
 
 class _Painter:
@@ -43,6 +47,9 @@ class _Painter:
     def paint(self, shape: Shape) -> None:
         if isinstance(shape, Label):
             self._label(shape)
+            return
+        if isinstance(shape, Arc):
+            self._arc(shape)
             return
         box = self._bounds(shape)
         if box[0] >= box[2] or box[1] >= box[3]:
@@ -94,18 +101,21 @@ class _Painter:
                 mask.paste(tile, (x, y))
         return mask
 
+    def _arc(self, arc: Arc) -> None:
+        x, y = self._place([arc.centre])[0]
+        outer = (2 * arc.radius + arc.width) * self.scale // 2
+        ring, end = (x - outer, y - outer, x + outer, y + outer), arc.start + arc.sweep
+        ImageDraw.Draw(self.image).arc(ring, arc.start, end, arc.colour, arc.width * self.scale)
+
     def _label(self, label: Label) -> None:
         x, y = self._place([label.at])[0]
-        # The font has no bold, so bold is struck twice.
-        for shift in range(1 + label.bold):
-            ImageDraw.Draw(self.image).text(
-                (x + shift, y + label.size * self.scale * 36 // 100),
-                label.text,
-                fill=label.colour,
-                font=_font(label.size * self.scale),
-                anchor="ms" if label.centred else "ls",
-                stroke_width=label.bold * self.scale // 4,
-            )
+        ImageDraw.Draw(self.image).text(
+            (x, y + label.size * self.scale * 36 // 100),
+            label.text,
+            fill=label.colour,
+            font=_font(label.size * self.scale, label.bold),
+            anchor="ms" if label.centred else "ls",
+        )
 
 
 def _blank(box: Box, mode: str = "L") -> Image.Image:

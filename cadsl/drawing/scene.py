@@ -5,6 +5,8 @@ from typing import TypedDict
 
 Spot = Sequence[int]  # x and y: a tuple, or a list once it has been through JSON
 HEXES, TABLE = "hexes", "table"
+LINES = ("box", "circle", "arc", "corner")
+MARKINGS = (*LINES, "dots", "spots")
 
 
 class View(TypedDict):
@@ -15,8 +17,16 @@ class View(TypedDict):
     high: Spot
 
 
+class Part(TypedDict):
+    """Cells that hang together, even beyond the view, and in which quarter of the board they lie."""
+
+    cells: list[Spot]
+    right: bool
+    upper: bool
+
+
 class Area(TypedDict):
-    """Cells, polygons or discs (x, y and radius), in the style of a `draw` line."""
+    """Cells, polygons, discs (x, y and radius) or parts, in the style of a `draw` line."""
 
     name: str
     style: str
@@ -24,6 +34,18 @@ class Area(TypedDict):
     cells: list[Spot]
     polygons: list[list[Spot]]
     discs: list[Sequence[int]]
+    parts: list[Part]
+
+
+class Bearing(TypedDict):
+    """An arrow or a compass: the directions from `start` to each of the `ways`."""
+
+    name: str
+    style: str
+    colour: str
+    start: Spot
+    ways: list[Spot]
+    labels: list[str]
 
 
 class Badge(TypedDict):
@@ -74,6 +96,7 @@ class Scene(TypedDict):
     highlights: list[Spot]
     pieces: list[Piece]
     markers: list[Marker]
+    bearings: list[Bearing]
 
 
 def in_view(view: View, spot: Spot | None) -> bool:

@@ -37,6 +37,17 @@ class Disc(NamedTuple):
     opacity: int = 100
 
 
+class Arc(NamedTuple):
+    """Part of a ring. Degrees run clockwise from the right."""
+
+    centre: Point
+    radius: int
+    start: int
+    sweep: int
+    colour: str
+    width: int
+
+
 class Label(NamedTuple):
     """`at` is the middle of its height, and of its width too if it is `centred`."""
 
@@ -48,7 +59,7 @@ class Label(NamedTuple):
     bold: bool = False
 
 
-Shape = Polygon | Stroke | Weave | Disc | Label
+Shape = Polygon | Stroke | Weave | Disc | Arc | Label
 
 
 class Group(NamedTuple):

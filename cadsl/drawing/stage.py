@@ -6,7 +6,11 @@ from itertools import cycle, pairwise
 
 from cadsl.drawing.geometry import outline
 from cadsl.drawing.scene import (
+    LINES,
+    MARKINGS,
     TABLE,
+    Bearing,
+    Part,
     Area,
     Badge,
     Marker,
@@ -32,6 +36,7 @@ from cadsl_engine.values import Cell, Value
 SIDE_COLOURS = ("#1546b8", "#ffa526", "#7b2d8e", "#9be0f0")
 NEUTRAL_COLOUR = "#c9ced4"
 
+_NOT_AREAS = ("path", "badge", "facing", "arrow", "compass")
 MAX_ACROSS = 120  # cells in a picture; on a table, the points at which a region is sampled
 
 
@@ -58,15 +63,19 @@ def scene(
     highlights: Sequence[Spot] = (),
     ground: list[Area] | None = None,
     with_formulas: bool = True,
+    rule: str = "",
 ) -> Scene:
-    """The match as it stands. To save time, pass the `ground` of an earlier scene of this view."""
+    """The match as it stands. To save time, pass the `ground` of an earlier scene of this view.
+
+    A picture of a `rule` also has what is drawn only for that rule.
+    """
     program = match.program
-    if not with_formulas:
-        program = program._replace(drawing=tuple(d for d in program.drawing if not d.run))
+    shown = [d for d in program.drawing if (with_formulas or not d.run) and (not d.rules or rule in d.rules)]
+    program = program._replace(drawing=tuple(shown))
     if view is None:
         view = board_view(program)
         view = crop(program, [view["low"], view["high"]])
-    formulas = [d for d in program.drawing if d.run and d.style not in ("path", "badge", "facing")]
+    formulas = [d for d in program.drawing if d.run and d.style not in _NOT_AREAS]
     regions = [d for d in program.drawing if not d.run and d.style not in ("marker", "side")]
     # On a table, a piece with no side is scenery, which has its own `draw` lines.
     sides = match.state.columns[SIDE].items()
@@ -78,7 +87,30 @@ def scene(
         highlights=list(dict.fromkeys(highlights)),
         pieces=_pieces(match, program, (id for id, side in sides if side or view["kind"] != TABLE)),
         markers=markers(match),
+        bearings=_bearings(match, program, view, paths),
     )
+
+
+def _bearings(match: Match, program: Program, view: View, paths: Sequence[Path]) -> list[Bearing]:
+    """A close-up has the compass only if a marker rolls in it."""
+    marked = {marker["name"] for marker in markers(match)}
+    rolls = any(path["of"] in marked and path["points"][1:] for path in paths)
+    whole = all(in_view(view, corner) for corner in (program.board.low, program.board.high))
+    found = []
+    for drawn in program.drawing:
+        if drawn.style == "arrow":
+            for side, colour in side_colours(program).items():
+                name = f"{side.capitalize()} {_title(drawn)}"
+                found.append(_bearing(drawn, name, colour, _value(match, drawn, side)))
+        elif drawn.style == "compass" and (whole or rolls):
+            found.append(_bearing(drawn, _title(drawn), drawn.colour, _value(match, drawn)))
+    return found
+
+
+def _bearing(drawn: Drawn, name: str, colour: str, value: Value) -> Bearing:
+    start, *ways = [cell for cell in value or () if cell][:17] or [(0, 0)]
+    labels = [str(n * drawn.radius if drawn.radius else n + 1) for n in range(len(ways))]
+    return Bearing(name=name, style=drawn.style, colour=colour, start=start, ways=ways, labels=labels)
 
 
 def markers(match: Match) -> list[Marker]:
@@ -149,7 +181,7 @@ def trails(match: Match, events: Iterable[RawEvent]) -> list[Path]:
 
 
 def _title(drawn: Drawn) -> str:
-    return drawn.name.replace("-", " ")
+    return drawn.title or drawn.name.replace("-", " ")
 
 
 def _value(match: Match, drawn: Drawn, *arguments: Value) -> Value:
@@ -162,7 +194,7 @@ def _value(match: Match, drawn: Drawn, *arguments: Value) -> Value:
 
 def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
     name, style, items = _title(drawn), drawn.style, [each for each in value if each]
-    area = Area(name=name, style=style, colour=drawn.colour, cells=[], polygons=[], discs=[])
+    area = Area(name=name, style=style, colour=drawn.colour, cells=[], polygons=[], discs=[], parts=[])
     if style == "polygons":
         area["polygons"] = [list(each) for each in items if len(each) > 2 and all(each)]
     elif style == "discs" and drawn.radius:
@@ -176,6 +208,10 @@ def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
 
 
 def _region(match: Match, drawn: Drawn, view: View) -> Area:
+    if view["kind"] != TABLE and drawn.style in LINES:
+        return _area(drawn, (), view) | {"parts": _parts(match, drawn.name, view)}
+    if view["kind"] == TABLE and drawn.style in MARKINGS:
+        drawn = drawn._replace(style="outline")  # a table has no cells to rule lines by
     if view["kind"] != TABLE:
         # One cell wider, so that a region gets no edge where the crop cuts it.
         corners, most = [view["low"], view["high"]], (MAX_ACROSS + 2, MAX_ACROSS + 2)
@@ -189,6 +225,23 @@ def _region(match: Match, drawn: Drawn, view: View) -> Area:
     area = _area(drawn, (), view)
     area["polygons"] = [list(loop) for loop in outline(squares)]
     return area
+
+
+def _parts(match: Match, region: str, view: View) -> list[Part]:
+    whole = board_view(match.program)
+    near = around(whole, [view["low"], view["high"]], MAX_ACROSS, (1, 1), (MAX_ACROSS + 2,) * 2)
+    left = dict.fromkeys(cell for cell in cells_in(near) if match.in_region(region, cell))
+    parts = []
+    while left:
+        cells = [left.popitem()[0]]
+        for cell in cells:  # which grows
+            for other in match.board.neighbours(cell):
+                if other in left:
+                    del left[other]
+                    cells.append(other)
+        right, upper = (2 * cells[0][n] > whole["low"][n] + whole["high"][n] for n in (0, 1))
+        parts.append(Part(cells=[*sorted(cells)], right=right, upper=upper))
+    return parts
 
 
 def side_colours(program: Program) -> dict[str, str]:

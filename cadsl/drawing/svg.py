@@ -9,8 +9,8 @@ from html import escape
 from itertools import groupby, pairwise
 from zlib import crc32
 
-from cadsl.drawing.geometry import Loop
-from cadsl.drawing.shapes import Disc, Group, Label, Picture, Polygon, Shape, Stroke, Weave
+from cadsl.drawing.geometry import Loop, on_circle
+from cadsl.drawing.shapes import Arc, Disc, Group, Label, Picture, Polygon, Shape, Stroke, Weave
 
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 
@@ -21,7 +21,7 @@ def to_svg(picture: Picture, title: str = "The board") -> str:
     salt = f"{crc32(ascii((picture, title)).encode()):x}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"'
-        f' height="{height}" role="img" font-family="Helvetica,Arial,sans-serif"'
+        f' height="{height}" role="img" font-family="Arial,Helvetica,Arimo,sans-serif"'
         ' text-anchor="middle" fill-rule="evenodd" stroke-linejoin="round" stroke-linecap="round">'
         f"<title>{_text(title)}</title>"
         f'<rect width="{width}" height="{height}" fill="{_text(picture.background)}"/>\n'
@@ -71,6 +71,12 @@ def _shape(shape: Shape, salt: str) -> str:
         case Disc((x, y), radius, colour, opacity):
             centre = f' cx="{x}" cy="{y}"' if x or y else ""
             return f'<circle{centre} r="{radius}"{_paint("fill", colour, opacity)}/>'
+        case Arc(centre, radius, start, sweep, colour, width):
+            # In two halves, since one arc cannot close a ring.
+            stops = [on_circle(centre, radius, start + sweep * half / 2) for half in range(3)]
+            way = f"A{radius} {radius} 0 0 1 ".join(f"{x:.1f} {y:.1f}" for x, y in stops)
+            pen = f'{_paint("stroke", colour, 100)} stroke-width="{width}"'
+            return f'<path d="M{way}" fill="none"{pen}/>'
         case Weave(loops, (x, y), (width, height), tile):
             name = f"tile{salt}-{crc32(ascii(shape).encode()):x}"
             return (

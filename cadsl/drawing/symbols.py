@@ -5,6 +5,8 @@ from cadsl.drawing.scene import Badge, Piece
 from cadsl.drawing.shapes import Disc, Label, Polygon, Shape, Stroke, Weave
 
 INK, WHITE = "#10161c", "#ffffff"
+# A picture brings its own background, so it reads the same on a light page and on a dark one.
+BACKGROUND, LETTERING = "#1c242d", "#c6d0da"
 RADIUS = 17  # of a piece
 
 _HATCH = [[(-1, 9), (9, -1)], [(-1, 1), (1, -1)], [(7, 9), (9, 7)]]
@@ -30,9 +32,15 @@ def contrast(colour: str) -> str:
     return INK if 299 * red + 587 * green + 114 * blue > 100_000 else WHITE
 
 
+def blend(colour: str, other: str, share: int) -> str:
+    """So many hundredths of the first."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes((a * share + b * (100 - share)) // 100 for a, b in pairs).hex()
+
+
 def area(loops: list[Loop], style: str, colour: str, texture: int = 0) -> list[Shape]:
     if style == "fill":
-        return [Polygon(loops, colour), Stroke(loops, WHITE, 1, 60, closed=True)]
+        return [Polygon(loops, colour)]
     if style == "outline":
         return [Stroke(loops, colour, 2, closed=True)]
     edge = Stroke(loops, colour, 2, 70, closed=True)

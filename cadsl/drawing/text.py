@@ -1,7 +1,7 @@
 """Spells a scene in plain characters, for terminals and chat."""
 
 from cadsl.drawing.geometry import encloses, ticks
-from cadsl.drawing.scene import HEXES, TABLE, Area, Scene, Spot, in_view
+from cadsl.drawing.scene import HEXES, MARKINGS, TABLE, Area, Scene, Spot, in_view
 
 TABLE_GRID = (14, 12)  # the most columns and rows into which a table's view is cut
 _AREA_SIGNS = ":%~^&"
@@ -69,7 +69,7 @@ class _Grid:
         self._mark(moves, _TRAIL, "a move")
         for area in scene["areas"]:
             sign = next((each for each in _AREA_SIGNS if each not in self.key), None)
-            if sign and area["style"] not in ("fill", "outline"):
+            if sign and area["style"] not in ("fill", "outline", *MARKINGS):
                 self._mark(self._covered(area), sign, area["name"])
 
     def _covered(self, area: Area) -> list[Spot]:

@@ -11,7 +11,8 @@ from cadsl_engine.program import Drawn
 from cadsl_engine.rulings import HOOK
 from cadsl_engine.state import MATCH
 
-_OF_REGIONS = ("fill", "tint", "hatch", "outline")
+_OF_CELLS = ("fill", "tint", "hatch", "outline", "dots", "spots")
+_OF_REGIONS = (*_OF_CELLS, "box", "circle", "arc", "corner")
 
 
 def result_of(symbols: Symbols, routine: Routine) -> Type:
@@ -19,7 +20,8 @@ def result_of(symbols: Symbols, routine: Routine) -> Type:
     name, _, style, radius, *_ = routine.node.parts
     cells = types.list_of(symbols.cell)
     signatures: dict[str, tuple[list[Type], Type]] = {
-        **dict.fromkeys(_OF_REGIONS, ([], cells)),
+        **dict.fromkeys((*_OF_CELLS, "compass"), ([], cells)),
+        "arrow": ([symbols.side], cells),
         "discs": ([], cells if radius else types.list_of(cells)),
         "polygons": ([], types.list_of(cells)),
         "path": ([symbols.piece, symbols.cell], cells),
@@ -47,7 +49,11 @@ def check_colour(colour: Node) -> None:
 
 
 def _drawn(symbols: Symbols, node: Node) -> Drawn:
-    name, params, style, size, colour, words, formula = node.parts
+    name, params, style, size, colour, called, words, rules, formula = node.parts
+    title = called.text if called else ""
+    for rule in rules.parts if rules else ():
+        look_up(symbols.resolution.rules, rule, "rule")
+    only = tuple(rule.text for rule in rules.parts) if rules else ()
     check_colour(colour)
     how = style.text if style else "fill"
     if (how == "path") != bool(words):
@@ -63,11 +69,11 @@ def _drawn(symbols: Symbols, node: Node) -> Drawn:
             cause = f"No verb is written with the word '{word.text}'."
             raise error(word.place, cause, suggest(word.text, known) or "Declare it in a rule.")
     verbs = tuple(word.text for word in words.parts) if words else ()
-    if size and (how != "discs" or len(size.text) > 9):
-        raise error(size.place, "Only discs have a radius, of up to nine digits.", "Remove it.")
+    if size and (how not in ("discs", "compass") or len(size.text) > 9):
+        raise error(size.place, "Only discs and a compass take a number, of up to nine digits.", "Remove it.")
     if formula:
         run = symbols.routines["draw"][name.text].identifier
-        return Drawn(name.text, how, colour.text, run, int(size.text) if size else 0, verbs)
+        return Drawn(name.text, how, colour.text, run, int(size.text) if size else 0, verbs, title, only)
     drawable = dict.fromkeys(symbols.routines["region"], "region")
     for state, field in symbols.fields.items():
         if field.owner == MATCH and field.slot.kind == "cell":
@@ -76,4 +82,4 @@ def _drawn(symbols: Symbols, node: Node) -> Drawn:
     what = look_up(drawable, name, "region, marker or side")
     if params or (style and (what != "region" or how not in _OF_REGIONS)):
         raise error(name.place, "Drawn in this way, it needs a formula.", "Add '= ...'.")
-    return Drawn(name.text, how if what == "region" else what, colour.text)
+    return Drawn(name.text, how if what == "region" else what, colour.text, title=title, rules=only)

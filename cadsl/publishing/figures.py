@@ -9,6 +9,7 @@ from cadsl.checking.trials import switched
 from cadsl.drawing import layout, stage
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.incident import IncidentDrawing
+from cadsl.drawing.paper import for_paper
 from cadsl.drawing.scene import TABLE, Area, Scene, Spot, View, around
 from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke
 from cadsl.drawing.svg import to_svg
@@ -100,17 +101,7 @@ class Studio:
         return Figure(title, position, _steps(log, replayed), refused_by, self._images[key], shown)
 
     def board(self, empty: Scene) -> Image:
-        """Pale, to spare the ink, with a line round each region and a name in each cell."""
-        scene = empty.copy()
-        scene["ground"] = [area.copy() for area in empty["ground"]]
-        for area in scene["ground"]:
-            area["colour"] = _paler(area["colour"])
-        picture = layout.layout(scene, numbers=True, legend=False)
-        groups = [
-            group._replace(shapes=[*map(_for_paper, group.shapes)]) for group in picture.groups
-        ]
-        groups.insert(1, Group("regions", _outlines(scene)))
-        return self._keep(picture._replace(background=WHITE, groups=groups))
+        return self._keep(for_paper(empty))
 
     def _keep(self, picture: Picture) -> Image:
         content = to_svg(picture).encode()
@@ -121,8 +112,8 @@ class Studio:
 
 def empty_board(rulebook: Rulebook) -> Scene:
     """Its regions are the same in every example, and cost more than all else in a picture."""
-    fixed = tuple(drawn for drawn in rulebook.program.drawing if not drawn.run)
-    return stage.scene(Match(rulebook.program._replace(drawing=fixed)))
+    fixed = [d for d in rulebook.program.drawing if not d.run or d.style == "compass"]
+    return stage.scene(Match(rulebook.program._replace(drawing=tuple(fixed))))
 
 
 def _scene(log: Log, replayed: Replayed, ground: list[Area], everyone: bool = True) -> Scene:
@@ -178,26 +169,3 @@ def _steps(log: Log, replayed: Replayed) -> tuple[ExampleLine, ...]:
     return tuple(steps)
 
 
-def _paler(colour: str) -> str:
-    parts = [int(colour[at : at + 2], 16) for at in (1, 3, 5)]
-    return "#" + "".join(f"{170 + part // 3:02x}" for part in parts)
-
-
-def _outlines(scene: Scene) -> list[Shape]:
-    """Paper loses shades that are close, so what shows of each filled region gets an edge."""
-    fills = [area for area in scene["ground"] if area["style"] == "fill"]
-    on_top = {(x, y): area["colour"] for area in fills for x, y in area["cells"]}
-    frame = Frame(scene["view"])
-    return [
-        Stroke(frame.cover(c for c in on_top if on_top[c] == colour), INK, 2, 45, closed=True)
-        for colour in dict.fromkeys(on_top.values())
-    ]
-
-
-def _for_paper(shape: Shape) -> Shape:
-    if isinstance(shape, Label):
-        x, y = shape.at
-        return shape._replace(colour=INK, size=12, at=(x, y + 12 * ("," in shape.text)))
-    if isinstance(shape, Polygon) and shape.colour in (layout.BACKGROUND, layout.BARE_GRID):
-        return shape._replace(colour=WHITE)
-    return shape

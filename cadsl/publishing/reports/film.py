@@ -11,14 +11,13 @@ from markupsafe import Markup
 from cadsl.drawing import stage
 from cadsl.drawing.geometry import Frame, Point
 from cadsl.drawing.layout import key_to, layout, overlay, piece_group, positions
-from cadsl.drawing.scene import TABLE, Path, Scene, Spot, View, cells_in
+from cadsl.drawing.scene import Path, Scene, Spot, View
 from cadsl.drawing.svg import fragment, to_svg
 from cadsl.publishing.reports.record import Record, fold
 from cadsl_engine.inputs import DECLINES, ROLLS
 from cadsl_engine.rulings import RULING
 from cadsl_engine.state import AT
 
-MAX_NUMBERED = 400  # cells in a picture that has each one's name written in it
 
 
 class Film(NamedTuple):
@@ -42,9 +41,8 @@ def film(record: Record, still: int) -> Film:
         for last, scene, focus in zip((None, *scenes), scenes, foci, strict=False)
     ]
     key = {name: shapes for scene in scenes for name, shapes in key_to(scene).items()}
-    numbers = len(cells_in(shown["view"])) <= MAX_NUMBERED if frame.kind != TABLE else False
     return Film(
-        Markup(to_svg(layout(shown, numbers=numbers, legend=False))),
+        Markup(to_svg(layout(shown, legend=False))),
         b64encode(zlib.compress(json.dumps(frames, separators=(",", ":")).encode())).decode(),
         {name: Markup(fragment(shapes, "key")) for name, shapes in key.items()},
         shown,
@@ -60,7 +58,7 @@ def _changes(last: Scene | None, scene: Scene, frame: Frame) -> dict[str, Any]:
     changes: dict[str, Any] = {
         "at": positions({**scene, "pieces": changed + beside}),
         "look": {},
-        "arrows": fragment(overlay({**scene, "areas": []})),
+        "arrows": fragment(overlay({**scene, "areas": [], "bearings": []})),
     }
     for piece in changed:
         old = before.get(piece["id"])
@@ -68,7 +66,7 @@ def _changes(last: Scene | None, scene: Scene, frame: Frame) -> dict[str, Any]:
             group = piece_group(piece, frame)
             title = Markup("<title>{}</title>").format(group.title)
             changes["look"][piece["id"]] = f"{title}{fragment(group.shapes)}"
-    if last is None or scene["areas"] != last["areas"]:
+    if last is None or (scene["areas"], scene["bearings"]) != (last["areas"], last["bearings"]):
         changes["areas"] = fragment(overlay({**scene, "paths": [], "highlights": []}), "live")
     return changes
 

@@ -1,0 +1,53 @@
+"""An empty board to print: pale to spare the ink, with a name in each cell and a key."""
+
+from cadsl.drawing import markings, symbols
+from cadsl.drawing.geometry import box
+from cadsl.drawing.layout import BARE_GRID, key_rows, layout
+from cadsl.drawing.scene import MARKINGS, Area, Scene
+from cadsl.drawing.shapes import Label, Picture, Polygon, Shape
+from cadsl.drawing.symbols import BACKGROUND, INK, LETTERING, WHITE
+
+_SWATCH = [box(-10, -10, 10, 10)]
+_LINE = "#3c4a42"
+
+
+def for_paper(empty: Scene) -> Picture:
+    fills = [area for area in empty["ground"] if area["style"] == "fill"]
+    shades = _shades(fills)
+    ground = [
+        area | {"colour": _LINE if area["style"] in MARKINGS else shades.get(area["colour"], area["colour"])}
+        for area in empty["ground"]
+    ]
+    picture = layout(empty | {"ground": ground}, numbers=True, legend=False)
+    keys, height = key_rows(_key(ground), picture.width, picture.height)
+    groups = [each._replace(shapes=[*map(_inked, each.shapes)]) for each in picture.groups + keys]
+    return Picture(picture.width, height, WHITE, groups)
+
+
+def _shades(fills: list[Area]) -> dict[str, str]:
+    """Paper loses shades that are close, so their differences from the first are doubled."""
+    shades = {}
+    for area in fills:
+        pairs = zip(bytes.fromhex(area["colour"][1:]), bytes.fromhex(fills[0]["colour"][1:]), strict=True)
+        parts = (min(255, max(0, 170 + first // 3 + 2 * (own - first))) for own, first in pairs)
+        shades[area["colour"]] = "#" + bytes(parts).hex()
+    return shades
+
+
+def _key(ground: list[Area]) -> dict[str, list[Shape]]:
+    """A region that is both filled and marked has one entry."""
+    keys: dict[str, list[Shape]] = {}
+    for area in ground:
+        marked = area["style"] in MARKINGS
+        shapes = markings.sample(area) if marked else symbols.area(_SWATCH, area["style"], area["colour"])
+        keys.setdefault(area["name"], []).extend(shapes)
+    return keys
+
+
+def _inked(shape: Shape) -> Shape:
+    if isinstance(shape, Label):
+        return shape._replace(colour=INK, size=max(shape.size, 11))
+    if isinstance(shape, Polygon):
+        colours = {BACKGROUND: WHITE, BARE_GRID: WHITE, LETTERING: INK}
+        return shape._replace(colour=colours.get(shape.colour, shape.colour))
+    return shape
