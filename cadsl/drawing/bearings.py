@@ -2,7 +2,7 @@
 
 from cadsl.drawing import symbols
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box, towards
-from cadsl.drawing.lettering import width_of
+from cadsl.drawing.lettering import width_of, wrap
 from cadsl.drawing.scene import Bearing, Scene
 from cadsl.drawing.shapes import Label, Polygon, Shape, Stroke
 from cadsl.drawing.symbols import BACKGROUND, LETTERING, WHITE
@@ -45,7 +45,10 @@ def _way(bearing: Bearing, number: int, frame: Frame) -> Point:
 
 def _arrow(arrow: Bearing, frame: Frame, y: int, at_right: bool) -> list[Shape]:
     size, way = _size(frame), _way(arrow, 0, frame)
-    words, length = width_of(arrow["name"], size), 2 * size
+    room = (frame.width - 2 * MARGIN) // 2 - 5 * size
+    name, *rest = wrap(f"{arrow['side_name']} {arrow['name']}", size, max(room, 7 * size)) or [""]
+    name += "…" * bool(rest and rest != [arrow["name"]])
+    words, length = width_of(name, size), 2 * size
     left = frame.width - MARGIN - words - length - size // 2 if at_right else MARGIN
     x = left + length // 2 + (0 if at_right else words + size // 2)
     outline = ((10, 0), (1, 7), (1, 3), (-10, 3), (-10, -3), (1, -3), (1, -7))
@@ -55,7 +58,7 @@ def _arrow(arrow: Bearing, frame: Frame, y: int, at_right: bool) -> list[Shape]:
     return [
         Stroke([loop], WHITE, 2, closed=True),
         Polygon([loop], arrow["colour"]),
-        Label(at, arrow["name"], size, LETTERING, centred=False),
+        Label(at, name, size, LETTERING, centred=False),
     ]
 
 

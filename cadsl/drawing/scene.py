@@ -1,6 +1,6 @@
 """A scene: what there is to see, in the board's own coordinates, as plain data fit for JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypedDict
 
 Spot = Sequence[int]  # x and y: a tuple, or a list once it has been through JSON
@@ -41,6 +41,8 @@ class Bearing(TypedDict):
     """An arrow or a compass: the directions from `start` to each of the `ways`."""
 
     name: str
+    side: str | None
+    side_name: str
     style: str
     colour: str
     start: Spot
@@ -97,6 +99,12 @@ class Scene(TypedDict):
     pieces: list[Piece]
     markers: list[Marker]
     bearings: list[Bearing]
+
+
+def named_sides(scene: Scene, names: Mapping[str, str]) -> Scene:
+    """With the sides' own names on their arrows."""
+    named = [b | {"side_name": names.get(b["side"] or "", b["side_name"])} for b in scene["bearings"]]
+    return scene | {"bearings": named}
 
 
 def in_view(view: View, spot: Spot | None) -> bool:

@@ -100,17 +100,26 @@ def _bearings(match: Match, program: Program, view: View, paths: Sequence[Path])
     for drawn in program.drawing:
         if drawn.style == "arrow":
             for side, colour in side_colours(program).items():
-                name = f"{side.capitalize()} {_title(drawn)}"
-                found.append(_bearing(drawn, name, colour, _value(match, drawn, side)))
+                own = _bearing(drawn, _value(match, drawn, side))
+                found.append(own | {"side": side, "side_name": side.capitalize(), "colour": colour})
         elif drawn.style == "compass" and (whole or rolls):
-            found.append(_bearing(drawn, _title(drawn), drawn.colour, _value(match, drawn)))
+            found.append(_bearing(drawn, _value(match, drawn)))
     return found
 
 
-def _bearing(drawn: Drawn, name: str, colour: str, value: Value) -> Bearing:
+def way_of(match: Match, side: str) -> int:
+    """Which way across the board a side's arrow points: 1 for right, -1 for left, or else 0."""
+    for drawn in (each for each in match.program.drawing if each.style == "arrow"):
+        arrow = _bearing(drawn, _value(match, drawn, side))
+        for x, _ in arrow["ways"][:1]:
+            return (x > arrow["start"][0]) - (x < arrow["start"][0])
+    return 0
+
+
+def _bearing(drawn: Drawn, value: Value) -> Bearing:
     start, *ways = [cell for cell in value or () if cell][:17] or [(0, 0)]
     labels = [str(n * drawn.radius if drawn.radius else n + 1) for n in range(len(ways))]
-    return Bearing(name=name, style=drawn.style, colour=colour, start=start, ways=ways, labels=labels)
+    return Bearing(name=_title(drawn), side=None, side_name="", style=drawn.style, colour=drawn.colour, start=start, ways=ways, labels=labels)
 
 
 def markers(match: Match) -> list[Marker]:
@@ -140,16 +149,16 @@ def declared_paths(match: Match, entry: Input) -> list[Path]:
     paths = []
     actor = entry.who if entry.who in match.state.columns[SIDE] else None
     for drawn in match.program.drawing:
-        for target in named_cells(match, entry)[-1:] if entry.word in drawn.words else ():
-            # An illegal line may well ask for a path that makes no sense.
-            with suppress(RuleFault):
-                cells = [cell for cell in _value(match, drawn, actor, target) or () if cell]
-                if cells:
-                    points: list[Spot] = [cells[0], target]
-                    name, colour = _title(drawn), drawn.colour
-                    paths.append(
-                        Path(name=name, of=None, colour=colour, points=points, cells=cells[1:])
-                    )
+        if entry.word not in drawn.words:
+            continue
+        target = next(reversed(named_cells(match, entry)), None)
+        # An illegal line may well ask for a path that makes no sense.
+        with suppress(RuleFault):
+            cells = [cell for cell in _value(match, drawn, actor, target) or () if cell]
+            if cells and (target or cells[1:]):
+                points: list[Spot] = [cells[0], target or cells[-1]]
+                name, colour = _title(drawn), drawn.colour
+                paths.append(Path(name=name, of=None, colour=colour, points=points, cells=cells[1:]))
     return paths
 
 

@@ -1,5 +1,6 @@
 """A match in numbers and charts. Places in a chart are percentages, so that it fits any width."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -11,7 +12,7 @@ from markupsafe import Markup
 from cadsl.drawing import stage
 from cadsl.drawing.geometry import Frame, Point, ticks
 from cadsl.drawing.layout import layout
-from cadsl.drawing.scene import Scene, in_view
+from cadsl.drawing.scene import Scene, in_view, named_sides
 from cadsl.drawing.svg import to_svg
 from cadsl.publishing.reports.luck import throws
 from cadsl.publishing.reports.moments import Course, Moment
@@ -39,11 +40,12 @@ class Race(NamedTuple):
 
 
 class Map(NamedTuple):
-    """The bare board, and each attempt with its centre and its radius."""
+    """The bare board, and each attempt with its centre and its radius. Some may be `turned`."""
 
     board: Markup
     size: Point
     spots: list[tuple[Moment, Point, int]]
+    turned: bool
 
 
 def rows(record: Record, course: Course) -> list[FigureRow]:
@@ -51,12 +53,14 @@ def rows(record: Record, course: Course) -> list[FigureRow]:
 
 
 def _rows(record: Record, course: Course) -> Iterator[FigureRow]:
-    sides, attempts = record.sides, course.of("attempt")
+    sides, attempts = record.sides, course.of("attempt", "call")
     if course.odds:
         sums = [sum(m.chance or 0 for m in attempts if m.side == side) for side in sides]
         unknown = sum(moment.chance is None for moment in attempts)
         remark = f"without {unknown} whose chance is unknown" * bool(unknown)
-        yield _row(course.odds.title, sums, "{:.2f}", remark)
+        lost = Counter(moment.kind.title.lower() for moment in course.of("call"))
+        remarks = [f"with {title} that came to nothing: {n}" for title, n in lost.items()]
+        yield _row(course.odds.title, sums, "{:.2f}", "; ".join(filter(None, [*remarks, remark])))
     for share, counts in course.shares.items() if record.whole else ():
         total = sum(counts[side] for side in sides) or 1
         yield _row(share.title, [Fraction(counts[side], total) for side in sides], "{:.0%}")
@@ -81,7 +85,7 @@ def _row(title: str, values: Sequence[Fraction | int], form: str, remark: str = 
 def race(record: Record, course: Course) -> Race | None:
     totals, last = dict.fromkeys(record.sides, 0.0), max(len(record.lines) - 1, 1)
     heights = []
-    for moment in course.of("attempt", "point"):
+    for moment in course.of("attempt", "call", "point"):
         if moment.side:
             totals[moment.side] += float(moment.chance or 0)
             heights.append((moment, totals[moment.side]))
@@ -109,21 +113,34 @@ def race(record: Record, course: Course) -> Race | None:
 def attempt_map(record: Record, course: Course, scene: Scene) -> Map | None:
     """`scene` is any of this match, for its view and its ground."""
     view, frame = scene["view"], Frame(scene["view"])
-    spots = [
-        (m, frame.centre(m.at), _radius(m.chance, frame.width))
-        for m in course.of("attempt")
-        if m.side and m.at and in_view(view, m.at)
-    ]
-    if not record.whole or not spots:
+    attempts = [(m, m.at) for m in course.of("attempt") if m.side and m.at and in_view(view, m.at)]
+    if not record.whole or not attempts:
         return None
     match = record.blank()
     fold(match, record.events[0])
     first = stage.scene(match, view, ground=scene["ground"])
+    # Each side plays one way throughout, so what it did from the other end is turned about.
+    turned = {m.line for m, _ in attempts if m.way != stage.way_of(match, m.side or "")}
+    across, down = _twice_the_middle(first, frame)
+    spots = []
+    for moment, at in attempts:
+        x, y = frame.centre(at)
+        centre = (across - x, down - y) if moment.line in turned else (x, y)
+        spots.append((moment, centre, _radius(moment.chance, frame.width)))
+    arrows = [each for each in named_sides(first, record.verdict.names)["bearings"] if each["side"]]
     terrain = [area for area in first["areas"] if area["style"] == "polygons"]
-    picture = layout({**first, "areas": terrain, "pieces": [], "markers": []}, legend=False)
+    bare = first | {"areas": terrain, "pieces": [], "markers": [], "bearings": arrows}
+    picture = layout(bare, legend=False)
     # The small and the successful come last, so that they lie on top.
     spots.sort(key=lambda spot: (spot[0].scored, -spot[2]))
-    return Map(Markup(to_svg(picture, "The bare board")), (picture.width, picture.height), spots)
+    return Map(Markup(to_svg(picture, "The bare board")), (picture.width, picture.height), spots, bool(turned))
+
+
+def _twice_the_middle(scene: Scene, frame: Frame) -> Point:
+    """Of the ground that is played on, which on hexes is not quite that of the picture."""
+    cells = next((area["cells"] for area in scene["ground"] if area["style"] == "fill"), [])
+    xs, ys = zip(*map(frame.centre, cells or [frame.view["low"], frame.view["high"]]), strict=True)
+    return min(xs) + max(xs), min(ys) + max(ys)
 
 
 def _radius(chance: Fraction | None, width: int) -> int:

@@ -11,9 +11,11 @@ from markupsafe import Markup
 from cadsl.drawing import stage
 from cadsl.drawing.geometry import Frame, Point
 from cadsl.drawing.layout import key_to, layout, overlay, piece_group, positions
-from cadsl.drawing.scene import Path, Scene, Spot, View
+from cadsl.drawing.scene import Area, Path, Scene, Spot, View, named_sides
 from cadsl.drawing.svg import fragment, to_svg
 from cadsl.publishing.reports.record import Record, fold
+from cadsl_engine.events import Event
+from cadsl_engine.match import Match
 from cadsl_engine.inputs import DECLINES, ROLLS
 from cadsl_engine.rulings import RULING
 from cadsl_engine.state import AT
@@ -83,22 +85,43 @@ def _scenes(record: Record) -> Iterator[tuple[Scene, list[Spot]]]:
     """Each step's scene, with the cells that a close-up should hold."""
     match, view = record.blank(), _view(record)
     scene: Scene | None = None
+    ground: list[Area] | None = None
     aimed: list[Path] = []
     breaches = {breach.line for breach in record.verdict.breaches}
     for step, (line, events) in enumerate(zip(record.lines, record.events, strict=True)):
         entry = record.entries.get(line)
         # The dice for a pass, say, or a breach found after it, are shown with its path.
         lingers = entry is None or entry.word in (ROLLS, DECLINES, RULING) or line in breaches
+        lingers = lingers or _not_yet_sent(match, aimed)
         aimed = (stage.declared_paths(match, entry) if entry else []) or aimed * lingers
-        paths = aimed + (stage.trails(match, events) if step else [])
+        shown, restart = _up_to_the_point(record, match, events)
+        paths = aimed + (stage.trails(match, shown) if step else [])
         named = stage.named_cells(match, entry)[-1:] if entry else []
-        if fold(match, events) or scene is None:
-            scene = stage.scene(match, view, ground=scene["ground"] if scene else None)
+        if fold(match, shown) or scene is None:
+            scene = named_sides(stage.scene(match, view, ground=ground), record.verdict.names)
+            ground = scene["ground"]
+        if restart and _not_yet_sent(match, aimed):
+            arrived = scene["markers"][0] | {"at": aimed[0]["points"][-1]}
+            scene = scene | {"markers": [arrived, *scene["markers"][1:]]}
         actor = match.state.columns[AT].get(entry.who or "") if entry else None
         spots: list[Spot | None] = [spot for path in aimed for spot in path["points"]]
         spots = spots or [actor, *named]
         spots = spots if any(spots) else [each["at"] for each in scene["markers"]]
         yield {**scene, "paths": paths, "highlights": [*named]}, [spot for spot in spots if spot]
+        if fold(match, restart):
+            scene, aimed = None, []
+
+
+def _not_yet_sent(match: Match, aimed: list[Path]) -> bool:
+    """Whether the first marker still lies where a path begins."""
+    return any(path["points"][0] == m["at"] for path in aimed for m in stage.markers(match)[:1])
+
+
+def _up_to_the_point(record: Record, match: Match, events: list[Event]) -> tuple[list[Event], list[Event]]:
+    """A step's events in two, if a point is scored in it: the board is shown before it is reset."""
+    points = {name for each in record.declared("point") for name in each.names}
+    cut = next((at for at, event in enumerate(events) if event.kind in points), len(events))
+    return (events[:cut], events[cut:]) if stage.markers(match) else (events, [])
 
 
 def _view(record: Record) -> View | None:

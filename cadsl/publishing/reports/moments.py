@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cadsl.drawing.scene import Spot
-from cadsl.drawing.stage import markers
+from cadsl.drawing.stage import markers, way_of
 from cadsl.publishing.reports.commentary import Commentator
 from cadsl.publishing.reports.luck import expected
 from cadsl.publishing.reports.record import Record, fold, read, tally
@@ -18,7 +18,10 @@ from cadsl_engine.state import AT, SIDE
 
 
 class Moment(NamedTuple):
-    """`side` is whom it concerns; for a point, who gained it. An attempt may have a `chance`."""
+    """`side` is whom it concerns; for a point, who gained it. An attempt may have a `chance`.
+
+    `way` is the direction in which that side was playing, across the board: 1, -1, or 0 if none.
+    """
 
     step: int
     line: int
@@ -30,6 +33,7 @@ class Moment(NamedTuple):
     rule: str
     chance: Fraction | None = None
     scored: bool = False
+    way: int = 0
 
 
 class Course:
@@ -45,9 +49,8 @@ class Course:
         self.moments: list[Moment] = []
         self.odds = next(iter(record.declared("odds")), None)
         self._follow()
+        self._join_calls()
         self._credit()
-        if self.odds:
-            self._reckon(self.odds)
 
     @cached_property
     def roles(self) -> dict[int, list[str]]:
@@ -64,12 +67,26 @@ class Course:
         """As its line began, since a whistle moves the clock on."""
         return ", ".join(self.times[max(moment.step - 1, 0)])
 
-    def _follow(self) -> None:
-        record, match = self.record, self.record.blank()
-        kinds: dict[str, list[Reported]] = {}
+    def _kinds(self) -> dict[str, list[Reported]]:
+        """By event. Where a statistic counts the attempts, they are just those that it counts.
+
+        Any other event that is declared as an attempt is then a `call`, from which one may come.
+        """
+        record, kinds = self.record, dict[str, list[Reported]]()
+        counted = record.program.statistics
+        tallied = [each for each in record.declared("attempt") if each.title in counted]
         for declared in record.declared("point", "attempt", "highlight"):
+            if declared in tallied:
+                declared = declared._replace(names=tuple(counted[declared.title]))
+            elif tallied and declared.role == "attempt":
+                declared = declared._replace(role="call")
             for name in declared.names:
                 kinds.setdefault(name, []).append(declared)
+        return kinds
+
+    def _follow(self) -> None:
+        record, match = self.record, self.record.blank()
+        kinds = self._kinds()
         clocks, scores = record.declared("time"), record.declared("score")
         played = {entry.line for entry in record.inputs}
         for step, events in enumerate(record.events):
@@ -92,7 +109,27 @@ class Course:
         side = first if first in self.record.sides else columns[SIDE].get(first)
         at = columns[AT].get(first) or next((m["at"] for m in markers(match) if m["at"]), None)
         text = self._commentator.tell(event)
-        return Moment(step, self.record.lines[step], kind, side, pieces, at, text, event.rule)
+        line, way = self.record.lines[step], way_of(match, side) if side else 0
+        return Moment(step, line, kind, side, pieces, at, text, event.rule, way=way)
+
+    def _join_calls(self) -> None:
+        """An attempt that came of a call takes its place, and has the chance reckoned from there."""
+        joined: list[Moment] = []
+        starts: dict[int, int] = {}
+        for moment in self.moments:
+            tried, start = moment.kind.role in ("attempt", "call"), moment.step
+            last = max(starts, default=None) if moment.kind.role == "attempt" else None
+            if last is not None and joined[last].kind.role == "call" and self._led_to(joined[last], moment, moment.side):
+                start = starts.pop(last)
+                del joined[last]
+            if tried and moment.side:
+                starts[len(joined)] = start
+            joined.append(moment)
+        self.moments = joined
+        if self.odds:
+            attempts = [(step, joined[number].side or "") for number, step in starts.items()]
+            for number, chance in zip(starts, expected(self.record, self.odds, attempts), strict=True):
+                joined[number] = joined[number]._replace(chance=chance)
 
     def _credit(self) -> None:
         """A point goes to the side whose score rose, and to its attempt if that was the last."""
@@ -118,13 +155,3 @@ class Course:
         between = [e for e in record.inputs if attempt.line < e.line <= point.line]
         chosen = [e.word != ROLLS and (e.who in pieces or e.who in record.sides) for e in between]
         return attempt.side == side and chosen == sorted(chosen, reverse=True)
-
-    def _reckon(self, score: Reported) -> None:
-        tried = {
-            number: (moment.step, moment.side)
-            for number, moment in enumerate(self.moments)
-            if moment.kind.role == "attempt" and moment.side
-        }
-        found = expected(self.record, score, list(tried.values()))
-        for number, chance in zip(tried, found, strict=True):
-            self.moments[number] = self.moments[number]._replace(chance=chance)
