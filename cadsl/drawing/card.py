@@ -16,11 +16,11 @@ LEAST_WIDTH = 540
 CHAT_WIDTH = 320
 _PAD, _SMALL, _BODY, _HEADLINE = 12, 10, 12, 17
 _MUTED, _FOOT = "#4a5663", "#e9edf1"
-_TONES = {"good": "#1b6e3c", "bad": "#b3261e", "warn": "#8a5a00"}
+_TONES = {"good": "#1b6e3c", "bad": "#b3261e", "open": "#8a5a00"}
 
 
 class CardWords(NamedTuple):
-    """`tone` is good, bad or warn. The `details` stand above the board, and the rest below."""
+    """`tone` is good, bad or open. The `details` stand above the board, and the rest below."""
 
     tone: str
     label: str
@@ -35,7 +35,7 @@ def card(scene: Scene, words: CardWords) -> Picture:
     board = layout(scene)
     width = max(board.width, LEAST_WIDTH)
     head = _Panel(width)
-    head.write([words.label.upper()], _SMALL, _TONES[words.tone], bold=True)
+    head.write([words.label], _SMALL, _TONES[words.tone], bold=True)
     head.write([words.headline], _HEADLINE, INK, bold=True, most=7)
     head.write(words.details, _BODY, INK)
     top, left = head.close(WHITE), (width - board.width) // 2
