@@ -13,6 +13,7 @@ from cadsl.board.verdicts import remarks
 from cadsl.drawing.layout import layout
 from cadsl.drawing.svg import to_svg
 from cadsl.faults import InputError, Place, error, suggest
+from cadsl.judging.card import verdict_card
 from cadsl.judging.explain import explain
 from cadsl.judging.explanation import Explanation
 from cadsl.judging.replay import judge, open_log
@@ -41,7 +42,7 @@ def get_picture(matches: LiveMatches, id: str, line: int | None = None, then: Th
     from cadsl.drawing.png import to_png
 
     live, found = _explained(matches, id, line, then)
-    return _file(live, to_png(layout(found.scene, numbers=True)), ".png", "image/png")
+    return _file(live, to_png(verdict_card(found.answer, found.scene)), ".png", "image/png")
 
 
 def get_moment(matches: LiveMatches, id: str, line: int) -> Json:

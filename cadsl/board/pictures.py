@@ -79,7 +79,14 @@ def marker(shown: Marker) -> str:
 
 def paths(program: Program, drawn: list[Path]) -> str:
     only = Scene(
-        view=_view(program), ground=[], areas=[], paths=drawn, highlights=[], pieces=[], markers=[], bearings=[]
+        view=_view(program),
+        ground=[],
+        areas=[],
+        paths=drawn,
+        highlights=[],
+        pieces=[],
+        markers=[],
+        bearings=[],
     )
     return fragment(overlay(only), "paths")
 

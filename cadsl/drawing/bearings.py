@@ -8,7 +8,6 @@ from cadsl.drawing.shapes import Label, Polygon, Shape, Stroke
 from cadsl.drawing.symbols import BACKGROUND, LETTERING, WHITE
 
 
-
 def band(scene: Scene, frame: Frame) -> tuple[int, int]:
     """Its top and its bottom, which is the picture's too."""
     top = frame.height - MARGIN + 6
@@ -68,7 +67,11 @@ def _compass(rose: Bearing, frame: Frame, centre: Point) -> list[Shape]:
         dx, dy = _way(rose, number, frame)
         beyond = x + dx, y + dy
         tip, foot = towards(centre, beyond, size * 1.2), size * 0.45
-        point = [tip, towards(centre, beyond, foot, size / 4), towards(centre, beyond, foot, -size / 4)]
+        point = [
+            tip,
+            towards(centre, beyond, foot, size / 4),
+            towards(centre, beyond, foot, -size / 4),
+        ]
         reach = size * (1.75 + 0.25 * (len(label) - 1) * (abs(dx) > abs(dy)))
         found += [
             Polygon([point], LETTERING),

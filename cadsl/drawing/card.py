@@ -42,7 +42,10 @@ def card(scene: Scene, words: CardWords) -> Picture:
     head.shapes.append(Polygon([box(0, 0, width, head.size(4))], _TONES[words.tone]))
     moved = [g._replace(at=g.at and (g.at[0] + left, g.at[1] + top)) for g in board.groups]
     # What runs off a narrow board is hidden as far as the card's edge.
-    sides = [box(0, top, left + 1, top + board.height), box(left + board.width - 1, top, width, top + board.height)]
+    sides = [
+        box(0, top, left + 1, top + board.height),
+        box(left + board.width - 1, top, width, top + board.height),
+    ]
     foot = _Panel(width)
     foot.name(_named(scene, words))
     foot.write(words.numbers, _BODY, INK)
@@ -84,7 +87,9 @@ class _Panel:
             if len(lines) > most:
                 lines[most - 1 :] = [lines[most - 1][:-2] + "…"]
             for line in lines:
-                self.shapes.append(Label((self.pad, self.y + size * 5 // 8), line, size, colour, False, bold))
+                self.shapes.append(
+                    Label((self.pad, self.y + size * 5 // 8), line, size, colour, False, bold)
+                )
                 self.y += size * 5 // 4
             self.y += size // 4
 
@@ -92,7 +97,9 @@ class _Panel:
         size, x = self.size(_SMALL), self.pad
         for piece in pieces:
             tag = width_of(piece["id"], size, bold=True) + size
-            name, *rest = wrap(piece["name"], size, self.width - 2 * self.pad - tag - 2 * size) or [""]
+            name, *rest = wrap(piece["name"], size, self.width - 2 * self.pad - tag - 2 * size) or [
+                ""
+            ]
             name += "…" * bool(rest)
             room = tag + size // 2 + width_of(name, size)
             if x > self.pad and x + room > self.width - self.pad:

@@ -1,6 +1,6 @@
 """The scene of a few lines of a match: the board at one of them, and all that moves in them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cadsl.drawing import stage
 from cadsl.drawing.scene import Path, Scene, Spot
@@ -35,17 +35,26 @@ class IncidentDrawing:
         return self.match
 
     def scenes(
-        self, entries: Sequence[Input], line: int, illegal: bool = False, whole: bool = False
+        self,
+        entries: Sequence[Input],
+        line: int,
+        illegal: bool,
+        whole: bool,
+        rule: str = "",
+        pieces: Iterable[str] = (),
     ) -> tuple[Scene, Scene]:
         """The scene at `line`, one of the entries or just after them; and a close-up of it.
 
-        With no entries it is the opening position.
+        With no entries it is the opening position. The scene also holds the `pieces`, and shows
+        the point of the `rule` where that is sure to be as the line found it.
         """
         match, (focus, paths, named) = self.match, self.action(entries, line, illegal)
-        wide = None if whole else stage.crop(match.program, focus)
+        others = filter(None, map(match.state.columns[AT].get, pieces))
+        wide = None if whole else stage.crop(match.program, [*focus, *others])
+        rule = rule if illegal or any(e.line == line and self.has_path(e) for e in entries) else ""
         close = stage.crop(match.program, focus, tight=True)
         return (
-            stage.scene(match, wide, paths=paths, highlights=named),
+            stage.scene(match, wide, paths=paths, highlights=named, rule=rule),
             stage.scene(match, close, paths=paths, highlights=named),
         )
 

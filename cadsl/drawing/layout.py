@@ -1,9 +1,22 @@
 """Lays a scene out as shapes. No two things differ by hue alone."""
 
 from cadsl.drawing import bearings, markings, symbols
-from cadsl.drawing.lettering import width_of
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box
-from cadsl.drawing.scene import HEXES, LINES, MARKINGS, TABLE, Area, Path, Piece, Scene, Spot, View, cells_in, in_view
+from cadsl.drawing.lettering import width_of
+from cadsl.drawing.scene import (
+    HEXES,
+    LINES,
+    MARKINGS,
+    TABLE,
+    Area,
+    Path,
+    Piece,
+    Scene,
+    Spot,
+    View,
+    cells_in,
+    in_view,
+)
 from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke, Weave
 from cadsl.drawing.symbols import BACKGROUND, INK, LETTERING, WHITE
 
@@ -24,7 +37,9 @@ def layout(scene: Scene, *, numbers: bool = False, legend: bool = True) -> Pictu
     for marker in scene["markers"]:
         name = marker["name"]
         groups.append(Group("marker", symbols.marker(marker["colour"]), name, name, spots[name]))
-    keys, height = key_rows(key_to(scene) if legend else {}, frame.width, bearings.band(scene, frame)[1])
+    keys, height = key_rows(
+        key_to(scene) if legend else {}, frame.width, bearings.band(scene, frame)[1]
+    )
     return Picture(frame.width, height, BACKGROUND, groups + keys)
 
 
@@ -147,7 +162,10 @@ def _rim(scene: Scene, frame: Frame) -> list[Shape]:
     # The picture is never taller than this with its key.
     below = box(0, bottom if scene["bearings"] else top, frame.width, bottom + 2000)
     above = box(0, 0, frame.width, top + 1)
-    shapes: list[Shape] = [Polygon([above, *frame.border()], BACKGROUND), Polygon([below], BACKGROUND)]
+    shapes: list[Shape] = [
+        Polygon([above, *frame.border()], BACKGROUND),
+        Polygon([below], BACKGROUND),
+    ]
     (xs, ys), corner = frame.rulings(), frame.view["low"]
     for x in xs:
         at = frame.centre((x, corner[1]))[0], MARGIN // 2 + 2

@@ -2,7 +2,7 @@
 
 from math import atan2, degrees, dist
 
-from cadsl.drawing.geometry import CELL, Frame, Point, box
+from cadsl.drawing.geometry import CELL, Frame, box
 from cadsl.drawing.scene import HEXES, Area, Part
 from cadsl.drawing.shapes import Arc, Disc, Shape, Stroke
 
@@ -61,7 +61,11 @@ def _arc(part: Part, frame: Frame, colour: str) -> Shape:
     left, top, right, bottom = _span(part, frame)
     way = 1 if part["right"] else -1
     reach = 24 if frame.kind == HEXES else _HALF
-    apex, rise, half = left if way > 0 else right, right - left + reach, (bottom - top) // 2 or reach
+    apex, rise, half = (
+        left if way > 0 else right,
+        right - left + reach,
+        (bottom - top) // 2 or reach,
+    )
     radius = (half * half + rise * rise) // (2 * rise)
     turn = round(degrees(atan2(half, radius - rise)))
     centre = apex + way * radius, (top + bottom) // 2

@@ -15,7 +15,12 @@ def for_paper(empty: Scene) -> Picture:
     fills = [area for area in empty["ground"] if area["style"] == "fill"]
     shades = _shades(fills)
     ground = [
-        area | {"colour": _LINE if area["style"] in MARKINGS else shades.get(area["colour"], area["colour"])}
+        area
+        | {
+            "colour": _LINE
+            if area["style"] in MARKINGS
+            else shades.get(area["colour"], area["colour"])
+        }
         for area in empty["ground"]
     ]
     picture = layout(empty | {"ground": ground}, numbers=True, legend=False)
@@ -28,7 +33,9 @@ def _shades(fills: list[Area]) -> dict[str, str]:
     """Paper loses shades that are close, so their differences from the first are doubled."""
     shades = {}
     for area in fills:
-        pairs = zip(bytes.fromhex(area["colour"][1:]), bytes.fromhex(fills[0]["colour"][1:]), strict=True)
+        pairs = zip(
+            bytes.fromhex(area["colour"][1:]), bytes.fromhex(fills[0]["colour"][1:]), strict=True
+        )
         parts = (min(255, max(0, 170 + first // 3 + 2 * (own - first))) for own, first in pairs)
         shades[area["colour"]] = "#" + bytes(parts).hex()
     return shades
@@ -39,7 +46,11 @@ def _key(ground: list[Area]) -> dict[str, list[Shape]]:
     keys: dict[str, list[Shape]] = {}
     for area in ground:
         marked = area["style"] in MARKINGS
-        shapes = markings.sample(area) if marked else symbols.area(_SWATCH, area["style"], area["colour"])
+        shapes = (
+            markings.sample(area)
+            if marked
+            else symbols.area(_SWATCH, area["style"], area["colour"])
+        )
         keys.setdefault(area["name"], []).extend(shapes)
     return keys
 

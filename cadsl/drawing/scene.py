@@ -103,7 +103,9 @@ class Scene(TypedDict):
 
 def named_sides(scene: Scene, names: Mapping[str, str]) -> Scene:
     """With the sides' own names on their arrows."""
-    named = [b | {"side_name": names.get(b["side"] or "", b["side_name"])} for b in scene["bearings"]]
+    named = [
+        b | {"side_name": names.get(b["side"] or "", b["side_name"])} for b in scene["bearings"]
+    ]
     return scene | {"bearings": named}
 
 

@@ -9,11 +9,11 @@ from cadsl.drawing.scene import (
     LINES,
     MARKINGS,
     TABLE,
-    Bearing,
-    Part,
     Area,
     Badge,
+    Bearing,
     Marker,
+    Part,
     Path,
     Piece,
     Scene,
@@ -70,19 +70,25 @@ def scene(
     A picture of a `rule` also has what is drawn only for that rule.
     """
     program = match.program
-    shown = [d for d in program.drawing if (with_formulas or not d.run) and (not d.rules or rule in d.rules)]
+    shown = [
+        d
+        for d in program.drawing
+        if (with_formulas or not d.run) and (not d.rules or rule in d.rules)
+    ]
     program = program._replace(drawing=tuple(shown))
     if view is None:
         view = board_view(program)
         view = crop(program, [view["low"], view["high"]])
     formulas = [d for d in program.drawing if d.run and d.style not in _NOT_AREAS]
     regions = [d for d in program.drawing if not d.run and d.style not in ("marker", "side")]
+    points = [_region(match, drawn, view) for drawn in regions if drawn.rules]
+    regions = [drawn for drawn in regions if not drawn.rules]
     # On a table, a piece with no side is scenery, which has its own `draw` lines.
     sides = match.state.columns[SIDE].items()
     return Scene(
         view=view,
         ground=[_region(match, d, view) for d in regions] if ground is None else ground,
-        areas=[_area(drawn, _value(match, drawn) or (), view) for drawn in formulas],
+        areas=points + [_area(d, _value(match, d) or (), view) for d in formulas],
         paths=list(paths),
         highlights=list(dict.fromkeys(highlights)),
         pieces=_pieces(match, program, (id for id, side in sides if side or view["kind"] != TABLE)),
@@ -119,7 +125,16 @@ def way_of(match: Match, side: str) -> int:
 def _bearing(drawn: Drawn, value: Value) -> Bearing:
     start, *ways = [cell for cell in value or () if cell][:17] or [(0, 0)]
     labels = [str(n * drawn.radius if drawn.radius else n + 1) for n in range(len(ways))]
-    return Bearing(name=_title(drawn), side=None, side_name="", style=drawn.style, colour=drawn.colour, start=start, ways=ways, labels=labels)
+    return Bearing(
+        name=_title(drawn),
+        side=None,
+        side_name="",
+        style=drawn.style,
+        colour=drawn.colour,
+        start=start,
+        ways=ways,
+        labels=labels,
+    )
 
 
 def markers(match: Match) -> list[Marker]:
@@ -158,7 +173,9 @@ def declared_paths(match: Match, entry: Input) -> list[Path]:
             if cells and (target or cells[1:]):
                 points: list[Spot] = [cells[0], target or cells[-1]]
                 name, colour = _title(drawn), drawn.colour
-                paths.append(Path(name=name, of=None, colour=colour, points=points, cells=cells[1:]))
+                paths.append(
+                    Path(name=name, of=None, colour=colour, points=points, cells=cells[1:])
+                )
     return paths
 
 
@@ -199,11 +216,17 @@ def _value(match: Match, drawn: Drawn, *arguments: Value) -> Value:
         return match.call(drawn.run or "", *arguments)
     except Unstated:
         return None
+    except RuleFault:
+        if drawn.rules:  # a rule's point may make no sense in some position, and is then left out
+            return None
+        raise
 
 
 def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
     name, style, items = _title(drawn), drawn.style, [each for each in value if each]
-    area = Area(name=name, style=style, colour=drawn.colour, cells=[], polygons=[], discs=[], parts=[])
+    area = Area(
+        name=name, style=style, colour=drawn.colour, cells=[], polygons=[], discs=[], parts=[]
+    )
     if style == "polygons":
         area["polygons"] = [list(each) for each in items if len(each) > 2 and all(each)]
     elif style == "discs" and drawn.radius:
@@ -212,7 +235,10 @@ def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
         distance = BOARDS[view["kind"]].distance
         area["discs"] = [(*each[0], distance(each[0], each[-1])) for each in items if all(each)]
     else:
-        area["cells"] = sorted({cell for cell in items if in_view(view, cell)})
+        # One cell wider, so that it gets no edge where the crop cuts it.
+        (left, bottom), (right, top) = view["low"], view["high"]
+        wider = view | {"low": (left - 1, bottom - 1), "high": (right + 1, top + 1)}
+        area["cells"] = sorted({cell for cell in items if in_view(wider, cell)})
     return area
 
 
@@ -222,11 +248,10 @@ def _region(match: Match, drawn: Drawn, view: View) -> Area:
     if view["kind"] == TABLE and drawn.style in MARKINGS:
         drawn = drawn._replace(style="outline")  # a table has no cells to rule lines by
     if view["kind"] != TABLE:
-        # One cell wider, so that a region gets no edge where the crop cuts it.
         corners, most = [view["low"], view["high"]], (MAX_ACROSS + 2, MAX_ACROSS + 2)
         wider = around(board_view(match.program), corners, 1, (1, 1), most)
         within = [cell for cell in cells_in(wider) if match.in_region(drawn.name, cell)]
-        return _area(drawn, within, wider)
+        return _area(drawn, within, view)
     (left, bottom), (right, top) = view["low"], view["high"]
     step = max(right - left, top - bottom) // MAX_ACROSS + 1
     inside = [(x, y) for x, y in cells_in(view, step) if match.in_region(drawn.name, (x, y))]

@@ -11,7 +11,9 @@ def verdict_card(answer: Answer, scene: Scene) -> Picture:
     """It says what the answer rests on too, since a card is passed on without its log."""
     words = CardWords(
         tone=answer.tone,
-        label=" · ".join(filter(None, [answer.label, answer.at_line if answer.tone != "good" else None])),
+        label=" · ".join(
+            filter(None, [answer.label, answer.at_line if answer.tone != "good" else None])
+        ),
         headline=answer.headline,
         details=answer.reasons,
         numbers=answer.numbers,

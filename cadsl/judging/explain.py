@@ -1,8 +1,10 @@
 """Explains one line of a log, by playing up to it again and noting all that bears on it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from cadsl.drawing.scene import named_sides
 from cadsl.drawing.text import to_text
 from cadsl.faults import Place, error
 from cadsl.judging import breaches, claims, narration
@@ -23,6 +25,7 @@ from cadsl_engine.answers import Opening
 from cadsl_engine.events import ROLLED, RULED, SET, RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
+from cadsl_engine.state import SIDE
 
 MAX_RULINGS = 3  # the earlier ones that are spelled out
 
@@ -166,7 +169,16 @@ class _Inquiry:
         cited = [rulebook.rules[rule] for rule in dict.fromkeys(applied) if rule in rulebook.rules]
         story = narration.story(match, log, self.lines)
         entries = [entry for entry in self.inputs if entry.line in self.lines]
-        scene, close_up = self.incident.scenes(entries, self.pivot, self.illegal, whole_board)
+        worded, names = answer(grounds, rulebook), self.played.names
+        said = " ".join([worded.headline, *worded.reasons])
+        spoken_of = [
+            each
+            for each in match.state.columns[SIDE]
+            if re.search(rf"(?<!\w){re.escape(names.get(each, each))}(?!\w)", said)
+        ]
+        scene, close_up = self.incident.scenes(
+            entries, self.pivot, self.illegal, whole_board, worded.rule or "", spoken_of
+        )
         return Explanation(
             file=log.file,
             game=rulebook.game,
@@ -191,9 +203,9 @@ class _Inquiry:
             notes=(*remarks, *self.remarks, *self._assumed()),
             board_line=self.pivot,
             board=tuple(to_text(close_up)),
-            scene=scene,
+            scene=named_sides(scene, names),
             grounds=grounds,
-            answer=answer(grounds, rulebook),
+            answer=worded,
         )
 
     def _assumed(self) -> list[str]:

@@ -52,7 +52,8 @@ def _drawn(symbols: Symbols, node: Node) -> Drawn:
     name, params, style, size, colour, called, words, rules, formula = node.parts
     title = called.text if called else ""
     for rule in rules.parts if rules else ():
-        look_up(symbols.resolution.rules, rule, "rule")
+        if rule.text not in (change.rule for change in symbols.resolution.repealed):
+            look_up(symbols.resolution.rules, rule, "rule")
     only = tuple(rule.text for rule in rules.parts) if rules else ()
     check_colour(colour)
     how = style.text if style else "fill"
@@ -70,10 +71,16 @@ def _drawn(symbols: Symbols, node: Node) -> Drawn:
             raise error(word.place, cause, suggest(word.text, known) or "Declare it in a rule.")
     verbs = tuple(word.text for word in words.parts) if words else ()
     if size and (how not in ("discs", "compass") or len(size.text) > 9):
-        raise error(size.place, "Only discs and a compass take a number, of up to nine digits.", "Remove it.")
+        raise error(
+            size.place,
+            "Only discs and a compass take a number, of up to nine digits.",
+            "Remove it.",
+        )
     if formula:
         run = symbols.routines["draw"][name.text].identifier
-        return Drawn(name.text, how, colour.text, run, int(size.text) if size else 0, verbs, title, only)
+        return Drawn(
+            name.text, how, colour.text, run, int(size.text) if size else 0, verbs, title, only
+        )
     drawable = dict.fromkeys(symbols.routines["region"], "region")
     for state, field in symbols.fields.items():
         if field.owner == MATCH and field.slot.kind == "cell":

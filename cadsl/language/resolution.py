@@ -34,7 +34,17 @@ PROSE = (
     *AIDS,
 )
 PRESENTATION = ("statistic", "draw", "timer", "report", "tactic")
-_ALLOWED_IN_TACTICS = (*PROSE, "param", "record", "region", "function", "draw", "timer", "report", "tactic")
+_ALLOWED_IN_TACTICS = (
+    *PROSE,
+    "param",
+    "record",
+    "region",
+    "function",
+    "draw",
+    "timer",
+    "report",
+    "tactic",
+)
 
 
 @dataclass

@@ -7,13 +7,11 @@ from cadsl.checking.aids import Moment, read_block
 from cadsl.checking.check import example_faults
 from cadsl.checking.trials import switched
 from cadsl.drawing import layout, stage
-from cadsl.drawing.geometry import Frame
 from cadsl.drawing.incident import IncidentDrawing
 from cadsl.drawing.paper import for_paper
 from cadsl.drawing.scene import TABLE, Area, Scene, Spot, View, around
-from cadsl.drawing.shapes import Group, Label, Picture, Polygon, Shape, Stroke
+from cadsl.drawing.shapes import Picture
 from cadsl.drawing.svg import to_svg
-from cadsl.drawing.symbols import INK, WHITE
 from cadsl.faults import InputError
 from cadsl.judging import narration
 from cadsl.judging.replay import Replayed, play_through, reporting
@@ -70,7 +68,7 @@ class Studio:
             raise InputError(faults)
         with reporting(log, rulebook):
             return self._figure(
-                example.title, log, replayed, _scene(log, replayed, empty["ground"])
+                example.title, log, replayed, _scene(log, replayed, empty["ground"], rule.id)
             )
 
     def moment(self, rulebook: Rulebook, moment: Moment, empty: Scene) -> Figure:
@@ -84,7 +82,7 @@ class Studio:
         )
         with reporting(log, rulebook):
             if own.entries:
-                scene = _scene(own, replayed, empty["ground"], everyone=False)
+                scene = _scene(own, replayed, empty["ground"], "", everyone=False)
             else:
                 scene = stage.scene(replayed.play.match, ground=empty["ground"])
             return self._figure(title, own, replayed, scene)
@@ -116,7 +114,9 @@ def empty_board(rulebook: Rulebook) -> Scene:
     return stage.scene(Match(rulebook.program._replace(drawing=tuple(fixed))))
 
 
-def _scene(log: Log, replayed: Replayed, ground: list[Area], everyone: bool = True) -> Scene:
+def _scene(
+    log: Log, replayed: Replayed, ground: list[Area], rule: str, everyone: bool = True
+) -> Scene:
     """The board at the illegal line or the last choice, with arrows for all that moves."""
     finding, program = replayed.finding, replayed.play.match.program
     entries = [entry for entry in log.entries if isinstance(entry, Input)]
@@ -141,7 +141,9 @@ def _scene(log: Log, replayed: Replayed, ground: list[Area], everyone: bool = Tr
             for c in area["cells"]
             if left - 1 <= c[0] <= right + 1 and bottom - 1 <= c[1] <= top + 1
         ]
-    return stage.scene(incident.match, view, paths=paths, highlights=named, ground=cropped)
+    return stage.scene(
+        incident.match, view, paths=paths, highlights=named, ground=cropped, rule=rule
+    )
 
 
 def _close_up(whole: View, focus: list[Spot]) -> View:
@@ -167,5 +169,3 @@ def _steps(log: Log, replayed: Replayed) -> tuple[ExampleLine, ...]:
             kind = "claim" if isinstance(entries[line], Claim) else "played"
             steps.append(ExampleLine(text, kind, told, entries[line]))
     return tuple(steps)
-
-

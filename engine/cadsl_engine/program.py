@@ -89,6 +89,8 @@ class Drawn(NamedTuple):
     run: str | None = None
     radius: int = 0
     words: tuple[str, ...] = ()  # of the verbs for which a path is drawn
+    title: str = ""  # in a key, if not its name
+    rules: tuple[str, ...] = ()  # in whose pictures alone it is drawn
 
 
 class Reported(NamedTuple):

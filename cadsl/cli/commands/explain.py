@@ -28,10 +28,10 @@ def command(
     folders: options.Folders = None,
     db: Db = None,
     svg: Annotated[
-        Path | None, typer.Option("--svg", metavar="OUT.svg", help="Draw the board to this file.")
+        Path | None, typer.Option("--svg", metavar="OUT.svg", help="Draw the verdict card.")
     ] = None,
     png: Annotated[
-        Path | None, typer.Option("--png", metavar="OUT.png", help="Draw the board to this file.")
+        Path | None, typer.Option("--png", metavar="OUT.png", help="Draw the verdict card.")
     ] = None,
     whole_board: Annotated[
         bool, typer.Option("--whole-board", help="Draw all of the board, not a close-up.")
@@ -46,7 +46,7 @@ def command(
 
     Exits with 0 whatever the verdict, and with 2 if the line cannot be explained.
 
-    Example: cadsl explain dispute.match --line 17 --png board.png
+    Example: cadsl explain dispute.match --line 17 --png card.png
     """
     if markdown and as_json:
         raise typer.BadParameter("Choose one of --markdown and --json.")
@@ -59,7 +59,7 @@ def command(
     opened = open_source(file, loader, *options.choices(rules, overlays), db=db)
     found = explain(*opened, line=line, whole_board=whole_board)
     if svg or png:
-        _draw(found, svg, png, numbers=not whole_board)
+        _draw(found, svg, png)
     if as_json:
         typer.echo(json.dumps(found.as_json()))
     elif markdown:
@@ -68,17 +68,15 @@ def command(
         show_explanation(found, Words(opened[1], found.grounds.names), verbose=verbose)
 
 
-def _draw(found: Explanation, svg: Path | None, png: Path | None, numbers: bool) -> None:
-    from cadsl.drawing.layout import layout
-    from cadsl.drawing.svg import to_svg
+def _draw(found: Explanation, svg: Path | None, png: Path | None) -> None:
+    from cadsl.judging.card import card_svg, verdict_card
 
-    picture = layout(found.scene, numbers=numbers)
     if svg:
-        _write(svg, to_svg(picture, f"Line {found.line}: {found.text}").encode())
+        _write(svg, card_svg(found.answer, found.scene).encode())
     if png:
         from cadsl.drawing.png import to_png
 
-        _write(png, to_png(picture))
+        _write(png, to_png(verdict_card(found.answer, found.scene)))
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -133,7 +133,12 @@ def attempt_map(record: Record, course: Course, scene: Scene) -> Map | None:
     picture = layout(bare, legend=False)
     # The small and the successful come last, so that they lie on top.
     spots.sort(key=lambda spot: (spot[0].scored, -spot[2]))
-    return Map(Markup(to_svg(picture, "The bare board")), (picture.width, picture.height), spots, bool(turned))
+    return Map(
+        Markup(to_svg(picture, "The bare board")),
+        (picture.width, picture.height),
+        spots,
+        bool(turned),
+    )
 
 
 def _twice_the_middle(scene: Scene, frame: Frame) -> Point:

@@ -15,11 +15,10 @@ from cadsl.drawing.scene import Area, Path, Scene, Spot, View, named_sides
 from cadsl.drawing.svg import fragment, to_svg
 from cadsl.publishing.reports.record import Record, fold
 from cadsl_engine.events import Event
-from cadsl_engine.match import Match
 from cadsl_engine.inputs import DECLINES, ROLLS
+from cadsl_engine.match import Match
 from cadsl_engine.rulings import RULING
 from cadsl_engine.state import AT
-
 
 
 class Film(NamedTuple):
@@ -117,7 +116,9 @@ def _not_yet_sent(match: Match, aimed: list[Path]) -> bool:
     return any(path["points"][0] == m["at"] for path in aimed for m in stage.markers(match)[:1])
 
 
-def _up_to_the_point(record: Record, match: Match, events: list[Event]) -> tuple[list[Event], list[Event]]:
+def _up_to_the_point(
+    record: Record, match: Match, events: list[Event]
+) -> tuple[list[Event], list[Event]]:
     """A step's events in two, if a point is scored in it: the board is shown before it is reset."""
     points = {name for each in record.declared("point") for name in each.names}
     cut = next((at for at, event in enumerate(events) if event.kind in points), len(events))

@@ -119,7 +119,11 @@ class Course:
         for moment in self.moments:
             tried, start = moment.kind.role in ("attempt", "call"), moment.step
             last = max(starts, default=None) if moment.kind.role == "attempt" else None
-            if last is not None and joined[last].kind.role == "call" and self._led_to(joined[last], moment, moment.side):
+            if (
+                last is not None
+                and joined[last].kind.role == "call"
+                and self._led_to(joined[last], moment, moment.side)
+            ):
                 start = starts.pop(last)
                 del joined[last]
             if tried and moment.side:
@@ -128,7 +132,9 @@ class Course:
         self.moments = joined
         if self.odds:
             attempts = [(step, joined[number].side or "") for number, step in starts.items()]
-            for number, chance in zip(starts, expected(self.record, self.odds, attempts), strict=True):
+            for number, chance in zip(
+                starts, expected(self.record, self.odds, attempts), strict=True
+            ):
                 joined[number] = joined[number]._replace(chance=chance)
 
     def _credit(self) -> None:
