@@ -34,29 +34,32 @@ class IncidentDrawing:
             self._applied += 1
         return self.match
 
-    def scenes(
+    def close_up(self, entries: Sequence[Input], line: int, illegal: bool) -> Scene:
+        """At `line`, one of the entries or just after them. With none it is the opening position."""
+        focus, paths, named = self.action(entries, line, illegal)
+        view = stage.crop(self.match.program, focus, tight=True)
+        return stage.scene(self.match, view, paths=paths, highlights=named)
+
+    def scene(
         self,
         entries: Sequence[Input],
         line: int,
         illegal: bool,
         whole: bool,
-        rule: str = "",
-        pieces: Iterable[str] = (),
-    ) -> tuple[Scene, Scene]:
-        """The scene at `line`, one of the entries or just after them; and a close-up of it.
+        rule: str,
+        pieces: Iterable[str],
+    ) -> Scene:
+        """The board at an illegal line, or as something was last sent along a path, or at `line`.
 
-        With no entries it is the opening position. The scene also holds the `pieces`, and shows
-        the point of the `rule` where that is sure to be as the line found it.
+        It holds the `pieces`. In the first two cases it shows the point of the `rule`.
         """
+        sent = [entry.line for entry in entries if entry.line <= line and self.has_path(entry)]
+        line = sent[-1] if sent and not illegal else line
         match, (focus, paths, named) = self.match, self.action(entries, line, illegal)
-        others = filter(None, map(match.state.columns[AT].get, pieces))
-        wide = None if whole else stage.crop(match.program, [*focus, *others])
-        rule = rule if illegal or any(e.line == line and self.has_path(e) for e in entries) else ""
-        close = stage.crop(match.program, focus, tight=True)
-        return (
-            stage.scene(match, wide, paths=paths, highlights=named, rule=rule),
-            stage.scene(match, close, paths=paths, highlights=named),
-        )
+        rule = rule if illegal or sent else ""
+        focus += filter(None, map(match.state.columns[AT].get, pieces))
+        view = None if whole else stage.crop(match.program, focus + stage.must_see(match, rule))
+        return stage.scene(match, view, paths=paths, highlights=named, rule=rule)
 
     def action(
         self, entries: Sequence[Input], line: int, illegal: bool

@@ -8,7 +8,7 @@ from cadsl.drawing.shapes import Label, Picture, Polygon, Shape
 from cadsl.drawing.symbols import BACKGROUND, INK, LETTERING, WHITE
 
 _SWATCH = [box(-10, -10, 10, 10)]
-_LINE = "#3c4a42"
+_LINE, _GREY = "#3c4a42", "#c4c8cc"
 
 
 def for_paper(empty: Scene) -> Picture:
@@ -30,14 +30,15 @@ def for_paper(empty: Scene) -> Picture:
 
 
 def _shades(fills: list[Area]) -> dict[str, str]:
-    """Paper loses shades that are close, so their differences from the first are doubled."""
+    """Each is paled alike, and keeps its difference from the first, which paper would lose."""
     shades = {}
     for area in fills:
-        pairs = zip(
-            bytes.fromhex(area["colour"][1:]), bytes.fromhex(fills[0]["colour"][1:]), strict=True
+        own, first = (bytes.fromhex(each["colour"][1:]) for each in (area, fills[0]))
+        parts = [170 + b // 3 + a - b for a, b in zip(own, first, strict=True)]
+        # What would come out white could not be told from what is out of play.
+        shades[area["colour"]] = (
+            _GREY if min(parts) > 250 else "#" + bytes(min(255, max(0, p)) for p in parts).hex()
         )
-        parts = (min(255, max(0, 170 + first // 3 + 2 * (own - first))) for own, first in pairs)
-        shades[area["colour"]] = "#" + bytes(parts).hex()
     return shades
 
 

@@ -37,6 +37,7 @@ SIDE_COLOURS = ("#1546b8", "#ffa526", "#7b2d8e", "#9be0f0")
 NEUTRAL_COLOUR = "#c9ced4"
 
 _NOT_AREAS = ("path", "badge", "facing", "arrow", "compass")
+FEW = 40  # cells
 MAX_ACROSS = 120  # cells in a picture; on a table, the points at which a region is sampled
 
 
@@ -52,7 +53,26 @@ def crop(program: Program, spots: Iterable[Spot], *, tight: bool = False) -> Vie
         return around(whole, spots, width // 20, (width // 4 + 1, height // 4 + 1), (width, height))
     if tight:
         return around(whole, spots, 1, (7, 4), (15, 7))
-    return around(whole, spots, 2, (13, 7), (MAX_ACROSS, MAX_ACROSS))
+    spots = list(spots)
+    first = around(whole, spots, 2, (13, 7), (MAX_ACROSS, MAX_ACROSS))
+    # No taller than it is wide, to suit a chat.
+    across = max(13, first["high"][1] - first["low"][1] + 4)
+    return around(whole, spots, 2, (across, 7), (MAX_ACROSS, MAX_ACROSS))
+
+
+def point_of(match: Match, rule: str) -> list[list[Spot]]:
+    """The cells of each thing that is drawn only in the pictures of this rule."""
+    view = board_view(match.program)
+    drawn = [d for d in match.program.drawing if rule in d.rules and d.style not in _NOT_AREAS]
+    areas = [
+        _area(d, _value(match, d) or (), view) if d.run else _region(match, d, view) for d in drawn
+    ]
+    return [area["cells"] for area in areas if area["cells"]]
+
+
+def must_see(match: Match, rule: str) -> list[Spot]:
+    """Of a rule's point, what is small enough for a close-up to hold."""
+    return [cell for cells in point_of(match, rule) if len(cells) <= FEW for cell in cells]
 
 
 def scene(

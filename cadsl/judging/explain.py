@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from cadsl.drawing.incident import IncidentDrawing
 from cadsl.drawing.scene import named_sides
 from cadsl.drawing.text import to_text
 from cadsl.faults import Place, error
@@ -176,7 +177,8 @@ class _Inquiry:
             for each in match.state.columns[SIDE]
             if re.search(rf"(?<!\w){re.escape(names.get(each, each))}(?!\w)", said)
         ]
-        scene, close_up = self.incident.scenes(
+        close_up = self.incident.close_up(entries, self.pivot, self.illegal)
+        scene = IncidentDrawing(match).scene(
             entries, self.pivot, self.illegal, whole_board, worded.rule or "", spoken_of
         )
         return Explanation(

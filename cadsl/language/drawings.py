@@ -40,7 +40,9 @@ def drawings(symbols: Symbols) -> tuple[Drawn, ...]:
     for _, member in symbols.members("draw"):
         with symbols.collecting():
             found.append(_drawn(symbols, member.node))
-    return tuple(found)
+    # A region that is drawn twice is called the same both times.
+    titles = {each.name: each.title for each in found if each.title and not each.run}
+    return tuple(e if e.run else e._replace(title=e.title or titles.get(e.name, "")) for e in found)
 
 
 def check_colour(colour: Node) -> None:

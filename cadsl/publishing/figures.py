@@ -131,6 +131,7 @@ def _scene(
     last = (sent or choices or entries)[-1].line if entries else max(log.lines)
     focus, paths, named = incident.action(entries, finding.line if finding else last, bool(finding))
     focus += [cell for cell in incident.match.state.columns[AT].values() if cell and everyone]
+    focus += stage.must_see(incident.match, rule)
     view = _close_up(stage.board_view(program), focus)
     # One cell wider, so that a region gets no edge where the crop cuts it.
     (left, bottom), (right, top) = view["low"], view["high"]
