@@ -35,7 +35,7 @@ class IncidentDrawing:
         return self.match
 
     def close_up(self, entries: Sequence[Input], line: int, illegal: bool) -> Scene:
-        """At `line`, one of the entries or just after them. With none it is the opening position."""
+        """At `line`, one of the entries or just after them; with none, the opening position."""
         focus, paths, named = self.action(entries, line, illegal)
         view = stage.crop(self.match.program, focus, tight=True)
         return stage.scene(self.match, view, paths=paths, highlights=named)

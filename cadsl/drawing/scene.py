@@ -18,7 +18,7 @@ class View(TypedDict):
 
 
 class Part(TypedDict):
-    """Cells that hang together, even beyond the view, and in which quarter of the board they lie."""
+    """Cells that hang together, even beyond the view, and their quarter of the board."""
 
     cells: list[Spot]
     right: bool

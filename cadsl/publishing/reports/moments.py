@@ -113,7 +113,7 @@ class Course:
         return Moment(step, line, kind, side, pieces, at, text, event.rule, way=way)
 
     def _join_calls(self) -> None:
-        """An attempt that came of a call takes its place, and has the chance reckoned from there."""
+        """An attempt that came of a call takes its place, with the chance reckoned there."""
         joined: list[Moment] = []
         starts: dict[int, int] = {}
         for moment in self.moments:
