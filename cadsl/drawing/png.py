@@ -3,7 +3,7 @@
 from functools import cache
 from io import BytesIO
 
-import fontpkg
+import fontpkg  # type: ignore[import-untyped]
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from cadsl.drawing.geometry import Loop, Point

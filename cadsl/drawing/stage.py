@@ -24,6 +24,7 @@ from cadsl.drawing.scene import (
     in_view,
 )
 from cadsl_engine.boards import BOARDS
+from cadsl_engine.boards.grid import Grid
 from cadsl_engine.errors import RuleFault, Unstated
 from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.inputs import Input
@@ -263,8 +264,8 @@ def _area(drawn: Drawn, value: Iterable[Value], view: View) -> Area:
 
 
 def _region(match: Match, drawn: Drawn, view: View) -> Area:
-    if view["kind"] != TABLE and drawn.style in LINES:
-        return _area(drawn, (), view) | {"parts": _parts(match, drawn.name, view)}
+    if isinstance(match.board, Grid) and drawn.style in LINES:
+        return _area(drawn, (), view) | {"parts": _parts(match, match.board, drawn.name, view)}
     if view["kind"] == TABLE and drawn.style in MARKINGS:
         drawn = drawn._replace(style="outline")  # a table has no cells to rule lines by
     if view["kind"] != TABLE:
@@ -281,7 +282,7 @@ def _region(match: Match, drawn: Drawn, view: View) -> Area:
     return area
 
 
-def _parts(match: Match, region: str, view: View) -> list[Part]:
+def _parts(match: Match, board: Grid, region: str, view: View) -> list[Part]:
     whole = board_view(match.program)
     near = around(whole, [view["low"], view["high"]], MAX_ACROSS, (1, 1), (MAX_ACROSS + 2,) * 2)
     left = dict.fromkeys(cell for cell in cells_in(near) if match.in_region(region, cell))
@@ -289,7 +290,7 @@ def _parts(match: Match, region: str, view: View) -> list[Part]:
     while left:
         cells = [left.popitem()[0]]
         for cell in cells:  # which grows
-            for other in match.board.neighbours(cell):
+            for other in board.neighbours(cell):
                 if other in left:
                     del left[other]
                     cells.append(other)
