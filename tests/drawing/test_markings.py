@@ -89,7 +89,7 @@ def test_the_printed_area_is_the_one_in_which_a_foul_is_a_penalty():
 def test_the_dots_and_the_compass_are_those_of_the_printed_board():
     _, scene, ground = pitch("counter-attack")
     dots = dict(ground)["difficult-angle"]
-    assert (dots["style"], len(dots["cells"])) == ("dots", 36), dots
+    assert (dots["style"], len(dots["cells"])) == ("dots", 2 * 36)
     compass = scene["bearings"][-1]
     assert dict(zip(compass["labels"], compass["ways"], strict=True)) == {
         "1": (0, -1), "2": (-1, -1), "3": (-1, 0), "4": (0, 1), "5": (1, 0), "6": (1, -1),
