@@ -22,7 +22,7 @@ from cadsl.publishing.league_pages import LeaguePage
 from cadsl.publishing.markup import link_targets, markdown, plain_text
 from cadsl.publishing.material import Material, illustrated
 from cadsl.publishing.stories import Storyteller
-from cadsl.publishing.translation import Translation
+from cadsl.publishing.translation import Translation, context_of
 from cadsl.publishing.urls import edition_folder, rule_page, slug
 
 
@@ -104,6 +104,12 @@ class Book:
 
     def examples_elsewhere(self, rule: str) -> bool:
         return not illustrated(self.english, rule) and bool(self.plain.examples(rule))
+
+    @cached_property
+    def fully_translated(self) -> bool:
+        aids = [aid for aid, _ in self.material.aids if aid.kind in PROSE_AIDS]
+        states = [self.translation.state(context_of(aid), aid.text) for aid in aids]
+        return {*states, *self.states.values()} <= {"translated"}
 
     @property
     def cover(self) -> Image:

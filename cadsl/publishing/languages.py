@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from babel import Locale
 
+from cadsl.faults import InputError
 from cadsl.publishing.translation import (
     ENGLISH,
     Translation,
@@ -26,25 +27,42 @@ class Language(NamedTuple):
     words: dict[str, str]
 
 
-def site_languages(library: Library, games: Sequence[str], wanted: Sequence[str]) -> list[Language]:
-    """The first lies at the top and has every game. Each other has a folder, and its own games."""
-    codes = map(language_code, wanted or (ENGLISH, *languages_of(library, games)))
+def site_languages(
+    library: Library, games: Sequence[str], wanted: Sequence[str], notes: list[str]
+) -> list[Language]:
+    """The first lies at the top and has every game. Each other has a folder, and its own games.
+
+    One that nobody asked for is left out if it is empty, or with a note if it is faulty.
+    """
     found: dict[Locale, Language] = {}
-    for code in codes:
-        locale, tag = Locale.parse(code), code.replace("_", "-")
+    for code in map(language_code, wanted or (ENGLISH, *languages_of(library, games))):
         own = [g for g in games if not found or code == ENGLISH or catalog_files(library, g, code)]
-        if locale in found or not own:
+        try:
+            translations = {game: Translation.load(library, game, code) for game in own}
+        except InputError as problem:
+            if wanted:
+                raise
+            notes.append(f"The translation '{code}' was left out. {problem.faults[0]}")
             continue
-        translations = {game: Translation.load(library, game, code) for game in own}
-        # The templates' own words need translating only once, in any game's file.
-        entries = [entry for each in translations.values() for entry in each.site_words().items()]
-        name = locale.display_name or tag
-        found[locale] = Language(
-            tag,
-            name[:1].upper() + name[1:],
-            locale.text_direction,
-            f"{tag}/" if found else "",
-            translations,
-            {english: text for english, text in entries if english != text},
-        )
+        if own and (wanted or not found or any(map(_has_words, translations.values()))):
+            found.setdefault(Locale.parse(code), _language(code, translations, not found))
     return [*found.values()]
+
+
+def _has_words(translation: Translation) -> bool:
+    return any(each.text for known in translation.entries.values() for each in known.values())
+
+
+def _language(code: str, translations: dict[str, Translation], at_top: bool) -> Language:
+    locale, tag = Locale.parse(code), code.replace("_", "-")
+    name = locale.display_name or tag
+    # The templates' own words need translating only once, in any game's file.
+    entries = [entry for each in translations.values() for entry in each.site_words().items()]
+    return Language(
+        tag,
+        name[:1].upper() + name[1:],
+        locale.text_direction,
+        "" if at_top else f"{tag}/",
+        translations,
+        {english: text for english, text in entries if english != text},
+    )

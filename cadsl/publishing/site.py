@@ -51,7 +51,8 @@ def build_site(
     choose_editions(editions, current, families.values())
     made = [*(make(inputs) for make in sections), reports]
     materials = _materials(loader, families, cited_by(made), jobs)
-    spoken = site_languages(loader.library, [*families], languages)
+    notes: list[str] = []
+    spoken = site_languages(loader.library, [*families], languages, notes)
     shelves = [
         GameBooks(loader.library, families[game], materials, language, spoken, made)
         for language in spoken
@@ -69,7 +70,8 @@ def build_site(
         files |= shelf.shared_files()
     for language in spoken:
         files[f"{language.folder}index.html"] = _front_page(language, shelves, made, title)
-    return Site(files, [*dict.fromkeys(note for shelf in shelves for note in shelf.notes())])
+    notes += dict.fromkeys(note for shelf in shelves for note in shelf.notes())
+    return Site(files, notes)
 
 
 def _materials(

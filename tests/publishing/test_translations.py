@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from babel.messages.pofile import write_po
 from markupsafe import Markup
@@ -120,6 +122,9 @@ def test_a_faulty_translation_is_refused(game, old, new, fault):
     edit(game / "translations/de.po", old, new)
     with pytest.raises(InputError, match=fault):
         site_of(game, languages=["de"])
+    unasked = site_of(game, editions=["first"])
+    assert re.search(f"'de' was left out.*{fault}", unasked.notes[0])
+    assert "de/index.html" not in unasked.files
 
 
 @pytest.mark.parametrize(("code", "fault"), [("xx", "not the code"), ("it", "cadsl translate it")])

@@ -1,7 +1,8 @@
 """`cadsl site`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +13,11 @@ from cadsl.cli.work_options import Jobs
 from cadsl.faults import Place
 
 
+def _repeated(flag: str, value: str, effect: str, offer: Callable[..., Any] | None = None) -> Any:
+    told = f"{effect}; may be repeated."
+    return typer.Option(flag, metavar=value, help=told, autocompletion=offer)
+
+
 def command(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write it in.")],
     files: Annotated[
@@ -19,37 +25,21 @@ def command(
         typer.Argument(metavar="[FILE]...", help="Logs, folders or stored matches to report on."),
     ] = None,
     games: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--game",
-            metavar="GAME",
-            help="Only this game; may be repeated.",
-            autocompletion=completion.games,
-        ),
+        list[str] | None, _repeated("--game", "GAME", "Only this game", completion.games)
     ] = None,
     title: Annotated[
         str | None, typer.Option("--title", metavar="TEXT", help="The front page's heading.")
     ] = None,
     current: Annotated[
         list[str] | None,
-        typer.Option(
-            "--current",
-            metavar="VERSION",
-            help="The version in force, if not its game's default; may be repeated.",
-            autocompletion=completion.versions,
-        ),
+        _repeated("--current", "VERSION", "In force, if not the default", completion.versions),
     ] = None,
     editions: Annotated[
         list[str] | None,
-        typer.Option(
-            "--edition",
-            metavar="NAME",
-            help="Only this version, overlay or proposal, in full; may be repeated.",
-        ),
+        _repeated("--edition", "NAME", "Only this version, overlay or proposal, in full"),
     ] = None,
     languages: Annotated[
-        list[str] | None,
-        typer.Option("--lang", metavar="CODE", help="Only this language; may be repeated."),
+        list[str] | None, _repeated("--lang", "CODE", "Only this language")
     ] = None,
     folders: options.Folders = None,
     db: Db = None,
