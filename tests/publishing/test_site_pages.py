@@ -221,7 +221,7 @@ def test_disputed_points_are_shown_from_each_side(files):
 
 def test_an_example_of_the_other_side_stands_under_that_side(files):
     page = words_of(files, "second/rules/rest.html")
-    assert re.search("Only once.*The other side.*He may sit.*Sitting down", page)
+    assert re.search("The other side.*He may sit.*Sitting down.*How to play it.*Only once", page)
     assert page.count("Sitting down") == 1
 
 
