@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple
 
+from cadsl.checking import board_aids
 from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.judging import claims
 from cadsl.judging.replay import play_through, reporting
@@ -173,6 +174,9 @@ READERS: dict[str, Callable[[Rulebook, Block], Any]] = {
     "lesson": definition,
     "picture": moment,
     "part": named_rules,
+    "situation": board_aids.playable_situation,
+    "question": board_aids.question,
+    "seldom": board_aids.known_seldom,
 }
 
 

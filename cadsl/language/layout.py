@@ -24,13 +24,17 @@ _ALSO_NAMES = (
     "PART",
     "PHRASES",
     "PICTURE",
+    "QUESTION",
+    "SELDOM",
+    "SITUATION",
     "SWITCH",
     "WORDING",
 )
 _OPENS_BLOCK = re.compile(
     r"( +)(text|also|in\s+logs|(?:reading|correction)\s+[\w-]+"
     r"|switch\s+[\w-]+(?:\s+against\s+[\w-]+)?"
-    r'|(?:wording|example|fixture|define|quick|sequence|odds|lesson|picture|part|phrases)\s+"[^"]*")\s*:'
+    r"|(?:wording|example|fixture|define|quick|sequence|odds|lesson|picture|part|phrases"
+    r'|situation|question|seldom)\s+"[^"]*")\s*:'
 )
 
 

@@ -6,8 +6,9 @@ from cadsl.faults import Fault, Place, error, suggest
 from cadsl_engine.program import Program
 from cadsl_engine.values import Value
 
-# Members that only a published rulebook reads.
-AIDS = ("define", "quick", "sequence", "odds", "lesson", "picture", "part")
+# Members that only a published rulebook or the board reads.
+AIDS: tuple[str, ...] = ("define", "quick", "sequence", "odds", "lesson", "picture", "part")
+AIDS += ("situation", "question", "seldom")
 
 
 class Example(NamedTuple):
