@@ -51,8 +51,7 @@ def check_colour(colour: Node) -> None:
 
 
 def _drawn(symbols: Symbols, node: Node) -> Drawn:
-    name, params, style, size, colour, words, formula = node.parts
-    called = rules = None
+    name, params, style, size, colour, called, words, rules, formula = node.parts
     title = called.text if called else ""
     for rule in rules.parts if rules else ():
         if rule.text not in (change.rule for change in symbols.resolution.repealed):

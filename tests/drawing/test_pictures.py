@@ -124,6 +124,8 @@ def test_the_text_has_every_piece_and_a_key(scene):
         ('draw x(p: Pawn, s: Spot) as path "#000000" = []', "A path is drawn for some verbs"),
         ('draw red as tint "#000000"', "needs a formula"),
         ('draw red "url(#a)"', "no colour"),
+        ('draw x as tint "#000000" in al = []', "Did you mean 'all'"),
+        ('draw x as box "#000000" = []', "style"),
     ],
 )
 def test_a_faulty_draw_line(tmp_path, line, message):
