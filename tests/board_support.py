@@ -1,13 +1,18 @@
 """Helpers for the tests of the board: its API in this process, and a real `cadsl serve`."""
 
+import json
 import re
 import subprocess
 import sys
+from base64 import b64decode
 from contextlib import contextmanager
 
+import httpx
 from starlette.testclient import TestClient
 
+from cadsl.board.api import BoardApi
 from cadsl.judging.replay import open_log
+from cadsl.records.memory import MemoryStore
 from cadsl.server.app import API, create_app
 from cadsl.server.guards import Access
 from cadsl.store.matches import Store
@@ -65,6 +70,13 @@ class Api:
         self.view = response.json().get("match") or self.view
         return response.json()
 
+    def note(self, route, **body):
+        """A request that needs no head."""
+        response = self.client.post(f"{self.path}/{route}", json=body)
+        assert response.is_success, response.text
+        self.view = response.json()["match"]
+        return response.json()
+
     def play(self, *lines, **more):
         reply = self.post("lines", lines=lines, **more)
         assert reply["stored"], reply
@@ -81,6 +93,24 @@ class Api:
         choices = [offer for each in asked for offer in each.get("offers", ())]
         rolls = {(each["roll"]["who"], "rolls") for each in asked if "roll" in each}
         return rolls | {(who, offer["verb"]) for offer in choices for who in offer["who"]}
+
+
+class InMemory(Api):
+    """The same, with no HTTP and no database, which is quicker."""
+
+    def __init__(self, store=None):
+        store = store or MemoryStore()
+        board = BoardApi(store, shipped())
+
+        def answer(request):
+            body = json.loads(request.content or "null")
+            reply = board.ask(request.method, request.url.raw_path.decode(), body)
+            if reply.is_file:
+                return httpx.Response(reply.status, content=b64decode(reply.body["base64"]))
+            return httpx.Response(reply.status, json=reply.body)
+
+        transport = httpx.MockTransport(answer)
+        super().__init__(store, httpx.Client(transport=transport, base_url="http://board"))
 
 
 @contextmanager

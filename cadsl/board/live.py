@@ -21,6 +21,7 @@ from cadsl.records.stored import Judgement, MatchStore, StoredMatch, measure
 from cadsl.versions.kept_rules import keep
 from cadsl.versions.loader import Loader
 from cadsl_engine.errors import Refused, RuleFault, Unstated
+from cadsl_engine.events import published
 from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import Bookmark
 from cadsl_engine.play import Play
@@ -241,10 +242,11 @@ class LiveMatch:
         events, stored = self.play.match.events, self.stored
         self.stored, self.worked_out = stored._replace(head=""), {}
         if self._in_store is None:
-            self._in_store = _shared(self.store.events(stored), events)
+            self._in_store = _shared(self.store.events(stored), [*map(published, events)])
         standing, since = min(standing, self._in_store), max(since, 1)
         outcome, line, rule, reason = self.finding or ("legal", None, None, None)
-        judgement = Judgement(outcome, line, rule, reason, events[standing:], standing)
+        new = [*map(published, events[standing:])]
+        judgement = Judgement(outcome, line, rule, reason, new, standing)
         self.stored = self.store.append(stored.id, stored.head, lines, judgement)
         self.lines += lines
         self._in_store = len(events)

@@ -30,7 +30,17 @@ SESSION = [
     ("/matches/{id}/bot", {"sides": []}),
     ("/matches/{id}/undo", {"line": 8}),
     ("/matches/{id}/lines", {"lines": ["A8 rolls 1"]}),
-    ("/matches", {"text": DISPUTE}),
+    ("/matches/{id}/undo", {"line": 8}),
+    ("/matches/{id}/redo", {"head": None}),
+    ("/matches/{id}/give-up", {"head": None}),
+    ("/matches/{id}/name", {"title": "Friday"}),
+    ("/matches/{id}/bots", {"sides": ["away"]}),
+    ("/matches/{id}/timer", {"side": None}),
+    ("/matches/{id}/clock", {"action": "tick"}),
+    ("/matches/{id}/head", None),
+    ("/heads?id={id}&id=none", None),
+    (f"{GAME}/cards", {"text": "name,kind,leniency\nAda,referee,3"}),
+    (f"{GAME}/fixtures/0", {"teams": ["leith", "porto"]}),
     ("/matches/{id}/moments/8", None),
     ("/matches/{id}/verdict?rules=season-5&line=8", None),
     ("/matches/{id}/differences?rules=season-5", None),
@@ -38,7 +48,7 @@ SESSION = [
     ("/matches/{id}/log", None),
     ("/matches/{id}/picture", None),
     ("/matches/{id}/report", None),
-    ("/matches?most=1", None),
+    ("/matches?most=1&search=friday", None),
 ]
 
 
@@ -47,7 +57,8 @@ def session(ask):
     match, replies = {"id": ""}, []
     for address, body in SESSION:
         if body and "{id}" in address:
-            body = {"head": match["head"], **body}
+            headless = address.endswith(("name", "bots", "timer", "clock"))
+            body = body if headless else body | {"head": body.get("head") or match["head"]}
         status, content = ask("POST" if body else "GET", address.format(id=match["id"]), body)
         if isinstance(content, dict):
             match = content.get("match") or (content if "head" in content else match)

@@ -227,3 +227,19 @@ def test_a_damaged_match_gets_no_verdict_and_does_not_end_the_stream(store, load
     with pytest.raises(InputError, match=f"{part} are not as they were stored.*verify {ids[0]}"):
         damaged.open(loader)
     assert sound.read() == LOG
+
+
+def test_a_first_store_is_read_as_it_is_and_gains_notes_when_it_is_served(loader, db):
+    with Store(db, create=True) as store:
+        first, _ = add_log(store, LOG, "Première", loader)
+    sql(db, "DROP TABLE cadsl_note", f"UPDATE {SCHEMA_TABLE} SET version_num = '1'")
+    with Store(db) as store:
+        match, _ = append_lines(store, first.id, ["R1 run 1,0"])
+    assert sql(db, f"SELECT version_num FROM {SCHEMA_TABLE}") == [("1",)]
+    with Store(db, create=True) as store:
+        for title in ("semi", "final"):
+            store.note(match, "title", title)
+        assert store.heads([match.id, "none"]) == {match.id: (match.head, {"title": "final"})}
+        assert store.latest_played(5, ["premiere", "FINAL"]) == [match]
+        assert store.beginning_with(LOG.splitlines()) == [match]
+        assert problems(store) == []
