@@ -172,13 +172,21 @@ def _period(live: LiveMatch) -> list[str | None]:
 
 @once_a_head
 def _by_the_rules(live: LiveMatch) -> tuple[int, bool]:
-    """The seconds last recorded, and whether it is stopped: the rules refuse a later reading."""
+    """The seconds last recorded, and whether the rules refuse a later reading or put it back."""
     verb, now, line = _verb(live), standing(live), len(live.lines)
     assert verb is not None
-    reading = now.facts.get(verb.word, "").split(":")
-    readable = len(reading) == 2 and all(map(str.isdigit, reading))
-    seconds = 60 * int(reading[0]) + int(reading[1]) if readable else 0
+    seconds = _seconds(now.facts.get(verb.word, ""))
     later = [
         Input(line + n, None, verb.word, {verb.shape: divmod(seconds + n, 60)}) for n in (1, 2)
     ]
-    return seconds, bool(live.illegal or now.over or live.test(later).refusal)
+    if live.illegal or now.over or (tried := live.test(later)).refusal:
+        return seconds, True
+    if now.ending or tried.gap or verb.word not in now.facts:
+        return seconds, False
+    with live.trying(later) as play:
+        return seconds, _seconds(play.match.fact(verb.word)) == seconds
+
+
+def _seconds(reading: str) -> int:
+    minutes, _, seconds = reading.partition(":")
+    return 60 * int(minutes) + int(seconds) if minutes.isdecimal() and seconds.isdecimal() else 0
