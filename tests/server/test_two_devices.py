@@ -85,7 +85,9 @@ def test_a_stream_needs_a_match_and_room(api, monkeypatch):
 def test_a_double_click_is_one_roll(api):
     api.open(DUEL)
     with ThreadPoolExecutor(2) as clicks:
-        replies = clicks.map(lambda who: api.attempt("lines", lines=[f"{who} rolls 6"]), ["H8", "A1"])
+        replies = clicks.map(
+            lambda who: api.attempt("lines", lines=[f"{who} rolls 6"]), ["H8", "A1"]
+        )
     assert sorted(reply.status_code for reply in replies) == [200, 409]
     assert api.stored.count("rolls") == 1
 
