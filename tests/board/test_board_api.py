@@ -38,6 +38,8 @@ SESSION = [
     ("/matches/{id}/timer", {"side": None}),
     ("/matches/{id}/clock", {"action": "tick"}),
     ("/matches/{id}/head", None),
+    ("/matches/{id}/link", None),
+    ("/links", {"link": "nothing"}),
     ("/heads?id={id}&id=none", None),
     (f"{GAME}/cards", {"text": "name,kind,leniency\nAda,referee,3"}),
     (f"{GAME}/fixtures/0", {"teams": ["leith", "porto"]}),
@@ -83,7 +85,7 @@ def test_in_memory_it_answers_every_route_as_the_server_does(tmp_path):
     replies = session(directly)
     with Api.opened(tmp_path / "store.db") as api:
         assert session(over_http) == replies
-    assert [status for status, _ in replies if status != 200] == [201, 409, 422, 422]
+    assert [status for status, _ in replies if status != 200] == [201, 409, 422, 422, 422]
     assert len({(address.split("?")[0], bool(body)) for address, body in SESSION}) == len(ROUTES)
 
 

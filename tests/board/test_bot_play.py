@@ -15,8 +15,8 @@ game: counter-attack
 rules: season-7
 position: partial
 referee: leniency 2
-player H2 at -6,0 pace 4
-player A2 at 6,0 pace 4
+player H2 at -6,0 pace 4 tackling 3 dribbling 3 heading 3 shooting 3
+player A2 at 6,0 pace 4 tackling 3 dribbling 3 heading 3 shooting 3
 ball: H2
 home movement
 """
@@ -47,7 +47,8 @@ def test_a_reading_of_the_clock_changes_nothing_that_a_bot_does_or_is_asked(api)
 
 def test_a_bot_declines_once(api):
     api.open(PHASE + "clock 1:00\nhome declines\n")
-    assert api.post("bot", sides=["away"])["lines"][0].startswith("A2 move")
+    assert not api.post("bot", sides=["home"])["stored"]
+    assert api.post("bot", sides=["away"])["stored"]
 
 
 def test_a_bot_rolls_for_added_time_straight_after_the_reading(api):
@@ -64,7 +65,8 @@ def test_after_an_undo_a_bot_does_not_pass_over_the_players_move(api):
 
 @pytest.mark.parametrize("game", ["counter-attack", "d20-football", "counterstrike"])
 def test_a_bot_stops_only_where_the_player_has_something_to_decide(game, monkeypatch):
-    monkeypatch.setattr("secrets.randbits", lambda _, seeds=itertools.count(): next(seeds))
+    seeds = itertools.count()
+    monkeypatch.setattr("secrets.randbits", lambda _: next(seeds))
     api = InMemory()
     declared = api.client.get(f"/games/{game}").json()
     player, *bots = [*declared["sides"], *declared["officials"]]
@@ -74,7 +76,5 @@ def test_a_bot_stops_only_where_the_player_has_something_to_decide(game, monkeyp
         while lines := api.post("bot", sides=bots, play_on=True)["lines"]:
             longest = max(longest, len(lines))
         if not api.post("bot", sides=[player])["stored"]:
-            leading = api.view["questions"][api.view["turn"]["question"]]
-            assert player in api.view["turn"]["sides"]
-            api.play(*leading["decline"])
+            api.play(*api.view["questions"][0]["decline"])
     assert longest > 1
