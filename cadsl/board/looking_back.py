@@ -16,6 +16,7 @@ from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.card import verdict_card
 from cadsl.judging.explain import explain
 from cadsl.judging.explanation import Explanation
+from cadsl.judging.other_season import two_answers
 from cadsl.judging.replay import judge, open_log
 from cadsl.judging.source import Source
 from cadsl.logs import chain
@@ -92,9 +93,9 @@ def get_verdict(matches: LiveMatches, id: str, rules: str, line: int) -> Json:
         given = [live.lines[number - 1] for number in sorted(live.givens) if number > end]
         text = chain.text_of([*live.lines[:end], *given])
     verdict = judge(*open_log(text, live.stored.id, live.loader, rules))
-    keys = ("verdict", "line", "rule", "reason", "headline")
-    found = {key: getattr(verdict, key) for key in keys}
-    return found | remarks(verdict) | {"answer": verdict.answer.as_json()}
+    found = {key: getattr(verdict, key) for key in ("verdict", "line", "rule", "reason")}
+    own, other = two_answers(text, live.stored.id, live.loader, rules)
+    return found | remarks(verdict) | {"answer": other.as_json(), "own_answer": own.as_json()}
 
 
 def get_rule(matches: LiveMatches, id: str, rule: str) -> Json:

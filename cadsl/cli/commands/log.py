@@ -50,7 +50,7 @@ def add(
     with _store(db, create=True) as store:
         for source in expand(files, db=db):
             try:
-                match, new = add_log(store, source.read(), source.name, loader)
+                match, new = add_log(store, text := source.read(), source.name, loader)
             except StoreError:
                 say(f"Stopped at {source.name}.", err=True)
                 raise
@@ -63,7 +63,9 @@ def add(
             if as_json:
                 typer.echo(json.dumps({**match.as_json(), "file": source.name, "new": new}))
             else:
-                _acknowledge(match, f"{'added' if new else 'already stored'}: {source.name}")
+                grown = match.lines > len(chain.entries(text))
+                known = "already stored, and it has grown since" if grown else "already stored"
+                _acknowledge(match, f"{'added' if new else known}: {source.name}")
     raise typer.Exit(status)
 
 
