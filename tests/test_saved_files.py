@@ -38,3 +38,10 @@ def test_sets_of_cards_are_found_in_any_case_but_not_a_systems_hidden_files(tmp_
     for name in ("Reds.CSV", "blues.csv", "._blues.csv", "blues.xlsx"):
         (cards / name).touch()
     assert set(card_files(Library([tmp_path]), "race")) == {"reds", "blues"}
+
+
+def test_check_names_the_encoding_that_it_assumed(tmp_path):
+    game = write_game(tmp_path)
+    (game / "longer.cadsl").write_text(LONGER.replace("Too slow", "Tr\xe8s lent"), "cp1252")
+    (warning,) = cadsl.check(game).warnings
+    assert "Windows-1252" in warning.cause

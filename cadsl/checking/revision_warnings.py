@@ -1,8 +1,9 @@
-"""What a league should know of its files, though they work: they have aged, or have been edited."""
+"""What a league should know of its files, though they work: their age, an edit, an encoding."""
 
 from collections.abc import Iterator
 
 from cadsl.faults import Fault, Place
+from cadsl.files import decode, encoding_notes
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.compiling import Request
 from cadsl.versions.fitting import LeaguesFiles
@@ -16,6 +17,10 @@ def revision_warnings(loader: Loader, rulebook: Rulebook) -> Iterator[Fault]:
     sources = loader.sources(game, (), Place(game))
     name = (rulebook.version, *rulebook.overlays)[-1]
     yield from fit.outdated
+    for file, content in sources.items():
+        if not content.isascii():
+            notes = encoding_notes(decode(content, file), "This file")
+            yield from (Fault(Place(file), note) for note in notes)
     if fit.doubtful:
         update = (
             f"Once it suits today's rules, add the line: {LeaguesFiles(loader, request).mark()}"

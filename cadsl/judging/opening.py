@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from cadsl.faults import InputError, Place, error
+from cadsl.faults import Fault, InputError, Place, error
 from cadsl.files import SOFT_BREAKS, encoding_notes
 from cadsl.judging.rejudging import OpenedFrom, worded_like
 from cadsl.judging.revisions import misfit_note
@@ -60,7 +60,14 @@ def open_log(
         if name not in origin.request.overlays
     ]
     rulebook = with_wording(rulebook, loader)
-    log, lines, readings = read_as_typed(lines, file, rulebook, unsaid(lines, rulebook))
+    try:
+        log, lines, readings = read_as_typed(lines, file, rulebook, unsaid(lines, rulebook))
+    except InputError as problem:  # a letter that was misread may be the cause
+        last = max(fault.place for fault in problem.faults)
+        assumed = [
+            Fault(last._replace(column=last.column + 1), n) for n in encoding_notes(text, file)
+        ]
+        raise InputError([*problem.faults, *assumed]) from None
     notes = [*encoding_notes(text, file), *readings, *notes, *misfit_note(rulebook)]
     return log._replace(origin=origin._replace(lines=lines)), rulebook, tuple(notes)
 

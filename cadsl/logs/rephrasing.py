@@ -14,10 +14,13 @@ from cadsl.logs.tidy import SMALL_WORDS, Token, tokens_of
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.rulings import is_hook
+from cadsl_engine.state import AT
+from cadsl_engine.values import listed
 
 MAX_TOKENS = 60
 
-_JOINERS = ("and", "then", "but")
+_JOINERS = ("and", "then", "but", "vs", "v", "versus", "against")
+_PRONOUNS = ("he", "she")
 _PURPOSE = re.compile(r"(.* (?:\d+|\*|star)) (?:for|to|on) (?:the |a |an |his |her )?([a-z -]+)")
 Words = tuple[str, ...]
 
@@ -72,6 +75,8 @@ class Rephraser:
             return _rewritten(line, word, tokens[1].start)
         if not in_position:
             return None
+        if self.reader.arguments.piece_id(first) and first.upper() not in self.kinds:
+            return self._with_kind(line, tokens)
         for phrase, values in self._matches(tokens):
             if len(phrase.lines) == 1 and not phrase.check:
                 header = _rewritten(
@@ -81,13 +86,32 @@ class Rephraser:
                     return header
         return None
 
+    def _with_kind(self, line: Line, tokens: list[Token]) -> Line | None:
+        """A piece that is listed with no kind, which its attributes may show."""
+        roster = self.reader.program.roster
+        words = {token.text.lower() for token in self.tidier.values(tokens, names=False)}
+        if AT not in words or any(self.tidier.is_verb(token.text) for token in tokens[1:2]):
+            return None
+        rated = words & roster.attributes.keys()
+        kinds = [kind for kind, carried in roster.kinds.items() if rated <= {*carried}]
+        if len(kinds) != 1:
+            lines = [f"'{kind} {tokens[0].text} ...'" for kind in kinds or roster.kinds]
+            raise TooLittle(0, f"Say what {tokens[0].text} is.", f"Write {listed(lines, 'or')}.")
+        return _rewritten(line, kinds[0], tokens[0].start)
+
     def narrowed(self, line: Line) -> Meaning | None:
         """For a line that can be read as it is, only a phrase about certain values says better."""
         return self._phrased(tokens_of(line), narrow=True)
 
-    def meaning(self, line: Line) -> Meaning | None:
+    def meaning(self, line: Line, before: Words) -> Meaning | None:
+        """A pronoun is the actor of the line `before`, if that names no other piece."""
         tokens = tokens_of(line)
-        return self._whole(line, tokens) if 0 < len(tokens) <= MAX_TOKENS else None
+        if not 0 < len(tokens) <= MAX_TOKENS:
+            return None
+        pieces = [word for word in before if word in self.kinds]
+        if tokens[0].text.lower() in _PRONOUNS and len(pieces) == 1 and pieces[0] == before[0]:
+            tokens[0] = Token(before[0], tokens[0].start)
+        return self._whole(line, tokens)
 
     def _whole(self, line: Line, tokens: list[Token]) -> Meaning | None:
         """A line may say several things, and then the first is the longest that can be read."""
@@ -121,11 +145,14 @@ class Rephraser:
             return found
         if clean := self._clean(line, self._unfilled(tokens)):
             return Meaning((clean,))
-        if said := _PURPOSE.fullmatch(" ".join(token.text.lower() for token in tokens)):
-            clean = self._clean(line, tokens[: said[1].count(" ") + 1])
-            if clean and clean[1:2] == (ROLLS,):
-                return Meaning((clean,), (Check(0, purpose=said[2]),))
-        return None
+        return self._roll(line, tokens)
+
+    def _roll(self, line: Line, tokens: list[Token]) -> Meaning | None:
+        said = _PURPOSE.fullmatch(" ".join(token.text.lower() for token in tokens))
+        clean = self._clean(line, tokens[: said[1].count(" ") + 1] if said else tokens)
+        if not clean or clean[1:2] != (ROLLS,):
+            return None
+        return Meaning((clean,), (Check(0, purpose=said[2]),) if said else ())
 
     def _phrased(self, tokens: list[Token], *, narrow: bool) -> Meaning | None:
         for phrase, values in self._matches(tokens, narrow=narrow):
@@ -136,7 +163,11 @@ class Rephraser:
                 continue
             texts = [*phrase.lines, *[f"{CLAIM} {phrase.check}"] * bool(phrase.check)]
             lines = [tuple(filled(text, values, self.sides).split()) for text in texts]
-            if all(map(self._is_play, lines)):
+            if len(lines) == 1 and lines[0][1:2] == (ROLLS,):  # it may say what the roll is for
+                roll = Line(0, " ".join(lines[0]), None, list(lines[0]))
+                if found := self._roll(roll, tokens_of(roll)):
+                    return found
+            elif all(map(self._is_play, lines)):
                 checks = (Check(0, lines.pop(), message),) if phrase.check else ()
                 return Meaning(tuple(lines), checks)
         return None
@@ -158,7 +189,12 @@ class Rephraser:
         """Without the fillers between the actor and the first value. Later they may mean more."""
         who, rest = self.tidier.who(tokens)
         end = next((at for at, t in enumerate(rest) if self._is_value(t.text)), len(rest))
-        kept = [token for token in rest[:end] if token.text.lower() not in self.book.fillers]
+        kept: list[Token] = []
+        for token in rest[:end]:
+            if token.text.lower() not in self.book.fillers:
+                kept.append(token)
+            elif kept and kept[-1].text.lower() == "the":
+                kept.pop()
         while kept[1:] and kept[0].text.lower() in SMALL_WORDS:
             del kept[0]
         return who + kept + rest[end:]

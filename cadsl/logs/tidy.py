@@ -134,10 +134,9 @@ class Tidier:
 
     @cached_property
     def _said(self) -> set[str]:
-        """The words that begin a line or end one, outside the list of pieces."""
-        kinds = self.program.roster.kinds
-        lines = [n.tokens for n in self.lines if n.tokens and n.tokens[0].lower() not in kinds]
-        return {folded(word) for tokens in lines for word in (tokens[0], tokens[-1])}
+        """The words that begin a line or a clause, or follow a colon."""
+        texts = "\n".join(line.text.partition("#")[0] for line in self.lines)
+        return set(map(folded, re.findall(r"(?:^|[.,;:]|\bto) *([^\W\d][^\s.,;:]*)", texts, re.M)))
 
     def header(self, line: Line) -> Line:
         return line_of(line, self.values(tokens_of(line)))

@@ -1,13 +1,13 @@
 """Reads a log as a player typed it. Each loose line is put into the notation, with a note."""
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.logs.implied import Unsaid, unsaid_lines
-from cadsl.logs.lines import Line, Misread
+from cadsl.logs.lines import Line
 from cadsl.logs.phrases import Declared, needs_of, phrasebook_of
 from cadsl.logs.play import CLAIM, Claim
 from cadsl.logs.reader import Log, LogReader
@@ -63,6 +63,7 @@ class _TypedLog:
         self.changed: dict[int, Line] = {}
         self.checks: dict[int, tuple[Check, ...]] = {}
         self.asked: dict[int, Fault] = {}
+        self.reworded: list[int] = []
         self.notes: dict[int, str] = {}
         self.reader = LogReader(file, program)
 
@@ -74,6 +75,8 @@ class _TypedLog:
             log = self._read()
         if self.checks and self._test_checks(log):
             log = self._read()
+        for number in self.reworded:
+            self.notes.setdefault(number, f"Line {number} was read as '{log.lines[number].bare}'.")
         notes = [self.notes[number] for number in sorted(self.notes)]
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES - 1 :] = ["'cadsl fmt' shows how the other lines were read."]
@@ -111,32 +114,45 @@ class _TypedLog:
         doubted = [line for _, line in sorted(reader.respelled.items()) if not line.key]
         reworded = {}
         for line in doubted:
-            with suppress(Misread):
+            with self._asking(line):
                 if line.number in faulty and (new := rephraser.reworded(line, line.number < began)):
                     reworded[line.number] = new
                 elif line.number > reader.position.line:
                     began = min(began, line.number)
         if reworded:  # the rest may turn on these
             self.changed |= reworded
-            self.notes |= {n: f"Line {n} was read as '{new.bare}'." for n, new in reworded.items()}
+            self.reworded += reworded
             return True
         found = False
+        above = {following: number for number, following in pairwise(reader.lines)}
         for line in doubted:
-            try:
+            meaning = None
+            with self._asking(line):
                 if line.number in faulty:
-                    meaning = rephraser.meaning(line)
-                else:
-                    meaning = None if self.pinned else rephraser.narrowed(line)
-            except (TooLittle, Ambiguous) as misread:
-                column = misread.column if isinstance(misread, Ambiguous) else line.column(0)
-                place = Place(self.file, line.number, column)
-                self.asked[line.number] = Fault(place, misread.cause, misread.suggestion)
-            else:
-                if meaning:
-                    self._take(line, meaning)
-                    found = True
+                    meaning = rephraser.meaning(line, self._last_said(above.get(line.number)))
+                elif not self.pinned:
+                    meaning = rephraser.narrowed(line)
+            if meaning:
+                self._take(line, meaning)
+                found = True
         self._join_lists()
         return found
+
+    @contextmanager
+    def _asking(self, line: Line) -> Iterator[None]:
+        """Keep a better account of why a line cannot be read than the strict reader gave."""
+        try:
+            yield
+        except (TooLittle, Ambiguous) as misread:
+            column = misread.column if isinstance(misread, Ambiguous) else line.column(0)
+            place = Place(self.file, line.number, column)
+            self.asked[line.number] = Fault(place, misread.cause, misread.suggestion)
+
+    def _last_said(self, number: int | None) -> tuple[str, ...]:
+        line = self.changed.get(number or 0) or self.reader.lines.get(number or 0)
+        if line is None or line.key:
+            return ()
+        return line.meant[-1] if line.meant else tuple(map(self.reader.tidier.cased, line.tokens))
 
     def _take(self, line: Line, meaning: Meaning) -> None:
         self.checks[line.number] = meaning.checks

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple, Protocol
 
 from cadsl.faults import Fault, Place, error
-from cadsl.files import MAX_FILE
+from cadsl.files import MAX_FILE, SOFT_BREAKS, split_lines
 from cadsl.judging.verdict import Verdict
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import MAX_LINES
@@ -143,6 +143,13 @@ def measure(name: str, lines: Sequence[str], before: int = 0, size: int = 0) -> 
     if _NOT_TEXT.search(whole := "".join(lines)):
         at = next(n for n, line in enumerate(lines, before + 1) if _NOT_TEXT.search(line))
         raise error(Place(name, at), "This is not a line of text.", "Write it in UTF-8.")
+    if (
+        re.search(SOFT_BREAKS, whole)
+        and len(split_lines("\n".join(["", *lines, ""]))) > len(lines) + 2
+    ):
+        raise error(
+            Place(name), "One of these lines has a line break inside it.", "Split it there."
+        )
     size += len(whole.encode()) + len(lines)
     if size > MAX_FILE:
         raise error(Place(name), f"A stored match has at most {MAX_FILE // 2**20} MB.", "Split it.")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
+from cadsl.files import ENCODING_VARIABLE
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions import portable
 from cadsl_engine import builds
@@ -21,6 +22,8 @@ def key(parts: Iterable[bytes]) -> str:
     for part in parts:
         digest.update(len(part).to_bytes(8))
         digest.update(part)
+        if not part.isascii():  # its letters may turn on the encoding that was given
+            digest.update(os.environ.get(ENCODING_VARIABLE, "").encode())
     return digest.hexdigest()
 
 

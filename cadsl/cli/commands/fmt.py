@@ -9,6 +9,7 @@ import typer
 
 from cadsl.cli import options
 from cadsl.cli.output import complain, say
+from cadsl.cli.sources import find_source, is_link
 from cadsl.faults import InputError, Place, error
 from cadsl.files import MAX_FILE, AssumedText, decode, encoding_notes, read_bytes, rewrite
 from cadsl.versions.library import SUFFIX
@@ -18,11 +19,11 @@ _SUFFIXES = (".match", SUFFIX)
 
 
 def command(
-    paths: Annotated[
-        list[Path] | None,
+    names: Annotated[
+        list[str] | None,
         typer.Argument(
             metavar="[PATH]...",
-            help="Files or folders (default: this one); - is a log on the input.",
+            help="Files, folders (default: this one) or links; - is a log on the input.",
         ),
     ] = None,
     check: Annotated[
@@ -37,7 +38,14 @@ def command(
     Example: cadsl fmt dispute.match
     """
     loader, status = options.loader_for(folders), 0
-    for given in paths or [Path()]:
+    for name in names or ["."]:
+        if is_link(name):
+            from cadsl.judging.formatting import format_log
+
+            source = find_source(name)
+            say(format_log(source.read(), source.name, loader).rstrip("\n"))
+            continue
+        given = Path(name)
         files = _files(given)
         if not files:
             complain(error(Place(str(given)), f"This folder has no .match or {SUFFIX} file."))
