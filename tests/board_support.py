@@ -98,9 +98,9 @@ class Api:
 class InMemory(Api):
     """The same, with no HTTP and no database, which is quicker."""
 
-    def __init__(self, store=None):
+    def __init__(self, store=None, loader=None):
         store = store or MemoryStore()
-        board = BoardApi(store, shipped())
+        board = BoardApi(store, loader or shipped())
 
         def answer(request):
             body = json.loads(request.content or "null")

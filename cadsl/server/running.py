@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 
 import uvicorn
 
@@ -13,6 +14,7 @@ from cadsl.store.matches import Store
 from cadsl.versions.loader import Loader
 
 GRACE = 2  # seconds for the requests in hand, once it has been told to stop
+TURN = 0.001  # seconds that a click waits for a busy thread, each time that it uses the store
 _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -52,6 +54,7 @@ class BoardServer:
                 signal.signal(stop, self.stop)
 
     def run(self, listener: socket.socket) -> None:
+        sys.setswitchinterval(TURN)
         try:
             self._server.run([listener])
         finally:
