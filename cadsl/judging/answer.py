@@ -67,6 +67,10 @@ def headline(grounds: Grounds, words: Words) -> str:
     return " ".join(_finding(grounds, words).sentences)
 
 
+def cited_rule(grounds: Grounds, words: Words) -> str | None:
+    return _finding(grounds, words).rule
+
+
 def claim_reason(grounds: Grounds, words: Words) -> str:
     """Why a claim is not true, for a verdict's `reason`."""
     found = _finding(grounds, words)
@@ -159,10 +163,23 @@ def _finding(grounds: Grounds, words: Words) -> _Told:
         kind == ROLLED and line == told.events[-1][2] for kind, _, line, _ in told.events
     )
     found = _Told([lead, first], rest, grounds.rule, True, told.events if after_dice else ())
-    if said[0].pattern in messages.OUT_OF_PLACE and told.ended:
-        # The refusal names no cause, so what has just happened is the cause.
-        return found._replace(reasons=[" ".join(told.sentences), *told.reasons, *rest])
-    return found
+    if said[0].pattern not in messages.OUT_OF_PLACE:
+        return found
+    # The refusal names no cause, so what has just happened is the cause.
+    cause = [" ".join(told.sentences), *told.reasons] if told.ended else []
+    rule = _closing_rule(grounds, told, said[0].values.get("word"), words)
+    return found._replace(reasons=[*cause, *rest], rule=rule or grounds.rule)
+
+
+def _closing_rule(grounds: Grounds, told: _Told, word: str | None, words: Words) -> str | None:
+    """A rule that only hands out turns explains nothing. That of the stoppage or the verb does."""
+    program = words.rulebook.program
+    stopped = Incident(program, grounds.events, grounds.facts).first("next")
+    if told.ended and (stopped or word is None):
+        return told.rule
+    if any(each.rule == grounds.rule for each in grounds.pending):
+        return None
+    return next((verb.rule for verb in program.verbs.values() if verb.word == word), told.rule)
 
 
 def _incident(grounds: Grounds, words: Words) -> _Told:
@@ -186,7 +203,7 @@ def _incident(grounds: Grounds, words: Words) -> _Told:
     elif (opening := incident.first("begins")) and opening.line.text:
         sentences, rule = [say(opening)], opening.rule
     else:
-        sentences, rule = [], spoken[-1][1] if spoken else None
+        sentences, rule = [*map(words.retell, grounds.narrated)], spoken[-1][1] if spoken else None
     sentences += map(say, incident.every("then"))
     plain_one = words.say(phrases.ALL_LEGAL if grounds.played else phrases.NOTHING_PLAYED)
     rule = next((met.line.rule for met in reasons if met.line.rule), rule)
@@ -211,13 +228,15 @@ def _claim(grounds: Grounds, claim: ClaimResult, told: _Told, words: Words) -> _
         reasons = [" ".join(happened), *told.reasons]
         return _Told(said, [*filter(None, reasons)], grounds.rule, False, told.events)
     # A claim that something happened is answered by saying that it did not, before what did.
+    if grounds.named and happened and happened[0].startswith(state.rstrip(".")):
+        state = ""
     said = [state, *happened] if grounds.named or not happened else happened
     if claim.status == "true":
         said = [*said, words.say(phrases.CLAIM_TRUE)]
     else:
         said = [words.say(phrases.CLAIM_FALSE), *said]
     reasons = [*told.reasons, state]
-    decided = told.rule if told.reasons and happened and claim.status == "true" else None
+    decided = told.rule if told.reasons and happened else None
     rule = decided or grounds.rule or told.rule
     return _Told([*filter(None, said)], [*filter(None, reasons)], rule, True, told.events)
 

@@ -34,11 +34,10 @@ def assess(play: Play, claim: Claim, *, final: bool) -> ClaimResult:
     match = play.match
     if not claim.named:
         actual, held = match.fact(claim.fact), holds(match, claim)
-        stops: Callable[[RawEvent], bool] | None = None
         open_to_dice = final or not held
     else:
         actual = _answer(play, claim)[0]
-        held, stops = actual == claim.value, _test(match.program, claim, "claim")
+        held = actual == claim.value
         open_to_dice = actual == show(False) and (final or not held)
     result = ClaimResult(claim.line, claim.fact, claim.value, actual, "true" if held else "false")
     result = result._replace(holds=held)
@@ -47,7 +46,7 @@ def assess(play: Play, claim: Claim, *, final: bool) -> ClaimResult:
         return result._replace(status="undecided")
     if not open_to_dice:
         return result
-    chance = _chance(play, claim, stops)
+    chance = _chance(play, claim)
     if chance == held:
         return result
     return result._replace(status="undecided", chance=None if chance is None else str(chance))
@@ -156,18 +155,25 @@ def _answer(play: Play, claim: Claim) -> _Found:
     return _Found(show(False), at, line.rule, None if "." in claim.fact else line.text)
 
 
-def _chance(play: Play, claim: Claim, stops: Callable[[RawEvent], bool] | None) -> Fraction | None:
+def _chance(play: Play, claim: Claim) -> Fraction | None:
     """None if not every outcome can be seen, for then the claim must not be called either way."""
     # Most verdicts never need fractions.
     from cadsl.odds.branches import TooManyOutcomes
     from cadsl.odds.due_rolls import chances
 
-    def comes_true(match: Match) -> bool:
-        if stops is None:
+    happened, unknown = (_test(play.match.program, claim, kind) for kind in ("claim", "unknown"))
+
+    def settles(event: RawEvent) -> bool:
+        return happened(event) or unknown(event)
+
+    def comes_true(match: Match) -> bool | None:
+        if not claim.named:
             return holds(match, claim)
-        return show(stops(match.events[-1])) == claim.value
+        last = match.events[-1]
+        return None if unknown(last) else show(happened(last)) == claim.value
 
     try:
-        return chances(play, comes_true, until=stops).get(True, Fraction(0))
+        found = chances(play, comes_true, until=settles if claim.named else None)
     except (TooManyOutcomes, Unstated, Refused):
         return None
+    return None if None in found else found.get(True, Fraction(0))

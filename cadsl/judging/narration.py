@@ -1,6 +1,6 @@
 """Tells events in plain words, and counts them, as the rule files say to."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
 from cadsl.judging.verdict import Passage
 from cadsl.logs.reader import Log
@@ -48,6 +48,13 @@ def tell(match: Match, event: RawEvent) -> str:
         return tell_roll(Rolled(*data), match.program.roster.sides)
     sentence: str = match.call(match.program.happenings[kind].narrate, *data)
     return sentence[:1].upper() + sentence[1:]
+
+
+def last_told(match: Match, events: Sequence[RawEvent]) -> list[str]:
+    """What the last line to have any effect led to, without its dice."""
+    happenings = match.program.happenings
+    told = [event for event in events if event[0] != ROLLED and not happenings[event[0]].note]
+    return [tell(match, event) for event in told if event[2] == told[-1][2]]
 
 
 def story(match: Match, log: Log, lines: Iterable[int]) -> tuple[Passage, ...]:

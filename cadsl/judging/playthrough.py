@@ -8,7 +8,7 @@ from cadsl.faults import InputError, Place, error
 from cadsl.judging import claims
 from cadsl.judging.answer import claim_reason
 from cadsl.judging.incident import last_incident
-from cadsl.judging.narration import names_in
+from cadsl.judging.narration import last_told, names_in
 from cadsl.judging.verdict import ClaimResult, Grounds, Outcome
 from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
@@ -106,6 +106,8 @@ class Playthrough:
             played = play.match.events[play.start.checkpoint.events :]
             events = last_incident(play.match.program, played)
             found = Grounds(events=events, facts=facts, pending=pending, played=bool(play.inputs))
+            if not play.match.program.wording:
+                found = found._replace(narrated=last_told(play.match, events))
             if finding:
                 found = found._replace(
                     verdict=finding.outcome, rule=finding.rule, reason=finding.reason

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cadsl.faults import InputError
 from cadsl.judging import breaches, narration
-from cadsl.judging.answer import answer
+from cadsl.judging.answer import answer, cited_rule
 from cadsl.judging.opening import open_log as open_log
 from cadsl.judging.otherwise import otherwise
 from cadsl.judging.playthrough import Finding as Finding
@@ -13,6 +13,7 @@ from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.playthrough import reporting as reporting
 from cadsl.judging.revisions import other_revisions
 from cadsl.judging.verdict import Breach, ClaimResult, Grounds, Reading, Verdict, amended, when_read
+from cadsl.judging.words import Words
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
@@ -85,10 +86,17 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
         told = [event for event in match.events if event[0] != SET]
         notes = (*notes, *narration.notes(match, among=told))
 
+        @cache
         def grounds() -> Grounds:
             settled = played.grounds(facts, tuple(openings))._replace(notes=notes)
             return settled._replace(reason=finding.reason) if finding and meant else settled
 
+        # A release's rules go on citing what they did then.
+        if finding and rulebook.program.wording and not rulebook.revision:
+            cited = cited_rule(grounds(), Words(rulebook))
+            finding = finding._replace(
+                rule=cited if cited and cited in rulebook.rules else finding.rule
+            )
         return Verdict(
             verdict=finding.outcome if finding else "legal",
             line=finding.line if finding else None,
