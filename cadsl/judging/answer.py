@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cadsl.judging import phrases
-from cadsl.judging.incident import DUE, Incident, Met, side_of
+from cadsl.judging.incident import Incident, Met, side_of
 from cadsl.judging.narration import tell_roll
 from cadsl.judging.verdict import Alternative, Answer, ClaimResult, Grounds
 from cadsl.judging.words import Phrase, Verbatim, Words, joined
@@ -15,6 +15,7 @@ from cadsl_engine import messages
 from cadsl_engine.answers import Opening
 from cadsl_engine.events import ROLLED, RawEvent, Rolled
 from cadsl_engine.inputs import ROLLS
+from cadsl_engine.program import DUE
 
 MAX_NUMBERS = 6
 

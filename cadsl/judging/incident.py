@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
-from cadsl_engine.program import Phrasing, Program, Sign
+from cadsl_engine.program import ROLL, SIDE_OF, Phrasing, Program, Sign
 from cadsl_engine.values import Value, show
 
 MAX_EVENTS = 60  # of an incident; only the latest are kept
 MAX_TRIES = 5_000  # for one line of wording, since rule files come from strangers
 
-ROLL, SIDE, DUE = "Roll", "side", "due"  # tests that no rule file declares
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 Values = dict[str, Value]
@@ -118,7 +117,7 @@ class Incident:
 
     def _rows(self, sign: Sign, known: Values) -> Iterator[tuple[Sequence[Value], RawEvent | None]]:
         subject = known.get(sign.values[0]) if sign.values else None
-        if sign.name == SIDE:
+        if sign.name == SIDE_OF:
             yield (subject, side_of(self.program, subject)), None
         elif sign.name in self.facts:
             yield (self.facts[sign.name],), None

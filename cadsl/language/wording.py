@@ -1,6 +1,6 @@
 """Reads `wording` blocks, which say how verdicts are put. They are data, outside the logic.
 
-A line that names an event which a version lacks is never met, so one block serves every version.
+A line of the base text may name an event that only some versions have: elsewhere it is never met.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from cadsl.faults import Place, error, suggest
 from cadsl.language.nodes import Node
 from cadsl.language.symbols import Symbols
-from cadsl_engine.program import Phrasing, Sign
+from cadsl_engine.program import ROLL, Phrasing, Sign
 
 MAX_SIGNS = 10
 
@@ -39,10 +39,13 @@ def phrasings(symbols: Symbols) -> tuple[Phrasing, ...]:
         key=lambda each: editions.index(each[0].authors[each[1].kind, each[1].name]),
     )
     found = []
-    for _, member in blocks:
+    for rule, member in blocks:
+        amending = rule.authors[member.kind, member.name] != editions[-1]
         for place, line in _lines(member.node.parts[-1]):
             with symbols.collecting():
                 found.append(_phrasing(line, place))
+                if amending:
+                    _check_events(found[-1], symbols, place)
     return tuple(found)
 
 
@@ -65,6 +68,16 @@ def pattern_of(template: Node) -> str:
             formulas += part.kind != "variable"
             parts.append(f"{{{part.text if part.kind == 'variable' else formulas}}}")
     return "".join(parts)
+
+
+def events_in(line: Phrasing) -> list[str]:
+    signs = [sign.name for sign in line.signs if sign.name[0].isupper() and sign.name != ROLL]
+    return [*signs, *line.occasions]
+
+
+def _check_events(line: Phrasing, symbols: Symbols, place: Place) -> None:
+    for name in events_in(line):
+        symbols.routine("event", Node("word", (name,), place))
 
 
 def _lines(block: Node) -> Iterator[tuple[Place, str]]:

@@ -7,6 +7,7 @@ from cadsl_engine.values import Value
 
 CODE_FILE = "<rules>"  # the file name under which rule code shows in a traceback
 FIRST_PHASE = "start"
+ROLL, SIDE_OF, DUE = "Roll", "side", "due"  # the signs that no rule file declares
 
 
 class Slot(NamedTuple):

@@ -9,6 +9,7 @@ from cadsl.faults import InputError
 from cadsl.judging.replay import judge
 from cadsl.judging.source import Source
 from cadsl.judging.words import Words
+from cadsl.language.wording import events_in
 from support import ROOT, shipped
 
 # Hyphenated names that are ordinary words too.
@@ -76,3 +77,12 @@ def test_a_leak_would_be_seen():
     names = names_of(shipped().load("counter-attack").program)
     assert leaks("After any-other, H8.at is in-hands.", names)
     assert not leaks("Throw-in to Home. Write 'H8 high-pass H9'.", names)
+
+
+@pytest.mark.parametrize("game", ["counter-attack", "counterstrike", "d20-football"])
+def test_the_wording_names_real_events_and_every_fact(game):
+    rulebook = shipped().load(game)
+    program = rulebook.program
+    assert {name for line in program.wording for name in events_in(line)} <= {*program.happenings}
+    assert {line.rule for line in program.wording} <= {None, *rulebook.rules}
+    assert {*program.facts} <= {line.names[0] for line in program.wording if line.kind == "fact"}
