@@ -164,23 +164,21 @@ def _finding(grounds: Grounds, words: Words) -> _Told:
         kind == ROLLED and line == told.events[-1][2] for kind, _, line, _ in told.events
     )
     found = _Told([lead, first], rest, grounds.rule, True, told.events if after_dice else ())
-    if said[0].pattern not in messages.OUT_OF_PLACE:
-        return found
-    # The refusal names no cause, so what has just happened is the cause.
-    cause = [" ".join(told.sentences), *told.reasons] if told.ended else []
-    rule = _closing_rule(grounds, told, said[0].values.get("word"), words)
-    return found._replace(reasons=[*cause, *rest], rule=rule or grounds.rule)
-
-
-def _closing_rule(grounds: Grounds, told: _Told, word: str | None, words: Words) -> str | None:
-    """A rule that only hands out turns explains nothing. That of the stoppage or the verb does."""
-    program = words.rulebook.program
-    stopped = Incident(program, grounds.events, grounds.facts).first("next")
-    if told.ended and (stopped or word is None):
-        return told.rule
-    if any(each.rule == grounds.rule for each in grounds.pending):
-        return None
-    return next((verb.rule for verb in program.verbs.values() if verb.word == word), told.rule)
+    program, word = words.rulebook.program, grounds.word
+    vague = said[0].pattern in messages.OUT_OF_PLACE
+    verb_rule = next((verb.rule for verb in program.verbs.values() if verb.word == word), None)
+    closed = verb_rule and all(each.verb != word for each in grounds.pending)
+    stopped = told.ended and Incident(program, grounds.events, grounds.facts).first("next")
+    # What has just happened is the cause, if the refusal names none or play has stopped.
+    cause = [" ".join(told.sentences), *told.reasons, *rest]
+    if (stopped and closed and grounds.rule != verb_rule) or (
+        vague and told.ended and not verb_rule
+    ):
+        return found._replace(reasons=cause, rule=told.rule)
+    if vague and all(each.rule != grounds.rule for each in grounds.pending):
+        # The rule that refused it only hands out turns, and explains nothing.
+        found = found._replace(rule=verb_rule or told.rule or grounds.rule)
+    return found._replace(reasons=cause) if vague and told.ended else found
 
 
 def _incident(grounds: Grounds, words: Words) -> _Told:

@@ -129,6 +129,7 @@ class _Inquiry:
             events=last_incident(match.program, events),
             facts=then.facts(),
             pending=self.pending,
+            word=self.entry.word if isinstance(self.entry, Input) else None,
             played=bool(self.lines),
         )
         return found._replace(

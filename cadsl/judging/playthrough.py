@@ -109,6 +109,7 @@ class Playthrough:
             if not play.match.program.wording:
                 found = found._replace(narrated=last_told(play.match, events))
             if finding:
+                found = found._replace(word=play.refused[0].word if play.refused else None)
                 found = found._replace(
                     verdict=finding.outcome, rule=finding.rule, reason=finding.reason
                 )

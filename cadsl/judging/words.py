@@ -128,7 +128,7 @@ class Words:
                 if parts[0] == "" and ("word", values[parts[1]].lower()) in self._called:
                     values[parts[1]] = values[parts[1]].lower()  # it began a sentence
                 if pattern in messages.OUT_OF_PLACE and "verb" in values:
-                    values |= {"word": values["verb"], "verb": Phrase(self.verb(values["verb"]))}
+                    values["verb"] = Phrase(self.verb(values["verb"]))
                 return Phrase(pattern, values)
         return None
 
