@@ -8,14 +8,15 @@ from cadsl.judging.verdict import Answer
 _COLOURS = {"good": "green", "bad": "red", "open": "yellow"}
 
 
-def show_answer(answer: Answer) -> None:
+def show_answer(answer: Answer, remark: str = "") -> None:
     """The headline, the reasons, the dice, the rule and what comes next."""
     say()
     say(wrapped(answer.headline), colour=_COLOURS[answer.tone], bold=True)
     if answer.line and answer.tone != "good":
         say(wrapped(f"{answer.label.upper()} at line {answer.line}: {answer.text}", "  "))
-    for sentence in (*answer.reasons, *answer.otherwise, *filter(None, [answer.next])):
-        say(wrapped(sentence, "  "))
+    for sentence in (*answer.reasons, *answer.otherwise, remark, answer.next):
+        if sentence and sentence != answer.headline:
+            say(wrapped(sentence, "  "))
     section("The numbers", answer.numbers)
     if answer.rule_text is not None:
         say()

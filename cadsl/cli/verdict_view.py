@@ -2,6 +2,7 @@
 
 from cadsl.cli.answer_view import section, show_answer, show_grounds
 from cadsl.cli.output import say, wrapped
+from cadsl.judging import phrases
 from cadsl.judging.narration import tell_opening
 from cadsl.judging.verdict import ClaimResult, Verdict
 from cadsl.judging.words import Words
@@ -15,7 +16,8 @@ def show_verdict(verdict: Verdict, words: Words, *, verbose: bool = False) -> No
         say(" v ".join(sides))
     if verdict.by_bots:
         say("Played by bots.")
-    show_answer(verdict.answer)
+    faultless = verdict.verdict == "legal" and verdict.story and not verdict.rulings
+    show_answer(verdict.answer, words.say(phrases.ALL_LEGAL) if faultless else "")
     show_grounds(verdict.answer)
     _story(verdict, words)
     section("Rulings", [f"line {each.line}: {words.retell(each.text)}" for each in verdict.rulings])

@@ -9,12 +9,12 @@ from cadsl.drawing.scene import named_sides
 from cadsl.drawing.text import to_text
 from cadsl.faults import Place, error
 from cadsl.judging import breaches, claims, narration
-from cadsl.judging.answer import answer, claim_reason
+from cadsl.judging.answer import answer, cited_rule, claim_reason
 from cadsl.judging.episode import Episode
 from cadsl.judging.explanation import Cast, Cited, Entitled, Explanation
 from cadsl.judging.incident import last_incident
 from cadsl.judging.playthrough import Finding, Playthrough, reporting
-from cadsl.judging.replay import judge
+from cadsl.judging.replay import MAX_RULINGS, judge
 from cadsl.judging.trace import MISSED
 from cadsl.judging.verdict import Grounds, Reading
 from cadsl.judging.words import Words
@@ -27,8 +27,6 @@ from cadsl_engine.events import ROLLED, RULED, SET, RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
 from cadsl_engine.state import SIDE
-
-MAX_RULINGS = 3  # the earlier ones that are spelled out
 
 
 def explain(
@@ -52,6 +50,8 @@ def explain(
     with reporting(log, rulebook):
         inquiry = _Inquiry(log, rulebook, line)
         grounds = verdict.grounds if verdict else inquiry.grounds(notes)
+        if verdict or inquiry.verdict != "legal":  # a legal line that is asked for has its own rule
+            inquiry.rule = cited_rule(grounds, Words(rulebook)) or inquiry.rule
         found = inquiry.explanation(notes, whole_board, grounds)
         return found._replace(otherwise=verdict.otherwise) if verdict else found
 

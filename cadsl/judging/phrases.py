@@ -60,7 +60,8 @@ AND, OR, COMMA, TERM = "{a} and {b}", "{a} or {b}", "{a}, {b}", "{a} {b}"
 # Whole sentences that are made elsewhere, and recognised here.
 ROLLED = "{who} rolls for the {purpose}: {dice}."
 MEANT = "Did you mean {lines}?"
-RETOLD = (ROLLED, MEANT)
+RULED = "The table made a ruling on line {line}."
+RETOLD = (ROLLED, MEANT, RULED)
 
 # What a gap may hold. The first that fits is taken.
 FRAGMENTS = (

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cadsl.faults import InputError
-from cadsl.judging import breaches, narration
+from cadsl.judging import breaches, narration, phrases
 from cadsl.judging.answer import answer, cited_rule
 from cadsl.judging.opening import open_log as open_log
 from cadsl.judging.otherwise import otherwise
@@ -22,6 +22,8 @@ from cadsl_engine.inputs import ROLLS
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
 from cadsl_engine.values import listed
+
+MAX_RULINGS = 3  # the latest ones, which an answer names
 
 
 class Replayed(NamedTuple):
@@ -86,9 +88,12 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
         told = [event for event in match.events if event[0] != SET]
         notes = (*notes, *narration.notes(match, among=told))
 
+        rulings = breaches.rulings(play, told)
+        ruled = [phrases.RULED.format(line=each.line) for each in rulings[-MAX_RULINGS:]]
+
         @cache
         def grounds() -> Grounds:
-            settled = played.grounds(facts, tuple(openings))._replace(notes=notes)
+            settled = played.grounds(facts, tuple(openings))._replace(notes=(*notes, *ruled))
             return settled._replace(reason=finding.reason) if finding and meant else settled
 
         # A release's rules go on citing what they did then.
@@ -134,7 +139,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             about=log.about,
             by_bots=log.by_bots,
             breaches=found,
-            rulings=breaches.rulings(play, told),
+            rulings=rulings,
             suggestions=meant,
         )
 

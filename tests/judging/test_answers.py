@@ -68,14 +68,16 @@ def test_a_line_after_the_whistle_cites_the_whistle():
 def test_a_star_that_decides_is_said_and_cited():
     done = run_cadsl("explain", JACKPOT, "--json")
     found = json.loads(done.stdout)["answer"]
-    assert found["headline"].startswith("Goal for Leith") and found["rule"] == "duel"
+    assert found["headline"].startswith("Goal for Leith")
+    assert found["rule"] == "duel"
     assert "Ada Novak rolled the star" in found["reasons"][0]
 
 
 def test_a_goal_with_no_save_says_why():
     log = "player H9 at 15,-3 shooting 2\nkeeper A1 at 18,4\nball: H9\nH9 shoot 19,-3\nH9 rolls 2"
     found = verdict_of(log).answer
-    assert found.headline.startswith("Goal") and found.rule == "save"
+    assert found.headline.startswith("Goal")
+    assert found.rule == "save"
     assert "no save" in found.reasons[0]
 
 
@@ -133,13 +135,15 @@ def test_a_claim_that_no_dice_can_touch_is_settled():
 def test_offside_cannot_be_called_in_a_partial_position():
     verdict = then("\n    position: partial" + THROUGH_BALL, "claim offside")
     assert (verdict.verdict, verdict.rule) == ("undecided", "offside")
-    assert "cannot be called" in verdict.headline and "Add the two defenders" in verdict.headline
+    assert "cannot be called" in verdict.headline
+    assert "Add the two defenders" in verdict.headline
 
 
 def test_nor_is_it_denied_while_a_roll_is_due():
     log = "\n    position: partial\n    player A5 at 9,2 tackling 3" + THROUGH_BALL
     verdict = then(log, "claim offside")
-    assert verdict.pending[-1].verb == "rolls" and verdict.verdict == "undecided"
+    assert verdict.pending[-1].verb == "rolls"
+    assert verdict.verdict == "undecided"
 
 
 def test_another_season_reads_a_star_as_a_six():
@@ -177,7 +181,8 @@ def test_a_name_is_not_reworded_and_stays_text_in_a_chat():
     verdict = then(THROUGH_BALL.replace("Brightwell", "@everyone *{who}* H8"))
     assert "Offside: @everyone *{who}* H8 was" in verdict.headline
     message = to_markdown(answer(verdict.grounds, shipped().load("counter-attack")))
-    assert "@everyone" not in message and "\\*" in message
+    assert "@everyone" not in message
+    assert "\\*" in message
     assert len(message.splitlines()) <= 4
 
 
@@ -207,4 +212,5 @@ def test_an_amendments_wording_comes_first_and_leaves_the_hash_alone(tmp_path):
 def test_a_slip_in_wording_is_reported_at_its_line(tmp_path, line, cause):
     with pytest.raises(InputError) as refused:
         shipped().load("counter-attack", None, [amended_by(tmp_path, line)])
-    assert cause in refused.value.faults[0].cause and refused.value.faults[0].place.line == 4
+    assert cause in refused.value.faults[0].cause
+    assert refused.value.faults[0].place.line == 4

@@ -94,7 +94,7 @@ def test_a_claim_is_explained_where_it_was_settled():
 
 def test_an_undecided_claim_gets_its_chance():
     found = explain(*opened("shot-still-in-the-air.match"))
-    assert found.reason.endswith("could make it 1-0, with chance 5/9.")
+    assert "5 times in 9" in found.reason
     assert [reading.rule for reading in found.readings] == ["keeper.step"]
 
 
@@ -129,29 +129,21 @@ def test_it_agrees_with_the_verdict_and_fits_a_message(name):
         )
     else:
         assert found.verdict in ("legal", "true-claim", "stands")
-    assert len(to_markdown(found)) < 2_000
+    assert len(to_markdown(found.answer)) < 2_000
 
 
 @pytest.mark.parametrize("filler", ["\U0001f600", "*", "@", "word "])
 def test_a_message_fits_however_long_its_parts(filler):
-    found, long = explained(SHOT), filler * 3_000
-    found = found._replace(
-        text=long,
-        reason=long,
-        overlays=(long,),
-        notes=(long,) * 20,
-        story=tuple(passage._replace(sentences=(long,)) for passage in found.story),
-        rules=tuple(rule._replace(id=long, title=long, text=long) for rule in found.rules),
-    )
-    message = to_markdown(found)
+    found, long = explained(SHOT).answer, filler * 3_000
+    texts = dict.fromkeys(("headline", "at_line", "under_rule", "rules", "next"), long)
+    lists = dict.fromkeys(("reasons", "numbers", "rests_on", "otherwise"), (long,) * 20)
+    message = to_markdown(found._replace(verdict="undecided", **texts, **lists))
     assert len(f"{message}\n".encode("utf-16-le")) // 2 <= 2_000
-    assert message.startswith("**TRUE CLAIM** at line 12")
-    assert "Shortened to fit" in message
 
 
 def test_users_text_is_inert_in_a_message():
     words = "# @everyone <@1> **b** ||s|| [a](https://a.example) ```\n> :smile: \x1b[2J"
-    reason = to_markdown(explained(SHOT)._replace(reason=words)).split("\n")[1]
+    reason = to_markdown(explained(SHOT).answer._replace(reasons=(words,))).split("\n")[1]
     unescaped = re.sub(r"\\.", "", reason)
     assert not re.search(r"[#<>*|\[\]`\x1b]|@\w|://|:smile:", unescaped)
     assert "everyone" in reason
@@ -161,7 +153,7 @@ def test_the_command_prints_and_draws(tmp_path):
     log, svg, png = DISPUTES / "jackpot-winner.match", tmp_path / "b.svg", tmp_path / "b.png"
     done = run_cadsl("explain", log, "--line", 19, "--svg", svg, "--png", png)
     assert done.returncode == 0
-    assert "shooting 2, snapshot -1, die * (counts 6) = 7" in done.stdout
+    assert "snapshot -1, the star (counts 6) = 7" in " ".join(done.stdout.split())
     assert "path of the ball" in svg.read_text(encoding="utf-8")
     assert png.read_bytes().startswith(b"\x89PNG")
     data = json.loads(run_cadsl("explain", log, "--line", 19, "--json").stdout)

@@ -40,14 +40,15 @@ def game(tmp_path):
 
 def test_a_source_that_allows_the_line_is_named(game):
     (found,) = race(game, "R1 sidestep 0,2").as_json()["otherwise"]
-    assert found["sentence"] == "By the book this is legal. A sidestep goes two squares."
+    assert found["sentence"] == "By the book: This is legal. A sidestep goes two squares."
     assert (found["overlay"], found["switches"]) == ("by-the-book", ["long-stride"])
     assert (found["verdict"], found["line"]) == ("legal", None)
 
 
 def test_under_that_source_the_usual_rules_are_named(game):
     (found,) = race(game, "R1 sidestep 0,2", overlays=["by-the-book"]).otherwise
-    assert found.sentence == "By the usual rules line 4 is illegal. A sidestep goes one square."
+    assert found.sentence.startswith("By the usual rules: Line 4 is not allowed.")
+    assert found.sentence.endswith("A sidestep goes one square.")
 
 
 def test_another_outcome_is_told_with_its_facts(game):

@@ -127,7 +127,11 @@ def append(
     elif match:
         _acknowledge(match, f"appended: {_several(len(entries), 'line')}")
     else:
-        say(f"ILLEGAL at line {verdict.line}: {verdict.text}", colour="red", bold=True)
+        say(
+            f"{verdict.answer.label.upper()} at line {verdict.line}: {verdict.text}",
+            colour="red",
+            bold=True,
+        )
         say(wrapped(f"{verdict.reason} (rule {verdict.rule})", "  "))
         say("Nothing was stored. Follow that line with a ruling, or pass --keep-illegal.")
     raise typer.Exit(0 if match else 1)
