@@ -25,7 +25,7 @@ from cadsl_engine.events import Event
 
 
 @dataclass
-class _Kept:
+class KeptMatch:
     match: StoredMatch
     rules: KeptRules
     size: int = 0
@@ -36,8 +36,8 @@ class _Kept:
 
 class MemoryStore:
     def __init__(self) -> None:
-        self._kept: dict[str, _Kept] = {}
-        self._by_head: dict[str, _Kept] = {}
+        self._kept: dict[str, KeptMatch] = {}
+        self._by_head: dict[str, KeptMatch] = {}
 
     def add(self, new: NewMatch) -> tuple[StoredMatch, bool]:
         name, lines, judgement, rulebook, rules, sides = new
@@ -64,7 +64,7 @@ class MemoryStore:
             number=len(self._kept) + 1,
             rule_set="",
         )
-        self._kept[id] = _Kept(match, rules)
+        self._kept[id] = KeptMatch(match, rules)
         return self.append(id, chain.START, lines, judgement), True
 
     def append(self, id: str, head: str, lines: Sequence[str], judgement: Judgement) -> StoredMatch:
@@ -90,7 +90,7 @@ class MemoryStore:
         return len(self._kept)
 
     def latest_played(self, most: int, words: Sequence[str] = ()) -> list[StoredMatch]:
-        def searched(kept: _Kept) -> list[str]:
+        def searched(kept: KeptMatch) -> list[str]:
             title = self.notes(kept.match).get(TITLE, "")
             return [kept.match.name, kept.match.id, title, *kept.lines[:SEARCHED_LINES]]
 

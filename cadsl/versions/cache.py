@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -14,6 +14,10 @@ from cadsl_engine import builds
 
 CACHE_VARIABLE = "CADSL_CACHE"
 MAX_ENTRIES = 400
+
+# In a browser: gives the rules that were compiled under a key when its site was built.
+published: Callable[[str], bytes | None] | None = None
+_recordings: list[dict[str, bytes]] = []
 
 
 def key(parts: Iterable[bytes]) -> str:
@@ -30,12 +34,29 @@ def key(parts: Iterable[bytes]) -> str:
 def fetch(name: str, files: Sequence[str]) -> Rulebook | None:
     """`files` are the rule files that `name` covers, wherever they lie now."""
     with suppress(OSError):
-        return _loaded(_folder() / name, tuple(files))
+        return _recorded(name, files, _loaded(_folder() / name, tuple(files)))
     return None
 
 
 def store(name: str, files: Sequence[str], rulebook: Rulebook) -> None:
     _write(_folder() / name, portable.dumps(rulebook, files).encode())
+    _recorded(name, files, rulebook)
+
+
+@contextmanager
+def recording() -> Iterator[dict[str, bytes]]:
+    """Gathers by key all rules that are fetched or stored meanwhile, for a site to publish."""
+    _recordings.append({})
+    try:
+        yield _recordings[-1]
+    finally:
+        _recordings.pop()
+
+
+def _recorded(name: str, files: Sequence[str], rulebook: Rulebook) -> Rulebook:
+    if _recordings and name not in _recordings[-1]:
+        _recordings[-1][name] = portable.dumps(rulebook, files).encode()
+    return rulebook
 
 
 class _Bytecode(builds.BytecodeStore):
@@ -53,7 +74,7 @@ builds.kept = _Bytecode()
 
 @lru_cache(maxsize=16)
 def _loaded(entry: Path, files: tuple[str, ...]) -> Rulebook:
-    return portable.loads(_read(entry), files)
+    return portable.loads((published and published(entry.name)) or _read(entry), files)
 
 
 def _read(entry: Path) -> bytes:

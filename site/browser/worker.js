@@ -1,0 +1,77 @@
+// Runs cadsl's Python, and passes it the page's requests.
+
+import site from "./site.js";
+
+const HOME = "/home/pyodide";
+const DOWNLOAD = 13e6; // about how many bytes there are to fetch
+const fromTop = (address) => new URL(address, new URL("../../", import.meta.url)).href;
+
+// Pyodide tells nothing of its downloads, so they are counted here.
+const plainFetch = self.fetch;
+let arrived = 0;
+self.fetch = async (...request) => {
+  const response = await plainFetch(...request);
+  const write = ({ length }) => {
+    const step = (bytes) => Math.min(Math.floor((20 * bytes) / DOWNLOAD), 20);
+    if (step(arrived) < step((arrived += length))) postMessage({ progress: (0.6 * step(arrived)) / 20 });
+  };
+  response.clone().body?.pipeTo(new WritableStream({ write })).catch(() => {});
+  return response;
+};
+
+async function unpacked(address) {
+  const { body } = await fetch(new URL(address, import.meta.url));
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+// Python cannot wait for a promise. Given nothing, it compiles the rules itself.
+function compiled(key) {
+  try {
+    if (key in site.compiled) {
+      const request = new XMLHttpRequest();
+      request.open("GET", fromTop(site.compiled[key]), false);
+      request.responseType = "arraybuffer";
+      request.send();
+      if (request.status === 200) return new Uint8Array(request.response);
+    }
+  } catch {
+    // Offline.
+  }
+  postMessage({ compiling: true });
+  return new Uint8Array();
+}
+
+async function start() {
+  const indexURL = fromTop(site.runtime);
+  const env = { CADSL_CACHE: "/tmp/cadsl", PYTHONDONTWRITEBYTECODE: "1" };
+  const loading = import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL, env }));
+  const early = new Map();
+  for (const key of site.current) {
+    fetch(fromTop(site.compiled[key])).then(async (response) => response.ok && early.set(key, new Uint8Array(await response.arrayBuffer()))).catch(() => {});
+  }
+  const [pyodide, files] = await Promise.all([loading, unpacked("python.pack")]);
+  postMessage({ progress: 0.85 });
+  pyodide.FS.mkdirTree(`${HOME}/rules`);
+  for (const [name, file] of Object.entries(files)) {
+    pyodide.FS.mkdirTree(`${HOME}/${name.slice(0, name.lastIndexOf("/"))}`);
+    pyodide.FS.writeFile(`${HOME}/${name}`, Array.isArray(file) ? Uint8Array.from(atob(file[0]), (each) => each.charCodeAt(0)) : file);
+  }
+  // Imports and replays make many objects and few cycles, so frequent collections are wasted.
+  return pyodide.runPython(`
+import gc
+gc.set_threshold(100_000)
+from cadsl.browser.worker import start
+lambda folders, download: start(list(folders), lambda key: download(key).to_bytes())
+`)(site.folders, (key) => early.get(key) ?? compiled(key));
+}
+
+const started = start();
+started.then(() => postMessage({ ready: true }), (problem) => postMessage({ failed: String(problem) }));
+
+onmessage = async ({ data, ports: [port] }) => {
+  try {
+    port.postMessage({ reply: (await started)(data) });
+  } catch (problem) {
+    port.postMessage({ problem: String(problem) });
+  }
+};
