@@ -56,6 +56,7 @@ ROUTES: dict[tuple[str, str], Callable[..., Json | Reply]] = {
     ("GET", "/matches/{id}/log"): looking_back.get_log,
     ("GET", "/matches/{id}/report"): looking_back.get_report,
     ("GET", "/matches/{id}/picture"): looking_back.get_picture,
+    ("GET", "/matches/{id}/drawing"): looking_back.get_drawing,
 }
 _PATTERNS = {route: re.compile(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", route)) for _, route in ROUTES}
 _STATUS = {Stale: 409, NoSuchMatch: 404, StoreError: 503, Busy: 503}

@@ -5,9 +5,9 @@ from cadsl.board.replies import Json, Reply, refusal
 from cadsl.board.stored_matches import add_match
 from cadsl.faults import InputError
 from cadsl.judging.opening import open_log
+from cadsl.judging.pinning import with_pin, without_pin
 from cadsl.logs import links
 from cadsl.logs.lines import read_lines
-from cadsl.logs.pins import with_pin, without_pin
 from cadsl.logs.reader import wanted_rules
 
 NAME = f"{links.NAME}.match"
@@ -17,7 +17,9 @@ ADDRESS_LENGTH = 100  # allowed for what stands before the fragment
 def get_link(matches: LiveMatches, id: str) -> Json:
     """One that `fits` can be sent in a chat. For any other the file is the better thing to send."""
     with matches.open(id) as live:
-        fragment = links.fragment_of(with_pin(live.text, live.rulebook))
+        source = live.source(())
+    log, rulebook, _ = source.open(matches.loader)
+    fragment = links.fragment_of(with_pin(source.read(), log, rulebook))
     return {"fragment": fragment, "fits": len(fragment) + ADDRESS_LENGTH < links.CHAT_LENGTH}
 
 

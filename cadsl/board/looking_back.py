@@ -46,6 +46,13 @@ def get_picture(matches: LiveMatches, id: str, line: int | None = None, then: Th
     return _file(live, to_png(verdict_card(found.answer, found.scene)), ".png", "image/png")
 
 
+def get_drawing(matches: LiveMatches, id: str, line: int | None = None, then: Then = ()) -> Reply:
+    """The picture as SVG, which needs no Pillow."""
+    live, found = _explained(matches, id, line, then)
+    drawn = to_svg(verdict_card(found.answer, found.scene), found.answer.headline)
+    return _file(live, drawn.encode(), ".svg", "image/svg+xml")
+
+
 def get_moment(matches: LiveMatches, id: str, line: int) -> Json:
     _, found = _explained(matches, id, line)
     svg = to_svg(layout(found.scene, numbers=True), f"The board at line {found.line}")

@@ -22,8 +22,12 @@ from cadsl.versions.loader import Loader
 
 FOLDER = "board/"
 _OWN_PLACE = ("index.html", "offline.js", "register.js")
-# The worker is not bound by this, so the page itself can load nothing from elsewhere.
-_POLICY = "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'"
+# The worker, which may load Pyodide from elsewhere, is not bound by this.
+_POLICY = (
+    '<meta http-equiv="content-security-policy"'
+    """ content="default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'">\n"""
+)
+_ADDED = '<link rel="stylesheet" href="board/keeping_notices.css">\n'
 
 
 class BoardFiles(NamedTuple):
@@ -96,7 +100,9 @@ def _games(api: BoardApi, in_force: Mapping[str, str], editions: Sequence[Chosen
     listed = {game["game"]: game for game in api.ask("GET", "/games").body["games"]}
     games = []
     for name, version in in_force.items():
-        shown = {n for each in editions if each.game == name for n in (each.version, *each.overlays)}
+        shown = {
+            n for each in editions if each.game == name for n in (each.version, *each.overlays)
+        }
         game = api.ask("GET", _address(ChosenRules(name, version, ()))).body
         game = {key: game[key] for key in listed[name]}
         for kind in ("versions", "overlays"):
@@ -106,16 +112,13 @@ def _games(api: BoardApi, in_force: Mapping[str, str], editions: Sequence[Chosen
 
 
 def _page_files() -> Files:
+    """Those of `cadsl serve`, but that the browser's transport takes the place of the server's."""
     site = data_folder("site")
     paths = [site / "assets" / "base.css", *site.glob("board/*.*"), *site.glob("browser/*.*")]
-    return {path.name: path.read_bytes() for path in sorted(paths) if path.name not in _OWN_PLACE}
+    return {path.name: path.read_bytes() for path in paths if path.name not in _OWN_PLACE}
 
 
 def _page(folder: str) -> bytes:
-    """That of `cadsl serve`, with the script that gives it a worker in place of a server."""
     page = (data_folder("site") / "board" / "index.html").read_text("utf-8")
-    policy = f'<meta http-equiv="content-security-policy" content="{_POLICY}">\n'
-    added = '<link rel="stylesheet" href="board/on_site.css">\n'
-    added += '<script type="module" src="board/on_site.js"></script>\n'
-    page = page.replace("<title>", policy + "<title>", 1).replace("<script", added + "<script", 1)
+    page = page.replace("<title>", _POLICY + "<title>", 1).replace("</head>", _ADDED + "</head>")
     return page.replace(f'="{FOLDER}', f'="{folder}').encode()

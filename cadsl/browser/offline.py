@@ -15,7 +15,9 @@ def offline_files(
 
     `board` has the addresses that are kept once the board has been opened.
     """
-    pages = {name: site[name] for name in site if name not in left_out and not name.startswith(FOLDER)}
+    pages = {
+        name: site[name] for name in site if name not in left_out and not name.startswith(FOLDER)
+    }
     name = f"{FOLDER}pages-{digest(pages)}.pack"
     register = {f"{FOLDER}register.js": asset("browser/register.js").encode()}
     settings = {"build": digest(site), "pages": name, "board": board}

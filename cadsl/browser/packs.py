@@ -74,7 +74,9 @@ def league_folders(files: Files) -> list[str]:
 
 def licences() -> bytes:
     """A site hands on these libraries, so it has to hand on their terms."""
-    parts = ["This board runs on Pyodide (https://pyodide.org), under the Mozilla Public License 2.0."]
+    parts = [
+        "This board runs on Pyodide (https://pyodide.org), under the Mozilla Public License 2.0."
+    ]
     for name in LIBRARIES:
         found = distribution(name)
         terms = [each for each in found.files or () if each.name.upper().startswith("LICEN")]

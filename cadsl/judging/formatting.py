@@ -3,10 +3,11 @@
 from cadsl.faults import Place, error
 from cadsl.files import AssumedText, split_lines
 from cadsl.judging.replay import open_log
+from cadsl.language.rulebook import Rulebook
 from cadsl.logs.arguments import ArgumentReader
 from cadsl.logs.lines import PLAIN, Line, comment_of
 from cadsl.logs.position import RULE_HEADERS, PositionReader
-from cadsl.logs.reader import rule_names
+from cadsl.logs.reader import Log, rule_names
 from cadsl.logs.tidy import Tidier
 from cadsl.versions.loader import Loader
 
@@ -14,6 +15,16 @@ from cadsl.versions.loader import Loader
 def format_log(text: str, file: str, loader: Loader) -> str:
     """Raises `InputError` if the log cannot be read. An illegal line is no obstacle."""
     log, rulebook, _ = open_log(text, file, loader)
+    clean = clean_form(text, log, rulebook)
+    again = open_log(clean, file, loader)[0]
+    if (again.position, again.entries) != (log.position, log.entries):
+        cause = "Formatting this log would change what it says."
+        raise error(Place(file), cause, "It is unchanged; please report this.")
+    return clean
+
+
+def clean_form(text: str, log: Log, rulebook: Rulebook) -> str:
+    """`log` is `text` as these rules read it."""
     program = rulebook.program
     arguments = ArgumentReader(program)
     tidier, free_text = Tidier(program, arguments), PositionReader(program, arguments).free_text
@@ -40,12 +51,7 @@ def format_log(text: str, file: str, loader: Loader) -> str:
             written.append(comment and whole.rstrip())
         else:
             written.append(f"# {whole.strip()}")
-    clean = "\n".join(written).rstrip("\n") + "\n"
-    again = open_log(clean, file, loader)[0]
-    if (again.position, again.entries) != (log.position, log.entries):
-        cause = "Formatting this log would change what it says."
-        raise error(Place(file), cause, "It is unchanged; please report this.")
-    return clean
+    return "\n".join(written).rstrip("\n") + "\n"
 
 
 def _commented(said: str, line: Line, comment: str) -> str:

@@ -10,8 +10,6 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from urllib.parse import unquote
 
 from cadsl.faults import InputError, Place, error
-from cadsl.language.rulebook import Rulebook
-from cadsl.logs.pins import with_pin
 
 PAGE = "board.html"
 NAME = "link"  # stands for the file in verdicts and faults
@@ -26,9 +24,9 @@ _MARK = re.compile(r"(?:#|%23)(?:/|%2F)link(?:/|%2F)|^\W?https?:/", re.IGNORECAS
 _NOISE = re.compile(r"[\s>\\\u00ad\u200b-\u200f\u2060]")
 
 
-def link_to(text: str, rulebook: Rulebook) -> str:
-    """From the top of a site: the board, with this log pinned to these rules."""
-    return PAGE + fragment_of(with_pin(text, rulebook))
+def link_to(text: str) -> str:
+    """From the top of a site: the board, with this log on it."""
+    return PAGE + fragment_of(text)
 
 
 def fragment_of(text: str) -> str:

@@ -49,6 +49,7 @@ class Figure(NamedTuple):
     refused_by: str | None
     image: Image
     liveliness: int  # how much its picture shows
+    log: str = ""  # the whole of it, as its rule file has it
 
 
 class Studio:
@@ -67,9 +68,8 @@ class Studio:
         if faults := example_faults(rulebook, rule, example, log, replayed):
             raise InputError(faults)
         with reporting(log, rulebook):
-            return self._figure(
-                example.title, log, replayed, _scene(log, replayed, empty["ground"], rule.id)
-            )
+            scene = _scene(log, replayed, empty["ground"], rule.id)
+            return self._figure(example.title, log, replayed, scene)._replace(log=example.log)
 
     def moment(self, rulebook: Rulebook, moment: Moment, empty: Scene) -> Figure:
         """Only its own lines are drawn and told. With no play in it, it shows the whole board."""
@@ -85,7 +85,7 @@ class Studio:
                 scene = _scene(own, replayed, empty["ground"], "", everyone=False)
             else:
                 scene = stage.scene(replayed.play.match, ground=empty["ground"])
-            return self._figure(title, own, replayed, scene)
+            return self._figure(title, own, replayed, scene)._replace(log=text)
 
     def _figure(self, title: str, log: Log, replayed: Replayed, scene: Scene) -> Figure:
         key = repr(scene)

@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup
 
 from cadsl.publishing.urls import slug
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 
@@ -64,7 +66,9 @@ def plain_text(text: str) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # in a browser, a first verdict would wait for it
+
     options = {"html": False, "typographer": True, "xhtmlOut": False}
     return MarkdownIt("commonmark", options).enable(["table", "smartquotes"]).disable("image")
 
@@ -96,7 +100,7 @@ def _rendered(text: str, top: int, anchored: bool) -> tuple[list[str], tuple[str
     return html.split("\0"), tuple(targets)
 
 
-def _walk(tokens: list[Token]) -> Iterator[Token]:
+def _walk(tokens: list["Token"]) -> Iterator["Token"]:
     for token in tokens:
         yield token
         yield from token.children or ()

@@ -17,29 +17,35 @@ FOLDER = "matches"
 
 
 class _Reporter:
-    def __init__(self, loader: Loader) -> None:
-        self.loader = loader
+    def __init__(self, loader: Loader, has_board: bool) -> None:
+        self.loader, self.has_board = loader, has_board
 
     def __call__(self, source: Source) -> Report | list[Fault]:
         try:
-            return match_report(source, self.loader, root="../")
+            return match_report(source, self.loader, root="../", has_board=self.has_board)
         except InputError as problem:
             return [*problem.faults]
 
 
 def match_section(inputs: SiteInputs) -> Section:
-    reports = match_pages(inputs.loader, inputs.matches, inputs.jobs)
+    reports = match_pages(inputs.loader, inputs.matches, inputs.jobs, inputs.has_board)
     files = {path: report.html.encode() for path, report in reports.items()}
     cites = sorted({wanted for report in reports.values() for wanted in report.cites})
     return Section("rulebook/matches.html", {"reports": reports}, files, cites)
 
 
-def match_pages(loader: Loader, sources: Iterable[Source], jobs: int | None) -> dict[str, Report]:
+def match_pages(
+    loader: Loader, sources: Iterable[Source], jobs: int | None, has_board: bool = False
+) -> dict[str, Report]:
     """By path, in the order given. If any log cannot be read, every such fault is raised."""
     distinct = {Path(source.name).absolute(): source for source in sources}
     made = list(
         ordered_map(
-            _Reporter(loader), distinct.values(), jobs=jobs, label="Reporting", total=len(distinct)
+            _Reporter(loader, has_board),
+            distinct.values(),
+            jobs=jobs,
+            label="Reporting",
+            total=len(distinct),
         )
     )
     if faults := [fault for each in made if isinstance(each, list) for fault in each]:

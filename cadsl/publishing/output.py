@@ -1,4 +1,4 @@
-"""Writes a site into a folder. It deletes nothing, and replaces only what it wrote itself."""
+"""Writes a site into a folder. It replaces and deletes only what it wrote itself."""
 
 import hashlib
 from collections.abc import Mapping
@@ -10,10 +10,11 @@ MANIFEST = ".cadsl-site"  # each file that was written, with its hash
 MAX_LISTED = 10
 
 
-def write_site(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+def write_site(folder: Path, files: Mapping[str, bytes], pruned: tuple[str, ...] = ()) -> list[str]:
     """`files` are keyed by their paths in the site. If any is in the way, none is written.
 
-    Gives the files of earlier builds that are still there, though this one has no such file.
+    Gives the files of earlier builds that are still there, though this one has no such file. In the
+    folders that are `pruned`, to which nobody links, those are deleted.
     """
     try:
         known = _read_manifest(folder / MANIFEST)
@@ -28,6 +29,7 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> list[str]:
                 if found[name] != wanted[name]:
                     (folder / name).write_bytes(content)
                 known[name] = wanted[name]
+            _prune(folder, known, [n for n in known if n.startswith(pruned) and n not in files])
         finally:
             listed = "".join(f"{known[name]} {name}\n" for name in sorted(known))
             (folder / MANIFEST).write_bytes(listed.encode())
@@ -36,6 +38,16 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> list[str]:
         place = Place(str(problem.filename or folder))
         cause = f"Cannot write the site here: {problem.strerror}."
         raise error(place, cause, "Check --out, and that folder's permissions.") from None
+
+
+def _prune(folder: Path, known: dict[str, str], names: list[str]) -> None:
+    for name in names:
+        path = folder / name
+        if ".." not in path.parts[len(folder.parts) :] and _found(path) == known[name]:
+            path.unlink()
+            del known[name]
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()
 
 
 def _digest(content: bytes) -> str:

@@ -29,6 +29,7 @@ class SiteInputs(NamedTuple):
     families: Mapping[str, Family]
     matches: Sequence[Source]
     jobs: int | None
+    has_board: bool = False
 
 
 SectionMaker = Callable[[SiteInputs], Section]

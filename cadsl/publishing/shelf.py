@@ -7,6 +7,7 @@ from typing import Any
 
 from babel.dates import format_date
 
+from cadsl.publishing.board_links import example_link
 from cadsl.publishing.book import Book
 from cadsl.publishing.editions import ChosenRules, Family
 from cadsl.publishing.highlight import highlight
@@ -36,7 +37,9 @@ class GameBooks:
         language: Language,
         languages: Sequence[Language],
         sections: Sequence[Section],
+        has_board: bool = False,
     ) -> None:
+        self.has_board = has_board
         self.game, self.language, self.languages = family.name, language, languages
         self.translation, self.at_top = language.translations[self.game], not language.folder
         materials = [each for each in materials if each.rulebook.game == self.game]
@@ -111,6 +114,8 @@ class GameBooks:
             _=wording(self.language.words),
             label=self.translation.label,
             shelf=self,
+            has_board=self.has_board,
+            example_link=example_link,
             highlight=highlight,
             percent=_percent,
             plain_text=plain_text,

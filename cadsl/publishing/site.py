@@ -19,8 +19,12 @@ ASSET_FOLDERS = ("assets", "reports", "rulebook")
 
 
 class Site(NamedTuple):
+    """`seldom_read` names the files of sections, and of rulebooks that are not in force."""
+
     files: dict[str, bytes]
     notes: list[str]
+    inputs: SiteInputs
+    seldom_read: set[str]
 
 
 class _Press:
@@ -42,10 +46,14 @@ def build_site(
     editions: Sequence[str] = (),
     sections: Sequence[SectionMaker] = (),
     jobs: int | None = None,
+    has_board: bool = False,
 ) -> Site:
-    """The first of the `languages` lies at the top. With none, it is English and all others."""
+    """The first of the `languages` lies at the top. With none, it is English and all others.
+
+    If it `has_board`, its pages link to one, which `cadsl.browser` has to add.
+    """
     families = {game: Family(loader, game) for game in games}  # first, so workers need not parse
-    inputs = SiteInputs(loader, families, list(matches), jobs)
+    inputs = SiteInputs(loader, families, list(matches), jobs, has_board)
     reports = match_section(inputs)
     families |= {c.game: Family(loader, c.game) for c in reports.cites if c.game not in families}
     choose_editions(editions, current, families.values())
@@ -54,24 +62,26 @@ def build_site(
     notes: list[str] = []
     spoken = site_languages(loader.library, [*families], languages, notes)
     shelves = [
-        GameBooks(loader.library, families[game], materials, language, spoken, made)
+        GameBooks(loader.library, families[game], materials, language, spoken, made, has_board)
         for language in spoken
         for game in language.translations
     ]
     tasks = [(at, wanted) for at, shelf in enumerate(shelves) for wanted in shelf.written]
     files = _assets()
-    for pages in ordered_map(_Press(shelves), tasks, jobs=jobs, label="Writing", total=len(tasks)):
-        files |= pages
-    for material in materials:
-        files |= material.pictures
-    for section in made:
-        files |= section.files
+    written = ordered_map(_Press(shelves), tasks, jobs=jobs, label="Writing", total=len(tasks))
+    parts = [*zip(written, (wanted for _, wanted in tasks), strict=True)]
+    parts += [(material.pictures, material.wanted.rules) for material in materials]
+    in_force = {each for family in families.values() for each in family.chosen or [family.default]}
+    often_read = {*files, *(name for part, of in parts if of in in_force for name in part)}
+    for part in [*(part for part, _ in parts), *(section.files for section in made)]:
+        files |= part
+    seldom_read = files.keys() - often_read
     for shelf in shelves:
         files |= shelf.shared_files()
     for language in spoken:
         files[f"{language.folder}index.html"] = _front_page(language, shelves, made, title)
     notes += dict.fromkeys(note for shelf in shelves for note in shelf.notes())
-    return Site(files, notes)
+    return Site(files, notes, inputs, seldom_read)
 
 
 def _materials(

@@ -37,7 +37,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters.update(markdown=markdown, script_json=script_json)
-    made.globals.update(asset=asset, language="en", direction="ltr", _=wording({}))
+    made.globals.update(asset=asset, has_board=False, language="en", direction="ltr", _=wording({}))
     return made
 
 

@@ -13,7 +13,7 @@ self.fetch = async (...request) => {
   const response = await plainFetch(...request);
   const write = ({ length }) => {
     const step = (bytes) => Math.min(Math.floor((20 * bytes) / DOWNLOAD), 20);
-    if (step(arrived) < step((arrived += length))) postMessage({ progress: (0.6 * step(arrived)) / 20 });
+    if (step(arrived) < step((arrived += length))) postMessage({ fraction: (0.6 * step(arrived)) / 20 });
   };
   response.clone().body?.pipeTo(new WritableStream({ write })).catch(() => {});
   return response;
@@ -50,7 +50,7 @@ async function start() {
     fetch(fromTop(site.compiled[key])).then(async (response) => response.ok && early.set(key, new Uint8Array(await response.arrayBuffer()))).catch(() => {});
   }
   const [pyodide, files] = await Promise.all([loading, unpacked("python.pack")]);
-  postMessage({ progress: 0.85 });
+  postMessage({ fraction: 0.85 });
   pyodide.FS.mkdirTree(`${HOME}/rules`);
   for (const [name, file] of Object.entries(files)) {
     pyodide.FS.mkdirTree(`${HOME}/${name.slice(0, name.lastIndexOf("/"))}`);

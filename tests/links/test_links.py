@@ -1,4 +1,5 @@
 import json
+import re
 import textwrap
 import zlib
 from base64 import urlsafe_b64encode
@@ -9,6 +10,7 @@ import pytest
 
 from cadsl.board.api import BoardApi
 from cadsl.faults import InputError
+from cadsl.judging.pinning import with_pin
 from cadsl.judging.replay import judge, open_log
 from cadsl.logs.links import MAX_LOG, fragment_of, link_to, log_in
 from cadsl.records.memory import MemoryStore
@@ -23,7 +25,7 @@ PLAY = 'home movement\nH8 move 1,0\nruling rewind {} "a slip"  # mine\nH8 move 5
 
 
 def link_of(text):
-    return SITE + link_to(text, open_log(text, "a.match", shipped())[1])
+    return SITE + link_to(with_pin(text, *open_log(text, "a.match", shipped())[:2]))
 
 
 def verdict(text):
@@ -73,6 +75,13 @@ def test_a_log_that_names_no_rules_is_pinned_and_means_the_same(text, moved):
     assert verdict(held) == (outcome, line + moved, *rest)
     assert "rules: season-7@" in held
     assert held.count("#") == text.count("#")
+
+
+def test_a_pin_takes_nothing_from_how_a_players_own_words_were_read():
+    text = (ROOT / "replays" / "disputes" / "far-post-header.match").read_text("utf-8")
+    loose = re.sub(r"(?m)^\w+ jump .*\n", "", text)
+    assert "leaves out" in judge(*open_log(loose, "a.match", shipped())).notes[0]
+    assert verdict(log_in(link_of(loose))) == verdict(loose)
 
 
 @pytest.mark.parametrize(
@@ -137,6 +146,8 @@ def test_for_a_whole_match_the_command_offers_the_file():
     [
         "explain LINK",
         "report LINK --out report.html",
+        "fmt LINK",
+        "check LINK --game d20-football",
         "log add LINK --db links.db",
         "diff season-6 season-7 LINK",
         "link LINK --site https://example.org",

@@ -10,6 +10,7 @@ from cadsl.cli import options
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db, find_source
 from cadsl.faults import Place, error
+from cadsl.judging.pinning import with_pin
 from cadsl.logs.links import CHAT_LENGTH, link_to
 
 
@@ -32,8 +33,10 @@ def command(
     Example: cadsl link dispute.match --site https://example.org/league/
     """
     top, source = _top_of(site), find_source(file, db=db)
-    _, rulebook, notes = source.open(options.loader_for(folders), *options.choices(rules, overlays))
-    link = top + link_to(source.read(), rulebook)
+    log, rulebook, notes = source.open(
+        options.loader_for(folders), *options.choices(rules, overlays)
+    )
+    link = top + link_to(with_pin(source.read(), log, rulebook))
     for note in notes:
         say(note, err=True)
     if len(link) >= CHAT_LENGTH:

@@ -10,7 +10,7 @@ from cadsl.cli import completion, options
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db, expand
 from cadsl.cli.work_options import Jobs
-from cadsl.faults import Place
+from cadsl.faults import Place, error
 
 
 def _repeated(flag: str, value: str, effect: str, offer: Callable[..., Any] | None = None) -> Any:
@@ -41,20 +41,35 @@ def command(
     languages: Annotated[
         list[str] | None, _repeated("--lang", "CODE", "Only this language")
     ] = None,
+    board: Annotated[
+        bool, typer.Option("--board", help="Add the board, which runs in the visitor's browser.")
+    ] = False,
+    runtime: Annotated[
+        Path | None,
+        typer.Option(
+            "--runtime", metavar="DIR", help="Copy the npm package pyodide from here into the site."
+        ),
+    ] = None,
     folders: options.Folders = None,
     db: Db = None,
     jobs: Jobs = None,
 ) -> None:
     """Build a static site: every version's rulebook, and a report of each match given.
 
-    It deletes nothing, and replaces only files that it wrote itself.
+    It deletes no page, and replaces only files that it wrote itself.
 
     Example: cadsl site --out public replays/league
     """
+    from cadsl.browser.board_files import FOLDER
+    from cadsl.browser.runtime import copied_runtime, official_runtime
+    from cadsl.browser.site import with_board
     from cadsl.publishing.output import write_site
     from cadsl.publishing.site import build_site
     from cadsl.publishing.translation import require_language
 
+    if runtime and not board:
+        raise error(Place("--runtime"), "This goes with --board.", "Add that, or leave this out.")
+    pyodide = copied_runtime(runtime) if runtime else official_runtime()
     loader = options.loader_for(folders)
     for game in games or ():
         loader.library.require(game, Place("--game"))
@@ -69,11 +84,16 @@ def command(
         current=[version.lower() for version in current or ()],
         editions=[name.lower() for name in editions or ()],
         jobs=jobs,
+        has_board=board,
     )
-    left = [name for name in write_site(out, site.files) if name.endswith((".html", ".pdf"))]
+    site = with_board(site, pyodide) if board else site
+    earlier = write_site(out, site.files, (FOLDER,) * board)
+    left = [name for name in earlier if name.endswith((".html", ".pdf"))]
     for note in site.notes:
         say(note, err=True)
     if left:
         others = f" and {len(left) - 1:,} more" * (len(left) > 1)
         say(f"Still there from an earlier build: {out / left[0]}{others}.", err=True)
     say(f"Wrote {len(site.files):,} files. Open {out / 'index.html'}")
+    if board:
+        say("The board needs a web server. To try it, run 'python -m http.server' in that folder.")

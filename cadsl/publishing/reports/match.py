@@ -8,10 +8,12 @@ from cadsl.drawing.stage import markers, side_colours
 from cadsl.drawing.symbols import contrast
 from cadsl.faults import InputError
 from cadsl.judging.narration import tell_opening
+from cadsl.judging.pinning import with_pin
 from cadsl.judging.replay import judge, reporting
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
+from cadsl.logs.links import link_to
 from cadsl.logs.reader import Log
 from cadsl.publishing.reports import figures
 from cadsl.publishing.reports.commentary import ToldLine, findings, steps
@@ -39,12 +41,14 @@ def match_report(
     overlays: Sequence[Choice] = (),
     *,
     root: str | None = None,
+    has_board: bool = False,
 ) -> Report:
     """`root` leads to the top of the site that will hold it. With none it stands alone."""
     source = source._replace(text=source.read())
     log, rulebook, notes = source.open(loader, version, overlays)
     published = root is not None and _is_published(rulebook, loader)
-    return report_of(source.read(), log, rulebook, notes, root=root, linked=published)
+    link = link_to(with_pin(source.read(), log, rulebook)) if has_board else None
+    return report_of(source.read(), log, rulebook, notes, root=root, linked=published, link=link)
 
 
 def report_of(
@@ -55,8 +59,12 @@ def report_of(
     *,
     root: str | None = None,
     linked: bool = False,
+    link: str | None = None,
 ) -> Report:
-    """Unless it is `linked` to the site's rulebook, the page carries the rules that it cites."""
+    """Unless it is `linked` to the site's rulebook, the page carries the rules that it cites.
+
+    `link` opens the log on the site's board.
+    """
     verdict = judge(log, rulebook, notes, keep_going=True)
     with reporting(log, rulebook):
         record, cite = Record(log, rulebook, verdict), Citations(rulebook, root if linked else None)
@@ -72,6 +80,8 @@ def report_of(
         html = render(
             "reports/match.html",
             root=root,
+            has_board=link is not None,
+            link=link,
             title=title,
             summary=summary,
             lede=_lede(record, told[0]),

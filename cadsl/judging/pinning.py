@@ -2,18 +2,25 @@
 
 import re
 
+from cadsl.judging.formatting import clean_form
+from cadsl.judging.opening import read_as_typed
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs import chain
 from cadsl.logs.lines import comment_of, read_lines
-from cadsl.logs.reader import read_log, wanted_rules
+from cadsl.logs.reader import Log, wanted_rules
 from cadsl_engine.inputs import Input
 from cadsl_engine.rulings import REWINDS, RULING
 
 _FILE = "the log"
 
 
-def with_pin(text: str, rulebook: Rulebook) -> str:
-    """The log must be one that these rules can read."""
+def with_pin(text: str, log: Log, rulebook: Rulebook) -> str:
+    """`log` is `text` as these rules read it.
+
+    A pinned log is read more strictly, so one that needed any interpreting is written out clean.
+    """
+    if any(line.meant is not None for line in log.lines.values()):
+        text = clean_form(text, log, rulebook)
     text = chain.text_of(chain.entries(text))
     wanted = wanted_rules(read_lines(text), _FILE)
     if not set(rulebook.overlays) <= set(wanted.overlays):
@@ -43,7 +50,7 @@ def _replaced(text: str, key: str, value: str) -> str | None:
 def _inserted(text: str, header: str, rulebook: Rulebook) -> str:
     """Under `game:`. A blank line or a comment above the play makes room, if there is one."""
     lines, read = chain.entries(text), read_lines(text)
-    log = read_log(read, _FILE, rulebook.program)
+    log = read_as_typed(read, _FILE, rulebook).log
     game = next(line.number for line in read if line.key == "game")
     above_play = range(1, log.entries[0].line if log.entries else len(lines) + 1)
     unsaid = [number for number in above_play if number not in log.lines]
