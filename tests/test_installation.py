@@ -10,7 +10,9 @@ import pytest
 
 from support import ROOT
 
-IGNORED = shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", ".hypothesis")
+IGNORED = shutil.ignore_patterns(
+    ".venv", ".git", ".*_cache", "__pycache__", ".hypothesis", "node_modules"
+)
 
 
 def run(*command, **options):

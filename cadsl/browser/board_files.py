@@ -23,11 +23,7 @@ from cadsl.versions.loader import Loader
 FOLDER = "board/"
 _OWN_PLACE = ("index.html", "offline.js", "register.js")
 # The worker, which may load Pyodide from elsewhere, is not bound by this.
-_POLICY = (
-    '<meta http-equiv="content-security-policy"'
-    """ content="default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'">\n"""
-)
-_ADDED = '<link rel="stylesheet" href="board/keeping_notices.css">\n'
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
 
 
 class BoardFiles(NamedTuple):
@@ -120,5 +116,7 @@ def _page_files() -> Files:
 
 def _page(folder: str) -> bytes:
     page = (data_folder("site") / "board" / "index.html").read_text("utf-8")
-    page = page.replace("<title>", _POLICY + "<title>", 1).replace("</head>", _ADDED + "</head>")
+    policy = f'<meta http-equiv="content-security-policy" content="{_POLICY}">\n'
+    styles = '<link rel="stylesheet" href="board/keeping_notices.css">\n'
+    page = page.replace("<title>", policy + "<title>", 1).replace("</head>", styles + "</head>")
     return page.replace(f'="{FOLDER}', f'="{folder}').encode()
