@@ -12,7 +12,9 @@ from cadsl.board import (
     looking_back,
     playing,
     setting_up,
+    stepping,
     stored_matches,
+    verdict_card,
 )
 from cadsl.board.arguments import MalformedRequest, arguments
 from cadsl.board.live_matches import LiveMatches, SlowWork
@@ -50,6 +52,8 @@ ROUTES: dict[tuple[str, str], Callable[..., Json | Reply]] = {
     ("POST", "/matches/{id}/name"): playing.name_match,
     ("POST", "/matches/{id}/answer"): playing.build_answer,
     ("GET", "/matches/{id}/moments/{line}"): looking_back.get_moment,
+    ("GET", "/matches/{id}/positions/{line}"): stepping.get_position,
+    ("GET", "/matches/{id}/card"): verdict_card.get_card,
     ("GET", "/matches/{id}/verdict"): looking_back.get_verdict,
     ("GET", "/matches/{id}/differences"): looking_back.get_differences,
     ("GET", "/matches/{id}/rules/{rule}"): looking_back.get_rule,

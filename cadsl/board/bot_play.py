@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from cadsl.board.live import BY_A_BOT, Appended, LiveMatch
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.replies import Json
-from cadsl.board.standing import asked_sides, is_bare, leading_question, standing
+from cadsl.board.standing import standing
+from cadsl.board.turn import leading
 from cadsl.board.view import BOTS, describe, write_reply
 from cadsl.bots import next_lines
 from cadsl.faults import Place, error, suggest
@@ -24,11 +25,12 @@ def play_bot(
     def answer(live: LiveMatch) -> list[str]:
         verbs = None
         if play_on:
-            question = leading_question(live)
-            if question is None or not {*sides} & {*asked_sides(live, question)}:
+            questions = standing(live).questions
+            at = leading(questions)
+            if at is None or not {*sides} & {*questions[at]["sides"]}:
                 return []
-            offered = [offer["verb"] for offer in question.get("offers", ())]
-            verbs = [verb for verb in offered if not is_bare(live, verb)] or offered
+            offers = questions[at].get("offers", ())
+            verbs = [each["verb"] for each in offers if not (each["closes"] or each["seldom"])]
         lines = next_lines(live.play, sides, secrets.randbits(32), skip_to=verbs)
         return [line + BY_A_BOT for line in lines]
 

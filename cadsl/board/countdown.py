@@ -4,7 +4,7 @@ import time
 
 from cadsl.board.live import LiveMatch
 from cadsl.board.replies import Json
-from cadsl.board.standing import asked_sides, standing
+from cadsl.board.standing import standing
 from cadsl.faults import Place, error
 from cadsl.records.stored import Notes
 
@@ -43,6 +43,6 @@ def turn_over(live: LiveMatch, side: str | None) -> None:
 
 def _to_act(live: LiveMatch, verb: str) -> list[str]:
     """Those of the first question that it can cut short. A last option comes before that."""
-    questions = [each for each in standing(live).questions if asked_sides(live, each)]
+    questions = [each for each in standing(live).questions if each["sides"]]
     timed = [q for q in questions if any(offer["verb"] == verb for offer in q.get("offers", ()))]
-    return next((asked_sides(live, each) for each in timed or questions), [])
+    return next((each["sides"] for each in timed or questions), [])

@@ -5,13 +5,19 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cadsl.board import pictures
+from cadsl.board.naming import verb_label
 from cadsl.board.replies import Json
+from cadsl.board.situations import set_up_questions, situations
 from cadsl.drawing.scene import TABLE
 from cadsl.files import data_folder
+from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
+from cadsl.logs.lines import read_lines
+from cadsl.logs.reader import Log, read_log
 from cadsl.publishing.markup import plain_text
 from cadsl_engine.answers import usage
+from cadsl_engine.inputs import Entrant
 from cadsl_engine.program import Slot, Verb, Word
 from cadsl_engine.rulings import is_hook
 
@@ -32,6 +38,7 @@ def summary(rulebook: Rulebook) -> Json:
 
 def declarations(rulebook: Rulebook) -> Json:
     program, roster = rulebook.program, rulebook.program.roster
+    words, fixtures = Words(rulebook), _fixture_pieces(rulebook)
     return summary(rulebook) | {
         "sides": roster.sides,
         "officials": roster.officials,
@@ -41,12 +48,31 @@ def declarations(rulebook: Rulebook) -> Json:
             _slot(f.slot) for f in program.fields.values() if f.given and f.owner == "piece"
         ],
         "headers": _headers(rulebook),
-        "verbs": {name: _verb(each) for name, each in program.verbs.items() if not is_hook(each)},
+        "verbs": {
+            name: _verb(words, verb) for name, verb in program.verbs.items() if not is_hook(verb)
+        },
         "timers": program.timers,
         "fixtures": [each.title for each in rulebook.fixtures],
+        "drafts": [at for at, pieces in enumerate(fixtures) if not any(p.side for p in pieces)],
+        "situations": situations(rulebook),
+        "questions": set_up_questions(rulebook),
         "tray": _tray(rulebook),
         "board": pictures.board(program),
     }
+
+
+def is_incident(log: Log, rulebook: Rulebook) -> bool:
+    """Whether it begins in mid-play: it places a marker, or has fewer pieces than any fixture."""
+    markers = {each.name for each in rulebook.program.drawing if each.style == "marker"}
+    fewest = min(map(len, _fixture_pieces(rulebook)), default=0)
+    placed = any(setting.header in markers for setting in log.position.settings)
+    return placed or (not markers and len(log.position.entrants) < fewest)
+
+
+def _fixture_pieces(rulebook: Rulebook) -> list[tuple[Entrant, ...]]:
+    program = rulebook.program
+    logs = (read_log(read_lines(each.log), each.place.file, program) for each in rulebook.fixtures)
+    return [log.position.entrants for log in logs]
 
 
 def _tray(rulebook: Rulebook) -> list[Json]:
@@ -91,8 +117,9 @@ def _uses(logs: Iterable[str]) -> Counter[str]:
     return Counter(re.findall(r"^([\w-]+):", "\n".join(logs), re.MULTILINE))
 
 
-def _verb(verb: Verb) -> Json:
+def _verb(words: Words, verb: Verb) -> Json:
     return {
+        "label": verb_label(words, verb),
         "word": verb.word,
         "usage": usage(verb),
         "shape": verb.shape,

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from cadsl.board import answering, clock, countdown, undoing, view
-from cadsl.board.declarations import declarations
+from cadsl.board.declarations import declarations, is_incident
 from cadsl.board.live import REDO, UNDO, Appended
 from cadsl.board.live_matches import LiveMatches
+from cadsl.board.naming import presented
 from cadsl.board.preview import foresee
 from cadsl.board.questions import describe_gap
 from cadsl.board.replies import Json
@@ -26,7 +27,7 @@ def get_match(matches: LiveMatches, id: str, since: str | None = None) -> Json:
 
 def get_declarations(matches: LiveMatches, id: str) -> Json:
     with matches.open(id) as live:
-        return declarations(live.rulebook)
+        return declarations(presented(live)) | {"incident": is_incident(live.log, live.rulebook)}
 
 
 def add_lines(

@@ -6,11 +6,13 @@ from fractions import Fraction
 
 from cadsl.board import pictures
 from cadsl.board.live import LiveMatch
+from cadsl.board.naming import roll_sentence, words_of
 from cadsl.board.questions import describe_gap, describe_roll
 from cadsl.board.replies import Json
 from cadsl.board.verdicts import describe_finding
 from cadsl.board.view import first_event, told
 from cadsl.drawing.stage import declared_paths
+from cadsl.judging.words import Words
 from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.due_rolls import chances
 from cadsl_engine.errors import Refused, Unstated
@@ -30,10 +32,11 @@ def foresee(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
     inputs = (live.read(lines) if lines else None) or []
     paths = [path for entry in inputs[-1:] for path in declared_paths(match, entry)]
     found: Json = {"svg": pictures.paths(live.program, paths), "refusal": None, "needs": None}
-    found |= {"told": [], "rolls": [], "odds": {}}
+    found |= {"told": [], "rolls": [], "odds": {}, "outcomes": []}
     outcome = live.test(inputs) if inputs else None
     if refusal := live.illegal or (outcome and outcome.refusal):
-        return found | {"refusal": describe_finding(live, refusal)}
+        refused = describe_finding(live, refusal)
+        return found | {"refusal": refused | {"said": words_of(live).retell(refusal.reason)}}
     if outcome and outcome.gap:
         return found | {"needs": describe_gap(live.program, outcome.gap)}
     with live.trying(inputs) as trial:
@@ -51,7 +54,21 @@ def foresee(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
         with live.trying() as now:
             if _FailingRolls(now).rolls() == found["rolls"]:  # they are due anyway
                 found |= {"rolls": [], "odds": {}}
-    return found
+    words = words_of(live)
+    for roll in found["rolls"]:
+        roll["said"] = roll_sentence(words, roll)
+    return found | {"outcomes": _outcomes(words, found["odds"] or {})}
+
+
+def _outcomes(words: Words, odds: dict[str, dict[str, str]]) -> list[Json]:
+    """Of one fact, in words: the score if the dice can change it, or else the most telling."""
+    scores = [each.names[0] for each in words.rulebook.program.reported if each.role == "score"]
+    ranked = sorted(odds, key=lambda name: (name not in scores, -len(odds[name])))
+    return [
+        {"said": words.fact(name, value), "chance": chance}
+        for name in ranked[:1]
+        for value, chance in odds[name].items()
+    ]
 
 
 def _odds(play: Play) -> dict[str, dict[str, str]]:

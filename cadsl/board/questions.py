@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cadsl.board.live import LiveMatch
 from cadsl.board.replies import Json
+from cadsl.board.turn import addressed
 from cadsl.board.visitor import QuestionVisitor
 from cadsl.logs.given import GIVEN, headers_for_gaps
 from cadsl_engine.errors import Unstated
@@ -34,7 +35,7 @@ def open_now(live: LiveMatch) -> OpenQuestions:
         for other in listing.others.copy():
             listing.rolls_only = True
             run(QuestionVisitor(play, listing.visit, other))
-    return OpenQuestions(listing.found, listing.settled)
+    return OpenQuestions(addressed(live, listing.found), listing.settled)
 
 
 class _Listing:

@@ -10,7 +10,6 @@ from cadsl.board.replies import Json
 from cadsl_engine.errors import Unstated
 from cadsl_engine.events import SET
 from cadsl_engine.match import Match
-from cadsl_engine.state import SIDE
 
 
 class Standing(NamedTuple):
@@ -49,28 +48,6 @@ def period(live: LiveMatch, facts: dict[str, str]) -> list[str | None]:
     clocks = {program.verbs[name].word for name in program.timers}
     times = [each.names[0] for each in program.reported if each.role == "time"]
     return [facts.get(name) for name in times if name not in clocks]
-
-
-def leading_question(live: LiveMatch) -> Json | None:
-    """The one that says whose turn it is."""
-    questions = standing(live).questions
-    pressing = [each for each in questions if each["required"] or asked_sides(live, each)]
-    own = (each for each in pressing if each["required"] or len(asked_sides(live, each)) == 1)
-    return next(own, None) or next(iter(pressing or questions), None)
-
-
-def asked_sides(live: LiveMatch, question: Json) -> list[str]:
-    """The sides and officials that have more to say to it than that they have finished."""
-    sides, offers = live.play.match.state.columns[SIDE], question.get("offers", ())
-    real = [each for each in offers if question["required"] or not is_bare(live, each["verb"])]
-    actors = [question["roll"]["who"]] if "roll" in question else []
-    actors += [who for offer in real for who in offer["who"]]
-    return [*dict.fromkeys(sides.get(who) or who for who in actors)]
-
-
-def is_bare(live: LiveMatch, name: str) -> bool:
-    verb = live.program.verbs[name]
-    return bool(verb.actor and verb.actor.kind == "side" and not verb.slots)
 
 
 def _facts(match: Match) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cadsl.board import clock, countdown, undoing
+from cadsl.board import clock, countdown, news, undoing
 from cadsl.board.live import Appended, LiveMatch
 from cadsl.board.questions import describe_gap
 from cadsl.board.replies import Json
@@ -34,6 +34,7 @@ def describe(live: LiveMatch, since: int = 1) -> Json:
         "facts": now.facts,
         "pieces": {piece: _piece(match, piece) for piece in columns[SIDE]},
         "questions": now.questions,
+        "turn": news.describe(live, now, first_event(match, since)),
         "undo": undoing.undo_target(live, last),
         "undoes": last and live.lines[last - 1],
         "redo": undoing.redo_target(live) is not None,

@@ -1,64 +1,53 @@
-// Lets a bot play any side or official, a line at a time so that it can be watched.
+// Lets a bot play any side or official. It plays on, slowly enough to be watched, until a person is needed.
 
-import { recall, remember } from "./api.js";
-import { button, capital, h, menu } from "./dom.js";
+import { dialog, h, tick } from "./dom.js";
+import { t } from "./words.js";
 
-const PAUSE = 350; // milliseconds between a bot's lines
-const MOST_SKIPS = 12;
+const PAUSE = 300; // milliseconds between a bot's moves
 
 export class Bots {
   constructor(ui) {
-    const { session } = ui;
-    Object.assign(this, { ui, session, sides: recall(`bots ${session.id}`, []), tried: null });
-    const tick = (side) => h("label.tick", h("input", { type: "checkbox", checked: this.sides.includes(side), onchange: (event) => this.take(side, event.target.checked) }), capital(session.nameOf(side)));
-    this.element = menu("Bots", h("p.muted", "A bot plays and rolls for:"), [...Object.keys(session.game.sides), ...session.game.officials].map(tick));
+    Object.assign(this, { ui, session: ui.session, tried: null });
   }
 
-  take(side, taken) {
-    this.sides = taken ? [...this.sides, side] : this.sides.filter((each) => each !== side);
-    remember(`bots ${this.session.id}`, this.sides);
-    this.tried = null;
-    this.session.changed();
+  get sides() {
+    return this.session.view.bots;
+  }
+
+  open() {
+    const { session } = this;
+    const take = (side) => (taken) => session.act(() => {
+      this.tried = null;
+      return session.note("bots", { sides: taken ? [...this.sides, side] : this.sides.filter((each) => each !== side) });
+    });
+    const everybody = [...Object.keys(session.game.sides), ...session.game.officials];
+    dialog(t("Bots"), h("p", t("A bot plays and rolls for:")), everybody.map((side) => tick(session.nameOf(side), this.sides.includes(side), take(side))));
   }
 
   close() {
-    this.sides = [];
+    this.closed = true;
   }
 
-  isAsked(question) {
-    return this.session.actorsIn(question).some((who) => this.sides.includes(this.session.sideOf(who)));
-  }
-
-  get ready() {
+  // Whether the question that is put now is a bot's, and it has yet to answer.
+  get due() {
     const { session } = this;
-    return this.tried !== session.view.head && !session.notice && !session.waiting && session.view.questions.some((each) => this.isAsked(each));
+    const held = this.closed || this.tried === session.stamp || session.notice || session.view.clock?.unattended;
+    return !held && !!session.question?.sides.some((side) => this.sides.includes(side));
   }
 
   update() {
     clearTimeout(this.timer);
-    if (!this.ready) return;
-    this.timer = setTimeout(() => this.ready && this.session.act(() => this.play()), PAUSE);
+    const { session, ui } = this;
+    if (this.due && !ui.timeline.active && !ui.carded) this.timer = setTimeout(() => session.act(() => this.due && this.play()), PAUSE);
   }
 
-  play() {
-    this.tried = this.session.view.head;
-    return this.session.write("bot", { sides: this.sides });
-  }
-
-  // A person's option holds the bot up until it is used or given up.
-  get obstacle() {
-    const [first, ...rest] = this.session.pressing();
-    const theirs = first && this.session.actorsIn(first).some((who) => !this.sides.includes(this.session.sideOf(who)));
-    return theirs && first.decline && rest.some((each) => this.isAsked(each)) ? first : null;
-  }
-
-  handOver() {
-    const giveUp = async () => {
-      this.ui.composer.reset();
-      for (let left = MOST_SKIPS; left && this.obstacle; left -= 1) {
-        if (!(await this.session.send(this.obstacle.decline)) || (await this.play())) return;
-      }
-    };
-    return this.obstacle && button(".primary", "Over to the bot", this.ui.pressed(giveUp));
+  async play() {
+    const { session } = this;
+    const { stamp } = session;
+    // Another device may have had it play first.
+    await session.write("bot", { sides: this.sides, play_on: true }).catch((problem) => {
+      if (stamp === session.stamp) throw problem;
+    });
+    if (!session.notice) this.tried = stamp;
   }
 }

@@ -1,18 +1,22 @@
-// Turns clicks into an answer: who acts, with which verb, and each of its values.
+// Turns taps into an answer: who acts, with which verb, and each of its values.
+// A first tap on the board aims, and a second on the same place confirms.
 
 import { apart } from "./geometry.js";
 
 const ON_THE_BOARD = ["cell", "place", "piece"];
-const SAME_POINT = 12; // on a table, a click this near to the last is on it
+const SAME_PLACE = 10; // pixels
+const NEIGHBOURS = 62; // units of the picture between cells that touch
+const REST = 250; // milliseconds before odds, which are slow, are counted
 
 export class Composer {
-  constructor(session, surface, onForecast) {
-    Object.assign(this, { session, surface, onForecast });
+  constructor(session, surface, onPreview) {
+    Object.assign(this, { session, surface, onPreview });
     this.reset();
   }
 
+  // `guessed` says that the verb was taken up for the player, and `led` that the actor was too.
   reset() {
-    Object.assign(this, { who: null, name: null, values: [], index: 0, choices: new Map(), free: false, guessed: false, wanted: null });
+    Object.assign(this, { who: null, name: null, values: [], index: 0, choices: new Map(), free: false, guessed: false, led: false });
     this.point(null);
   }
 
@@ -37,26 +41,41 @@ export class Composer {
     return !!this.slot?.many && this.slot.kind === "cell";
   }
 
-  // A piece's likeliest verb is taken up at once: its route, or its only one that names a cell, or its only one.
+  get confirmable() {
+    return this.aim !== null || this.items.length > 0;
+  }
+
+  get isLast() {
+    return this.index === this.verb.slots.length - 1;
+  }
+
+  // A piece's likeliest verb is taken up at once: its route, or else the only one that it is first asked for.
   async select(who) {
     this.reset();
     this.who = who;
-    const { verbs } = this.session.game;
-    const open = this.session.verbsOf(who);
-    const spatial = open.filter((name) => verbs[name].slots[0]?.kind === "cell");
-    const likely = spatial.find((name) => verbs[name].slots[0].many) ?? [spatial, open].find((names) => names.length === 1 && verbs[names[0]].slots.length)?.[0];
-    if (!likely) return;
+    const offers = this.session.offersTo(who).filter((offer) => !offer.seldom);
+    const first = offers.filter((offer) => offer.question === offers[0].question).map((offer) => offer.verb);
+    const slot = (name) => this.session.game.verbs[name].slots[0];
+    const spatial = first.filter((name) => slot(name)?.kind === "cell");
+    const likely = spatial.find((name) => slot(name).many) ?? first.filter(slot).find((_, __, all) => all.length === 1);
+    if (!likely) return this.surface.focus([who]);
     await this.begin(likely, who);
-    this.guessed = this.slot?.kind === "cell";
+    this.guessed = true;
   }
 
-  async begin(name, who, touch = false) {
-    const again = this.armed === `${name} ${who}`;
+  async begin(name, who) {
     this.reset();
     Object.assign(this, { name, who });
-    if (this.slot) await this.list();
-    else if (touch && !again && (await this.warrantsLook([]))) this.armed = `${name} ${who}`;
-    else await this.play([]);
+    return this.slot ? this.open() : this.play();
+  }
+
+  // Takes up the next slot.
+  async open() {
+    await this.list();
+    this.firstChoices = this.choices;
+    if (!ON_THE_BOARD.includes(this.slot.kind)) return;
+    const listed = [...this.choices.keys()];
+    this.surface.focus([this.who, ...(listed.length ? listed : this.surface.things.keys())], { all: true });
   }
 
   request(values) {
@@ -67,143 +86,144 @@ export class Composer {
     const reply = await this.session.post("answer", { ...this.request(this.values), slot: this.index });
     this.choices = new Map(reply.choices.map((items) => [items.at(-1), items]));
     this.free = reply.free;
-    this.session.notice = reply.needs && { needs: reply.needs, retry: () => this.list() };
+    this.session.notice = reply.needs && { needs: reply.needs, retry: () => (this.items.length ? this.list() : this.open()) };
   }
 
-  async play(values) {
-    const { lines } = await this.session.post("answer", this.request(values));
+  async play() {
+    const { lines } = await this.session.post("answer", this.request(this.values));
     this.reset();
     return this.session.send(lines);
   }
 
-  // A finger cannot hover, so its first tap shows what there is to see, and its second plays.
-  async warrantsLook(values) {
-    const { preview } = await this.session.post("answer", { ...this.request(values), preview: true, odds: false });
-    this.show(preview);
-    if (preview.rolls.length) this.session.peek(this.request(values), (fuller) => this.show(fuller), true);
-    return !preview.refusal && (preview.svg !== "" || preview.rolls.length > 0);
-  }
-
   withToken(token) {
-    const added = this.choices.get(token) ?? [token];
-    return [...this.values.slice(0, this.index), [...this.items, ...added]];
+    return [...this.values.slice(0, this.index), [...this.items, ...(this.choices.get(token) ?? [token])]];
   }
 
-  isWhole(values) {
-    return values.length === this.verb.slots.length;
+  // A value from a button needs no second tap.
+  async pick(token) {
+    this.values = this.withToken(token);
+    if (!this.slot.many) return this.advance();
+    await this.list();
+    if (!this.free && !this.choices.size) return this.advance();
   }
 
-  async pick(token, touch = false) {
-    const [values, legal] = [this.withToken(token), this.free || this.choices.has(token)];
-    if (this.slot.many && legal) {
-      this.values = values;
-      await this.list();
-      if (!this.free && !this.choices.size && !touch) return this.advance();
-      this.point(null);
-      return this.isWhole(values) && this.warrantsLook(values);
-    }
-    this.aim = token;
-    if (touch && this.isWhole(values) && (await this.warrantsLook(values))) return (this.armed = token);
-    this.values = values;
+  confirm() {
+    if (!this.slot.many) this.values = this.withToken(this.aim);
     return this.advance();
   }
 
-  // Plays what a first tap showed, or closes the list in hand.
-  confirm() {
-    return this.slot && this.armed ? this.pick(this.armed) : this.advance();
-  }
-
-  get confirmable() {
-    return !!this.armed || this.items.length > 0;
-  }
-
   advance() {
-    if (this.isWhole(this.values)) return this.play(this.values);
+    if (this.isLast) return this.play();
     this.index += 1;
+    this.guessed = false;
     this.point(null);
-    return this.list();
+    return this.open();
   }
 
   async back() {
+    if (this.aim !== null && !this.slot.many) return this.point(null);
     if (this.items.length > 1) this.items.pop();
     else if (this.values.length) this.values.pop();
     else return this.reset();
     this.index = Math.min(this.index, this.values.length);
-    this.point(null);
-    return this.list();
+    await this.list();
+    this.point(this.items.at(-1) ?? null);
   }
 
-  tokenAt({ cell, piece }) {
-    const kind = this.slot?.kind;
-    if (!cell || !ON_THE_BOARD.includes(kind)) return null;
-    if (kind === "piece") return piece;
-    return kind === "place" && piece && (this.choices.has(piece) || !this.choices.has(cell)) ? piece : cell;
+  // The value that a tap is meant for. A near miss goes to a piece's cell first, and then to any that is lit.
+  tokenAt(hit) {
+    const { surface, choices, slot } = this;
+    if (!ON_THE_BOARD.includes(slot?.kind)) return null;
+    const listed = [...choices.keys()];
+    if (slot.kind === "piece") return hit.piece ?? surface.pieceNear(hit, listed);
+    const others = [...surface.things.values()].filter(({ id, marker }) => !marker && id !== this.who);
+    const piece = hit.piece ?? (this.routing || surface.geometry.measured ? null : surface.cellNear(hit, others.map(({ id }) => id)));
+    const cell = surface.things.get(piece)?.cell;
+    if (slot.kind === "place" && piece && (choices.has(piece) || !choices.has(cell))) return piece;
+    if (surface.geometry.measured) return hit.cell;
+    if (choices.has(cell)) return cell;
+    return choices.has(hit.cell) || hit.piece ? hit.cell : (surface.cellNear(hit, listed) ?? hit.cell);
   }
 
-  isAt(token, earlier) {
-    const { geometry } = this.surface;
-    if (!earlier || token === earlier) return token === earlier;
-    return geometry.measured && [token, earlier].every((each) => each.includes(",")) && apart(geometry.centre(token), geometry.centre(earlier)) < SAME_POINT * this.surface.tokenSize;
-  }
-
-  // Whether a click on a piece is meant to choose it, and not to name its cell.
+  // Whether a tap on a piece is meant to choose it, and not to name it or its cell.
   turnsTo(hit, token) {
-    // On a table, a way may well end under the edge of another token.
-    if (token && this.free && this.surface.geometry.measured) return this.guessed && !this.items.length && this.session.verbsOf(hit.piece).length > 0 && hit.piece;
-    return hit.piece && (!token || ((this.guessed || this.routing) && !this.choices.has(token)));
+    if (!token) return true;
+    if (!hit.piece || this.items.length || this.choices.has(token)) return false;
+    return this.guessed || this.routing || hit.piece === this.who;
   }
 
-  async tap(hit, touch) {
+  async tap(hit) {
+    const { session, surface } = this;
     const token = this.tokenAt(hit);
-    this.session.notice = null;
-    if (token && this.isAt(token, this.armed ?? this.items.at(-1))) return this.confirm();
-    if (hit.piece && hit.piece === this.who && !this.items.length && (this.guessed || !this.choices.has(token))) return this.reset();
+    session.notice = null;
+    const again = this.tapped && apart(this.tapped, hit.point) * surface.viewport.scale < SAME_PLACE;
+    if (this.aim !== null && (token === this.aim || again)) return this.confirm();
     if (this.turnsTo(hit, token)) {
-      const played = this.routing && this.items.length && hit.piece !== this.who ? await this.advance() : true;
-      return played && this.select(hit.piece);
+      const pieces = Object.keys(session.view.pieces);
+      const asked = session.question ? session.actorsIn(session.question) : [];
+      const piece = hit.piece ?? surface.pieceNear(hit, asked) ?? surface.pieceNear(hit, pieces);
+      if (piece && piece !== this.who) return this.select(piece);
+      return this.led || this.reset();
     }
-    return token ? this.pick(token, touch) : this.reset();
+    if (this.slot.many) {
+      if (this.startsAgain(token)) [this.values, this.choices] = [this.values.slice(0, this.index), this.firstChoices];
+      this.values = this.withToken(token);
+      await this.list();
+    }
+    surface.magnify(hit.point);
+    this.point(token, hit.point);
+  }
+
+  // A tap that the route cannot go on to is a change of mind, unless it is one step more.
+  startsAgain(token) {
+    if (!this.routing || !this.items.length || this.free || this.choices.has(token)) return false;
+    const { surface } = this;
+    return this.firstChoices.has(token) && apart(surface.pointOf(token), surface.pointOf(this.items.at(-1))) > NEIGHBOURS;
   }
 
   hover(hit) {
-    if (!this.slot) return;
+    if (!this.slot || this.confirmable) return;
     const token = hit && this.tokenAt(hit);
-    const chosen = !token || this.turnsTo(hit, token) || this.isAt(token, this.items.at(-1));
-    this.point(chosen ? null : token);
-    const values = chosen ? this.values : this.withToken(token);
-    if (this.isWhole(values)) this.session.peek(this.request(values), (preview) => this.show(preview));
+    this.look(token && !this.turnsTo(hit, token) ? this.withToken(token) : null);
   }
 
-  // For a verb with no values, whose button is all there is to hover over.
-  consider(name, who) {
-    this.point(null);
-    if (name) this.session.peek({ verb: name, who, values: [] }, (preview) => this.show(preview));
+  point(token, tapped = null) {
+    Object.assign(this, { aim: token, tapped });
+    this.surface.aim(token);
+    this.look(token === null ? null : this.slot.many ? this.values : this.withToken(token));
   }
 
-  point(token) {
-    this.session.wish = this.armed = null;
-    this.aim = token ?? this.items.at(-1);
+  // Shows the way, who would roll and the odds. Only the latest look is asked for.
+  async look(values) {
+    const look = (this.looking = {});
     const start = this.surface.things.get(this.who)?.cell;
-    const ahead = token && (this.free || this.choices.has(token)) ? this.withToken(token).at(-1) : this.items;
-    this.surface.route(this.routing && start ? [start, ...ahead] : [], this.items.length);
+    this.surface.route(values && this.routing && start ? [start, ...values.at(-1)] : []);
     this.show(null);
+    if (!values || !this.isLast) return;
+    const answer = this.request(values);
+    for (const odds of [false, true]) {
+      await this.asking;
+      if (look !== this.looking) return;
+      const preview = await (this.asking = this.session.foresee(answer, odds));
+      if (look !== this.looking) return;
+      this.show(preview);
+      if (!preview?.rolls.length) return;
+      await new Promise((rested) => setTimeout(rested, REST));
+    }
   }
 
   show(preview) {
+    if (!preview && !this.preview) return;
+    this.preview = preview;
     this.surface.paths(preview?.svg ?? "");
-    const fresh = preview?.needs && this.active && JSON.stringify(preview.needs) !== JSON.stringify(this.wanted);
-    if (fresh) this.wanted = preview.needs;
-    this.onForecast(preview, fresh);
+    this.onPreview();
   }
 
-  // Lights whatever may be clicked next.
+  // Lights whatever may be tapped next.
   mark() {
     const { session, surface } = this;
     const tokens = [...this.choices.keys()];
     surface.light(tokens.filter((token) => token.includes(",")));
-    const first = session.leading();
-    const rollers = session.view.questions.flatMap((each) => each.roll?.who ?? []);
-    const ready = this.active || !first ? [] : [...session.actorsIn(first), ...rollers];
-    surface.ring({ ready, targets: this.slot?.kind === "piece" ? tokens : [], chosen: this.who });
+    surface.ring({ ready: this.active ? [] : (session.question?.asked ?? []), targets: tokens, chosen: this.who });
   }
 }

@@ -1,48 +1,41 @@
-// Words for what is about to happen: who rolls, what each needs, and the exact odds.
+// What is about to happen: who rolls, what each needs, and the exact odds.
 
-import { capital, h, spaced } from "./dom.js";
+import { button, h } from "./dom.js";
+import { capital, either, spaced, t } from "./words.js";
 
-export const gapName = ({ piece, name }) => (piece ? `${piece}’s ${spaced(name)}` : `the ${spaced(name)}`);
-
-function share(fraction) {
-  const [above, below = 1] = fraction.split("/").map(Number);
-  return above / below;
-}
+const MOST_OUTCOMES = 4;
 
 function percent(fraction) {
-  const value = 100 * share(fraction);
-  return value > 0 && value < 1 ? "under 1%" : value > 99 && value < 100 ? "over 99%" : `${Math.round(value)}%`;
+  const [above, below = 1] = fraction.split("/").map(Number);
+  const value = (100 * above) / below;
+  if (value > 0 && value < 1) return t("under 1%");
+  return value > 99 && value < 100 ? t("over 99%") : t("{number}%", { number: Math.round(value) });
 }
 
 export function needing({ needed, chance, needs, terms }) {
-  if (needs) return `It turns on ${gapName(needs)}.`;
-  const sum = terms.map(([name, amount]) => `${name} ${amount}`).join(", ");
-  if (!needed) return sum && `${capital(sum)}, plus the die.`;
-  if (!needed.length) return "No face can make it.";
+  if (needs) return "";
+  const sum = terms.map(([name, amount]) => `${spaced(name)} ${amount}`).join(", ");
+  if (!needed) return sum && t("{sum}, plus the die.", { sum: capital(sum) });
+  if (!needed.length) return t("No face can make it.");
   const numbers = needed.filter((face) => /^\d+$/.test(face));
-  const run = numbers.length > 2 && numbers.at(-1) - numbers[0] === numbers.length - 1;
-  const faces = run ? [`${numbers[0]} to ${numbers.at(-1)}`, ...needed.filter((face) => !numbers.includes(face))] : needed;
-  const listed = [faces.slice(0, -1).join(", "), faces.at(-1)].filter(Boolean).join(" or ");
-  return `Needs ${listed.replace("*", "★")}${sum && ` (${sum})`}: ${chance}.`;
+  const isRun = numbers.length > 2 && numbers.at(-1) - numbers[0] === numbers.length - 1;
+  const faces = isRun ? [t("{low} to {high}", { low: numbers[0], high: numbers.at(-1) }), ...needed.filter((face) => !numbers.includes(face))] : needed;
+  return t("Needs {faces} ({chance}).", { faces: either(faces).replace("*", "★"), chance: percent(chance) });
 }
 
-export function oddsTable(odds) {
-  if (odds === null) return h("p.muted", "Too many outcomes to count here: try cadsl odds.");
-  const rows = Object.entries(odds).flatMap(([fact, values]) =>
-    Object.entries(values).map(([value, chance], at) => {
-      const bar = h("span.bar");
-      bar.style.width = `${100 * share(chance)}%`;
-      return h("tr", h("td.muted", at ? "" : spaced(fact)), h("th", { scope: "row" }, value), h("td.gauge", bar), h("td.number", chance), h("td.number.muted", percent(chance)));
-    }));
-  return rows.length > 0 && h("table.odds", { "aria-label": "Exact odds" }, h("tbody", rows));
+export function oddsList(outcomes) {
+  const outcome = ({ said, chance }) => [h("span", { title: chance }, h("b", percent(chance)), ` ${said}`), " "];
+  return h("span.odds", outcomes.slice(0, MOST_OUTCOMES).map(outcome));
 }
 
-export function forecast({ refusal, told, rolls, odds, needs }) {
-  if (refusal) return [h("p", h("span.badge.bad", "Illegal"), " ", refusal.reason)];
-  return [
-    told.length > 0 && h("p", told.slice(0, 3).join(" ")),
-    rolls.length > 0 && h("ol.rolls", rolls.map((roll) => h("li", h("b", roll.who), ` rolls for the ${roll.purpose}. `, h("span.muted", needing(roll))))),
-    oddsTable(odds),
-    needs && h("p.muted", `For the odds, give ${gapName(needs)}.`),
-  ];
+// `again` looks once more, after a missing value has been given.
+export function forecast(session, { refusal, rolls, outcomes, needs }, again) {
+  if (refusal) return h("p.hint.forecast", h("span.badge.bad", t("Not allowed")), " ", refusal.said, " ", t("Play it to get the verdict."));
+  const wanted = needs ?? rolls.find((roll) => roll.needs)?.needs;
+  const ask = session.pressed(() => (session.notice = { needs: wanted, retry: again }));
+  return h("p.hint.forecast",
+    rolls.length ? rolls.map((roll) => `${roll.said} ${needing(roll)} `) : t("Tap it again to confirm."),
+    " ",
+    oddsList(outcomes),
+    wanted?.line && button(".link", t("Show the odds"), ask));
 }

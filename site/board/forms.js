@@ -1,86 +1,76 @@
-// The forms beside a position: one piece's details, and the headers. The game declares both.
+// The forms behind a position: one piece's details, and the headers. The game declares both.
 
-import { button, capital, field, h, select, spaced } from "./dom.js";
+import { field, fill, h, select, tick } from "./dom.js";
+import { capital, spaced, t } from "./words.js";
 
-const COMMON = 9; // headers that are always in view
-
-function control(slot, value, set, label = slot.name) {
+function control(slot, value, set, label) {
   const words = slot.kind === "bool" ? ["yes", "no"] : slot.words;
   const more = { "aria-label": label };
-  if (words.length && !slot.many) return select([["", "–"], ...words.map((word) => [word, word])], value ?? "", set, more);
+  if (words.length && !slot.many) return select([["", "–"], ...words.map((word) => [word, spaced(word)])], value ?? "", set, more);
   const numeric = slot.kind === "int" && !slot.many ? { type: "number", inputmode: "numeric", min: slot.low, max: slot.high } : {};
   return h("input", { ...more, ...numeric, value, placeholder: "–", autocomplete: "off", oninput: (event) => set(event.target.value.trim()) });
 }
 
-// `changed(true)` asks for the form to be drawn again.
-export function pieceForm(draft, piece, changed, open) {
+export function pieceForm(draft, piece) {
   const { game } = draft;
-  const setter = (name) => (value) => {
-    piece.values[name] = value;
-    changed();
-  };
-  const valued = (slot) => field(spaced(slot.name), control(slot, piece.values[slot.name], setter(slot.name)));
-  const flag = ({ name }) => h("label.tick", h("input", { type: "checkbox", checked: !!piece.values[name], onchange: (event) => setter(name)(event.target.checked) }), spaced(name));
+  const form = h("div.stack");
+  const setter = (name) => (value) => (piece.values[name] = value);
+  const valued = (slot) => field(capital(spaced(slot.name)), control(slot, piece.values[slot.name], setter(slot.name)));
   const rating = (name) => valued({ name, kind: "int", words: [], low: game.attributes[name][0], high: game.attributes[name][1] });
-  const number = h("input", { type: "number", inputmode: "numeric", min: 0, max: 999, name: "number", value: piece.id.slice(piece.mark.length) });
-  number.addEventListener("change", () => {
-    if (/^\d{1,3}$/.test(number.value)) draft.renumber(piece, Number(number.value));
-    heading.textContent = `${capital(piece.kind)} ${piece.id}`;
-    changed();
-  });
-  const name = h("input", { value: piece.name, placeholder: "–", maxlength: 60, oninput: () => ((piece.name = name.value), changed()) });
-  const heading = h("h2", `${capital(piece.kind)} ${piece.id}`);
-  const remove = button(".quiet", "Remove", () => (draft.remove(piece.id), changed(true)));
-  const [flags, worded] = [(slot) => slot.kind === "bool", (slot) => slot.kind === "choice"].map((test) => game.states.filter(test));
-  const others = game.states.filter((slot) => !flags.includes(slot) && !worded.includes(slot));
-  const offBoard = h("label.tick", h("input", { type: "checkbox", checked: !piece.at, disabled: !piece.at, onchange: () => ((piece.at = null), changed(true)) }), "off the board");
-  const scenery = game.tray.some(({ kind, side }) => kind === piece.kind && !side);
-  return h("section.card.piece-form", { "aria-label": "The chosen piece" },
-    h("div.heading", heading, remove),
-    h("div.fields", field("number", number), field("name", name), cardPicker(game, piece, changed), !scenery && worded.map(valued)),
-    h("details", { open: open || scenery },
-      h("summary", "Attributes and state"),
-      h("p.muted", "Leave any out: you are asked when a rule needs it."),
-      h("div.fields.narrow", game.kinds[piece.kind].map(rating), others.map(valued), scenery && worded.map(valued)),
-      h("div.ticks", flags.map(flag), offBoard)));
+  const renumber = ({ target }) => /^\d{1,3}$/.test(target.value) && draft.renumber(piece, Number(target.value));
+  const flags = game.states.filter((slot) => slot.kind === "bool");
+  const draw = () => fill(form,
+    h("div.fields",
+      field(t("Number"), h("input", { type: "number", inputmode: "numeric", min: 0, max: 999, value: piece.id.slice(piece.mark.length), onchange: renumber })),
+      field(t("Name"), h("input", { value: piece.name, placeholder: "–", maxlength: 60, oninput: ({ target }) => (piece.name = target.value) })),
+      cardPicker(game, piece, draw)),
+    h("p.hint", t("Leave any of these out: you are asked when a rule needs it.")),
+    h("div.fields.narrow", game.kinds[piece.kind].map(rating), game.states.filter((slot) => !flags.includes(slot)).map(valued)),
+    h("div.fields",
+      flags.map(({ name }) => tick(capital(spaced(name)), !!piece.values[name], setter(name))),
+      tick(t("Off the board"), !piece.at, () => (piece.at = null), { disabled: !piece.at })));
+  draw();
+  return form;
 }
 
-function cardPicker(game, piece, changed) {
+function cardPicker(game, piece, draw) {
   const cards = [];
   const groups = Object.entries(game.cards).map(([set, all]) => {
-    const options = all.filter((card) => card.kind === piece.kind).map((card) => h("option", { value: cards.push(card) - 1, selected: card.name === piece.name }, card.name));
+    const option = (card) => h("option", { value: cards.push(card) - 1, selected: card.name === piece.name }, card.name);
+    const options = all.filter((card) => card.kind === piece.kind).map(option);
     return options.length > 0 && h("optgroup", { label: capital(set) }, options);
   });
   const take = ({ target }) => {
     const card = cards[target.value];
     for (const name of game.kinds[piece.kind]) piece.values[name] = String(card?.attributes[name] ?? "");
     piece.name = card?.name ?? "";
-    changed(true);
+    draw();
   };
-  return cards.length > 0 && field("card", h("select", { "aria-label": "card", onchange: take }, h("option", { value: "" }, "–"), groups));
+  return cards.length > 0 && field(t("Card"), h("select", { onchange: take }, h("option", { value: "" }, "–"), groups));
 }
 
-export function headerForm(draft, changed) {
-  const { game, names, headers } = draft;
-  const named = (side) => field(`${side} name`, h("input", { value: names[side], placeholder: "–", maxlength: 60, oninput: (event) => ((names[side] = event.target.value), changed()) }));
-  const header = ({ name, written, about }) => {
-    const slots = written.flat().filter((part) => typeof part !== "string");
-    const parts = written.flat().map((part) => {
-      const at = slots.indexOf(part);
-      const set = (value) => (((headers[name] ??= [])[at] = value), changed());
-      return at < 0 ? h("span", part) : control(part, headers[name]?.[at], set, slots.length > 1 ? `${name}: ${part.name}` : name);
-    });
-    const explain = () => (help.textContent = about);
-    return h("div.field", { onfocusin: explain, onpointerenter: explain }, h("span", spaced(name)), h("div.parts", parts));
-  };
+export function headerForm(draft) {
+  const { game, names } = draft;
+  const named = (side) => field(t("Name of {side}", { side }), h("input", { value: names[side], placeholder: "–", maxlength: 60, oninput: ({ target }) => (names[side] = target.value) }));
   const listed = game.headers.filter(({ name }) => !draft.markers.includes(name));
-  const rare = listed.slice(COMMON);
-  const help = h("p.hint.help", listed[0]?.about);
-  return [
-    h("div.fields", listed.slice(0, COMMON).map(header)),
-    h("details", { open: rare.some(({ name }) => headers[name]?.some(Boolean)) },
-      h("summary", "Names, and more"),
-      h("div.fields", Object.keys(game.sides).map(named), rare.map(header))),
-    help,
-  ];
+  return h("div.fields", Object.keys(game.sides).map(named), listed.map((header) => headerField(draft.headers, header)));
+}
+
+// A header is written as fixed words and values in turn, such as `1-0`.
+function headerField(headers, { name, written, about }) {
+  const parts = written.flatMap((word, at) => (at ? [" ", ...word] : word));
+  const slots = parts.filter((part) => typeof part !== "string");
+  const shape = new RegExp(`^${parts.map((part) => (slots.includes(part) ? "(.*?)" : part.replace(/\W/g, "\\$&"))).join("")}$`);
+  const values = headers[name]?.match(shape)?.slice(1) ?? [];
+  const setter = (at) => (value) => {
+    values[at] = value;
+    if (values.some(Boolean)) headers[name] = parts.map((part) => (slots.includes(part) ? values[slots.indexOf(part)] || "0" : part)).join("");
+    else delete headers[name];
+  };
+  const label = capital(spaced(name));
+  const controls = parts.map((part) => {
+    const at = slots.indexOf(part);
+    return at < 0 ? part.trim() && h("span", part) : control(part, values[at], setter(at), slots.length > 1 ? `${label}: ${part.name}` : label);
+  });
+  return h("div.field", { title: about }, h("span", label), h("div.parts", controls));
 }

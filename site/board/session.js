@@ -1,94 +1,135 @@
-// One match as this tab knows it. Whatever changes it goes through `act`, one thing at a time.
+// One match as this page knows it. Whatever changes it goes through `act`, one thing at a time.
 
-import { call } from "./api.js";
+import { call, watch } from "./api.js";
+import { capital } from "./words.js";
 
-const REST = 250; // milliseconds that a pointer must rest before odds, which are slow, are counted
+const STALE = 409;
+const ASLEEP = 5; // seconds
+const SETTLE = 400; // milliseconds after another device's line in which a press was meant for the screen before
 
 export class Session {
-  constructor(view, game) {
-    Object.assign(this, { game, id: view.id, log: [], queue: Promise.resolve(), waiting: 0, listeners: [] });
-    // `notice` interrupts play: { refusal, lines }, { needs, retry }, { problem } or { stale }.
+  constructor(view, game, listener) {
+    Object.assign(this, { game, id: view.id, listener, log: [], queue: Promise.resolve(), waiting: 0, connected: true });
+    // `stamp` counts changes other than readings of the clock. `plays` leaves out values that were given, too.
+    Object.assign(this, { stamp: 0, plays: 0, interrupted: -Infinity });
+    // `notice` interrupts play: { needs, retry }, { problem } or { stale }.
     this.notice = null;
     this.adopt(view);
+    this.close = watch(this.id, (news) => this.hear(news));
   }
 
   adopt(view) {
+    const [known, asked] = [this.log.length, this.asked];
     this.view = view;
     this.log.splice(view.log.from - 1, Infinity, ...view.log.lines);
+    this.asked = JSON.stringify(view.questions.map((each) => each.offers ?? each.roll.who));
+    const words = this.log.slice(known).map(({ text }) => text.trim().split(" ")[0]).filter((word) => word !== this.clockWord);
+    if (words.length || asked !== this.asked) this.stamp += 1;
+    if (words.some((word) => word !== "given") || asked !== this.asked) this.plays += 1;
+    for (const line of view.log.lines) line.marks = [];
+    for (const mark of view.turn.marks) this.log[mark.line - 1]?.marks.push(mark);
+    this.adopted = Date.now();
   }
 
-  changed() {
-    for (const listener of this.listeners) listener();
+  // Seconds since the match was described, for the clocks to count on from.
+  get age() {
+    return (Date.now() - this.adopted) / 1000;
+  }
+
+  get clockWord() {
+    return this.game.verbs[this.view.clock?.verb]?.word;
+  }
+
+  hear(news) {
+    const back = news && !this.connected;
+    this.connected = !!news;
+    if (back && this.notice?.problem?.status === 0) this.notice = null;
+    // After a sleep or a break the clocks have to be read again, though nothing was played.
+    const isNew = () => this.age > ASLEEP || news.head !== this.view.head || news.notes !== this.view.notes;
+    if (news && isNew()) this.act(() => isNew() && this.catchUp());
+    else this.listener();
+  }
+
+  async catchUp() {
+    const { stamp } = this;
+    this.adopt(await this.get(`?since=${this.view.head}`));
+    if (stamp !== this.stamp) [this.notice, this.interrupted] = [null, performance.now()];
   }
 
   act(task) {
     this.waiting += 1;
-    this.onBusy?.(true);
+    this.onBusy?.();
     this.queue = this.queue.then(async () => {
       try {
-        await this.glance;
         await task();
       } catch (problem) {
-        await this.fail(problem);
+        if (!problem.faults) console.error(problem);
+        this.notice = problem.status === STALE ? { stale: true } : { problem };
       }
       this.waiting -= 1;
-      this.changed();
-      this.onBusy?.(this.waiting > 0);
+      this.listener();
+      this.onBusy?.();
     });
     return this.queue;
   }
 
-  async fail(problem) {
-    if (!problem.faults) console.error(problem);
-    this.notice = { problem };
-    if (problem.status !== 409) return;
-    const now = await this.get("").catch(() => null);
-    if (now) this.adopt(now);
-    this.notice = { stale: true };
+  // A button's handler. It is for the match as it was drawn, and does nothing once that has changed.
+  pressed(task) {
+    const { stamp } = this;
+    return (value) => {
+      if (performance.now() - this.interrupted > SETTLE) this.act(() => stamp === this.stamp && task(value));
+    };
   }
 
   get(path) {
     return call(`/matches/${this.id}${path}`);
   }
 
-  post(path, body) {
-    return call(`/matches/${this.id}/${path}`, { head: this.view.head, ...body });
+  // The board itself lets a head pass that is behind only by readings of the clock.
+  async post(path, body) {
+    try {
+      return await call(`/matches/${this.id}/${path}`, { head: this.view.head, ...body });
+    } catch (problem) {
+      if (problem.status === STALE) await this.catchUp();
+      throw problem;
+    }
   }
 
-  // Asks without changing anything. Only the latest wish is asked for, and never during an act.
-  async peek(body, use, seen = false) {
-    const wish = (this.wish = {});
-    const look = async (odds) => {
-      await Promise.all([this.glance, this.queue]);
-      if (wish !== this.wish || this.waiting) return null;
-      const { head } = this.view;
-      this.glance = this.post("answer", { ...body, preview: true, odds }).catch(() => ({}));
-      const { preview } = await this.glance;
-      const fresh = preview && wish === this.wish && head === this.view.head;
-      if (fresh) use(preview);
-      return fresh && preview.rolls.length > 0;
-    };
-    if (!seen && !(await look(false))) return;
-    await new Promise((rested) => setTimeout(rested, REST));
-    await look(true);
+  // What an answer would bring, or null. It changes nothing, so it waits for nothing.
+  async foresee(answer, odds) {
+    const asked = call(`/matches/${this.id}/answer`, { head: this.view.head, ...answer, preview: true, odds });
+    return (await asked.catch(() => ({}))).preview ?? null;
   }
 
-  // Gives whether anything was stored.
+  // Gives whether anything was stored. An illegal line is kept, since that is what a dispute is about.
   async write(path, body) {
     const reply = await this.post(path, body);
+    if (reply.refusal && !this.isIllegal && !body.keep_illegal) return this.write("lines", { lines: reply.lines, keep_illegal: true });
     // Lines that the server rolled are sent again as they fell.
-    const retry = () => (reply.lines.length ? this.send(reply.lines, body.keep_illegal) : this.write(path, body));
-    this.notice = reply.refusal ? { refusal: reply.refusal, lines: reply.lines } : reply.needs && { needs: reply.needs, retry };
-    if (reply.stored) this.adopt(reply.match);
+    const retry = () => (reply.lines.length ? this.send(reply.lines) : this.write(path, body));
+    this.notice = reply.needs ? { needs: reply.needs, retry } : reply.refusal && { problem: { faults: [{ cause: reply.refusal.reason }] } };
+    if (reply.match) this.adopt(reply.match);
     return reply.stored;
   }
 
-  send(lines, keep = false) {
-    return this.write("lines", { lines, keep_illegal: keep });
+  send(lines) {
+    return this.write("lines", { lines });
   }
 
-  async give(needs, value, retry) {
-    if (await this.send([`${needs.line} ${value}`])) await retry?.();
+  // For what belongs to the match but needs no head: its clocks, its bots and its name.
+  async note(path, body) {
+    const { refusal } = await call(`/matches/${this.id}/${path}`, body);
+    await this.catchUp();
+    if (refusal) this.notice = { problem: { faults: [{ cause: refusal.reason }] } };
+  }
+
+  get isIllegal() {
+    return this.view.verdict.verdict === "illegal";
+  }
+
+  // The one question that is put now.
+  get question() {
+    return this.view.questions[this.view.turn.leading];
   }
 
   sideOf(actor) {
@@ -100,10 +141,10 @@ export class Session {
   }
 
   nameOf(actor) {
-    return this.view.sides[actor] ?? this.view.pieces[actor]?.name ?? actor;
+    return capital(this.view.turn.names[actor] ?? actor ?? "");
   }
 
-  // Those whom a question is put to. A timer's verb is left to the timer.
+  // A timer's verb is left to the timer.
   offersIn(question) {
     return (question.offers ?? []).filter(({ verb }) => !(verb in this.game.timers));
   }
@@ -112,24 +153,11 @@ export class Session {
     return question.roll ? [question.roll.who] : this.offersIn(question).flatMap((offer) => offer.who);
   }
 
-  // The open questions, less those in which a side can only say that it has no more to do.
-  pressing() {
-    const bare = ({ verb }) => this.game.verbs[verb].actor?.kind === "side" && !this.game.verbs[verb].slots.length;
-    return this.view.questions.filter((each) => each.required || each.roll || !each.offers.every(bare));
-  }
-
-  sidesIn(question) {
-    return [...new Set(this.actorsIn(question).map((who) => this.sideOf(who)))];
-  }
-
-  // The question that says whose turn it is. One that is put to both sides gives way to one side's own.
-  leading() {
-    const open = this.pressing();
-    const own = (sides) => sides.length === 1 && this.sidesIn(open[0]).includes(sides[0]);
-    return open.find((question) => own(this.sidesIn(question))) ?? open[0];
-  }
-
-  verbsOf(who) {
-    return this.view.questions.flatMap((each) => this.offersIn(each)).filter((offer) => offer.who.includes(who)).map((offer) => offer.verb);
+  // What is open to somebody, in the order asked. Of verbs that read alike, the first would take the line.
+  offersTo(who) {
+    const labels = new Set();
+    const open = this.view.questions.flatMap((question) => this.offersIn(question).map((offer) => ({ ...offer, question })));
+    const label = ({ verb }) => this.game.verbs[verb].label;
+    return open.filter((offer) => offer.who.includes(who) && !labels.has(label(offer)) && labels.add(label(offer)));
   }
 }

@@ -1,0 +1,19 @@
+// Every string of the page goes through `t`, by its English. The games' own words come with their rules.
+
+let catalog = {};
+
+export function useCatalog(translations) {
+  catalog = translations;
+}
+
+export function t(english, values = {}) {
+  return (catalog[english] || english).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export const spaced = (name) => name.replaceAll("-", " ");
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const either = (items) => new Intl.ListFormat(document.documentElement.lang, { type: "disjunction" }).format(items);
+export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+// Text as a log can hold it.
+export const quoted = (text) => `"${text.trim().replace(/["“”]/g, "'")}"`;
