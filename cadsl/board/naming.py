@@ -1,6 +1,7 @@
 """What the board calls things, in the words that verdicts use."""
 
 from contextlib import suppress
+from itertools import groupby
 
 from cadsl.board.live import LiveMatch, once_a_head
 from cadsl.board.replies import Json
@@ -36,7 +37,8 @@ def verb_label(words: Words, verb: Verb) -> str:
     alike = [each for each in words.rulebook.program.verbs.values() if each.word == verb.word]
     fixed = _fixed_words(verb)
     if fixed and any(_fixed_words(each) != fixed for each in alike):
-        return " ".join(map(words.name, (verb.word, *fixed))).replace("-", " ")
+        spelled = (word if word in fixed else "…" for word in usage(verb).split())
+        return " ".join([verb.word, *(word for word, _ in groupby(spelled))]).replace("-", " ")
     noun = words.name(verb.word)
     return words.verb(verb.word) if noun == verb.word else noun
 

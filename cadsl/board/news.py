@@ -28,7 +28,7 @@ def describe(live: LiveMatch, now: Standing, first_event: int) -> Json:
         "names": {key: words.name(key) for key in everybody},
         "score": score(live.program, now.facts),
         "headline": _headline(live, now),
-        "marks": _marks(live, match.events[first_event : now.settled]),
+        "marks": marks(live, match.events[first_event : now.settled]),
     }
 
 
@@ -38,7 +38,7 @@ def score(program: Program, facts: Mapping[str, str]) -> str | None:
 
 def _headline(live: LiveMatch, now: Standing) -> str:
     match, words = live.play.match, words_of(live)
-    latest = last_incident(live.program, match.events, now.settled)
+    latest = last_incident(words.rulebook.program, match.events, now.settled)
     events = [event for event in latest if event[2] > live.log.position.line]
     if found := live.illegal:
         return headline(Grounds("illegal", found.line, None, found.rule, found.reason), words)
@@ -55,7 +55,7 @@ def _headline(live: LiveMatch, now: Standing) -> str:
     return words.retell(told[-1]) if told and said == words.say(phrases.ALL_LEGAL) else said
 
 
-def _marks(live: LiveMatch, events: Sequence[RawEvent]) -> list[Json]:
+def marks(live: LiveMatch, events: Sequence[RawEvent]) -> list[Json]:
     parts = {name: r for r in live.program.reported if r.role in MARKED for name in r.names}
     known = live.play.match.state.columns[KIND].keys() | live.program.roster.sides.keys()
     return [

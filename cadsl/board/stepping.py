@@ -7,10 +7,13 @@ from cadsl.board import pictures
 from cadsl.board.live import LiveMatch
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.naming import words_of
-from cadsl.board.news import score
+from cadsl.board.news import marks, score
 from cadsl.board.replies import Json
 from cadsl.board.view import first_event, told
 from cadsl.drawing.incident import IncidentDrawing
+from cadsl.judging.answer import headline
+from cadsl.judging.incident import last_incident
+from cadsl.judging.verdict import Grounds
 from cadsl_engine.errors import Unstated
 from cadsl_engine.inputs import Input
 from cadsl_engine.values import show
@@ -26,11 +29,15 @@ def get_position(matches: LiveMatches, id: str, line: int) -> Json:
         for name in (each.names[0] for each in live.program.reported if each.role == "score"):
             with suppress(Unstated):
                 facts[name] = then.fact(name)
-        story = told(match, first_event(match, line), first_event(match, line + 1)).get(line, [])
+        start, end, words = first_event(match, line), first_event(match, line + 1), words_of(live)
+        story = words.retell(" ".join(told(match, start, end).get(line, [])))
+        if marks(live, match.events[start:end]):
+            events = last_incident(words.rulebook.program, match.events, end)
+            story = headline(Grounds(events=events, facts=facts), words)
         return moved | {
             "picture": pictures.standing(then),
             "score": score(live.program, facts),
-            "headline": words_of(live).retell(" ".join(story)) if story else None,
+            "headline": story or None,
         }
 
 

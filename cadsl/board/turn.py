@@ -34,6 +34,8 @@ def addressed(live: LiveMatch, questions: Sequence[Json]) -> list[Json]:
             whose = sides([who for each in own for who in each])
             actors = dict.fromkeys(who for each in offers for who in each["who"])
             asked = [who for who in actors if not whose or sides([who])[0] in whose]
+            if not question["required"] and _only_repeats(live, offers):
+                asked = []
             said = _choice_sentence(words, offers, asked if len(asked) == 1 else sides(asked))
         question.update(asked=asked, sides=sides(asked), said=said)
     return list(questions)
@@ -58,10 +60,20 @@ def _usual_offers(live: LiveMatch, question: Json, rare: set[str]) -> list[Json]
     return [offer for offer in offers if not (offer["seldom"] or offer["closes"])]
 
 
+def _only_repeats(live: LiveMatch, offers: Sequence[Json]) -> bool:
+    """Whether all that is offered is more of the last line, as by going on with a move."""
+    verbs = live.program.verbs
+    clocks = {verbs[name].word for name in live.program.timers}
+    played = (entry for entry in reversed(live.play.inputs) if entry.word not in clocks)
+    last = next(played, None)
+    offered = {(who, verbs[offer["verb"]].word) for offer in offers for who in offer["who"]}
+    return last is not None and offered == {(last.who, last.word)}
+
+
 def _choice_sentence(words: Words, offers: Sequence[Json], who: Sequence[str]) -> str | None:
     verbs = words.rulebook.program.verbs
     able = [*dict.fromkeys(words.verb(verbs[offer["verb"]].word) for offer in offers)]
     if not 0 < len(able) <= MAX_SAID or not all(who):
         return None
     values = {"who": joined(who, phrases.OR), "verbs": joined([*map(Phrase, able)], phrases.OR)}
-    return words.say(phrases.NEXT_CHOICE, options=Phrase(phrases.CAN, values))
+    return words.say(phrases.CAN, **values) + "."

@@ -12,7 +12,8 @@ const toneOf = ({ verdict }) => ({ legal: "good", "true-claim": "good", illegal:
 export function verdictCard(ui, card) {
   const { session } = ui;
   const { view } = session;
-  const small = [...card.rests_on, ...card.readings];
+  const small = (sentences) => sentences.map((sentence) => h("p.hint", sentence));
+  const folded = (title, sentences) => sentences.length > 0 && h("details", h("summary", title), small(sentences));
   const atFault = !ui.timeline.active && view.verdict.verdict !== "legal" && view.verdict.line === card.line;
   return h(`section.verdict.${toneOf(card)}`, { "aria-label": t("Verdict") },
     h("div.said", { tabindex: 0 },
@@ -21,14 +22,15 @@ export function verdictCard(ui, card) {
       card.otherwise.map((other) => h("p.callout.warn", other)),
       card.next && h("p", card.next),
       card.rule && h("p.hint", ruleLink(session, card.rule, card.under_rule), ` · ${card.rules}`),
-      small.map((sentence) => h("p.hint", sentence)),
-      card.numbers.length > 0 && h("details", h("summary", t("The dice")), card.numbers.map((sum) => h("p.hint", sum))),
+      small(card.rests_on),
+      folded(t("The dice"), card.numbers),
+      folded(t("How we read the rules"), card.readings),
       otherRules(session, card)),
     h("div.actions",
       copyButton(card.chat),
       button("", t("Picture"), () => session.act(async () => save(await session.get(ui.timeline.active ? `/picture?line=${card.at}` : "/picture")))),
       site && button("", t("Send a link"), () => sendLink(session)),
-      !(atFault && session.isIllegal) && button("", ui.timeline.active ? t("Close") : t("Play on"), () => ui.closeCard())),
+      !(atFault && session.isIllegal) && button("", ui.timeline.active || view.over ? t("Close") : t("Play on"), () => ui.closeCard())),
     atFault && h("div.actions",
       button("", t("Take it back"), session.pressed(() => session.write("undo", {}))),
       view.may_stand && button("", t("Let it stand"), () => letStand(session))));

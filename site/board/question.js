@@ -22,9 +22,11 @@ export function questionForm(ui) {
 function heading({ session }, question) {
   const colour = question.sides.length === 1 ? session.colourOf(question.sides[0]) : "";
   const side = either(question.sides.filter((each) => each in session.game.sides).map((each) => session.nameOf(each)));
-  const turn = side && (question.roll ? t("{side} to roll.", { side }) : t("{side} to play.", { side }));
+  // A sentence to several names their side itself.
+  const isNamed = question.said && question.asked.every((who) => question.asked.length > 1 || !(who in session.view.pieces));
+  const turn = side && !isNamed && (question.roll ? t("{side} to roll.", { side }) : t("{side} to play.", { side }));
   const link = ruleLink(session, question.rule, question.said ? t("Rule") : question.title);
-  return h("h2.asks", { "--side": colour }, turn, " ", h("span", question.said), " ", link);
+  return h("h2.asks", { "--side": colour }, turn, " ", turn ? h("span", question.said) : question.said, " ", link);
 }
 
 function choiceForm(ui, question) {

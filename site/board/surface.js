@@ -74,6 +74,7 @@ export class Surface {
 
   // Makes the cells round a tap large enough to correct it. The tapped point stays under the finger.
   magnify(point) {
+    this.viewport.framed = null;
     if (this.viewport.scale < 0.65 * TAPPABLE) this.viewport.zoom(TAPPABLE, point);
   }
 

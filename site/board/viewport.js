@@ -4,7 +4,7 @@ import { apart } from "./geometry.js";
 
 const SLOP = 8; // pixels that a tap may wander
 const MOST = 2.5; // pixels to a unit of the picture
-const MARGIN = 45; // units left round whatever is framed
+const MARGIN = 62; // units left round whatever is framed
 
 export class Viewport {
   constructor(svg, size, on) {
@@ -18,7 +18,14 @@ export class Viewport {
       event.preventDefault();
       this.zoom(this.scale * Math.exp(-event.deltaY / 500), this.pointOf(event));
     }, { passive: false });
-    new ResizeObserver(() => (this.framed ? this.frame(...this.framed) : this.apply())).observe(svg.parentElement);
+    new ResizeObserver(() => this.resized()).observe(svg.parentElement);
+  }
+
+  // A view that was not framed keeps its corner, so that a cell stays under the finger that is about to confirm it.
+  resized() {
+    if (this.framed) return this.frame(...this.framed);
+    if (this.corner) this.centre = this.pixels.map((n, axis) => this.corner[axis] + n / this.scale / 2);
+    this.apply();
   }
 
   get pixels() {
@@ -70,7 +77,8 @@ export class Viewport {
     this.scale = Math.max(this.scale, whole);
     this.centre = this.centre.map((n, axis) => (isWhole ? size[axis] / 2 : within(n, 0, size[axis])));
     const seen = pixels.map((n) => n / this.scale);
-    this.on.viewed([...this.centre.map((n, axis) => n - seen[axis] / 2), ...seen].join(" "), isWhole);
+    this.corner = this.centre.map((n, axis) => n - seen[axis] / 2);
+    this.on.viewed([...this.corner, ...seen].join(" "), isWhole);
   }
 
   down(event) {

@@ -44,6 +44,8 @@ SESSION = [
     (f"{GAME}/cards", {"text": "name,kind,leniency\nAda,referee,3"}),
     (f"{GAME}/fixtures/0", {"teams": ["leith", "porto"]}),
     ("/matches/{id}/moments/8", None),
+    ("/matches/{id}/positions/8", None),
+    ("/matches/{id}/card", None),
     ("/matches/{id}/verdict?rules=season-5&line=8", None),
     ("/matches/{id}/differences?rules=season-5", None),
     ("/matches/{id}/rules/no-such-rule", None),
