@@ -56,10 +56,14 @@ def find_rules(
     overlays: Iterable[StrPath] = (),
     folders: Iterable[StrPath] = (),
 ) -> list[Rule]:
-    """The rule with this id, or those that have these words, or with no words all of them."""
+    """The rule with this id, or those that fit these words, best first; or with no words, all."""
     loader = _loader(folders)
     rulebook = loader.load(game or loader.library.default_game(), *_choices(rules, overlays))
-    return rulebook.search(words) if words.strip() else list(rulebook.rules.values())
+    if not words.strip():
+        return list(rulebook.rules.values())
+    from cadsl.search.ranking import find
+
+    return [found.rule for found in find(rulebook, words)]
 
 
 def check(

@@ -15,7 +15,7 @@ from cadsl.judging import claims
 from cadsl.judging.replay import play_through, reporting
 from cadsl.language import prose
 from cadsl.language.nodes import Node
-from cadsl.language.rulebook import AIDS, Block, Example, Rulebook
+from cadsl.language.rulebook import AIDS, SEARCH_AIDS, Block, Example, Rulebook
 from cadsl.logs.lines import Line, read_lines
 from cadsl.logs.phrases import PHRASES, phrasebook_of
 from cadsl.logs.play import Claim
@@ -25,7 +25,7 @@ from cadsl.odds.due_rolls import chances
 from cadsl_engine.values import show
 
 MAX_VALUES = 20  # along one side of a table of odds
-PROSE_AIDS = ("define", "lesson")
+PROSE_AIDS = (*SEARCH_AIDS, "define", "lesson")
 CONTINUES = "..."  # the first line of a picture that goes on from the one before
 TERM = re.compile(r"(?P<choice>[^=]+?) *= *\[(?P<name>[^\]]+)\]\((?P<rule>[^()\s]+)\)")
 
@@ -166,7 +166,21 @@ def odds_rule(rulebook: Rulebook, aid: Block) -> str | None:
     return _chance(rulebook, first, aid.place)[1]
 
 
+def questions(rulebook: Rulebook, aid: Block) -> None:
+    if aid.name not in (*rulebook.rules, *(change.rule for change in rulebook.repealed)):
+        cause = f"These questions are for '{aid.name}', which is no rule."
+        raise error(aid.place, cause, suggest(aid.name, rulebook.rules))
+
+
+def synonyms(_: Rulebook, aid: Block) -> None:
+    if any(group.count("=") != 1 for group in aid.text.split(";") if group.strip()):
+        hint = "Write groups such as: keeper = goalie, GK; area = box"
+        raise error(aid.place, "Each group of synonyms has one '='.", hint)
+
+
 READERS: dict[str, Callable[[Rulebook, Block], Any]] = {
+    "asked": questions,
+    "synonyms": synonyms,
     "define": definition,
     "quick": named_rules,
     "sequence": sequence,

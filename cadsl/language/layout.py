@@ -18,6 +18,7 @@ BLOCK_MARK = "\x01"
 # These begin a member. Rule files of release 0.1 may use them as names inside one.
 _ALSO_NAMES = (
     "ADD",
+    "ASKED",
     "CORRECTION",
     "LESSON",
     "ON",
@@ -28,12 +29,13 @@ _ALSO_NAMES = (
     "SELDOM",
     "SITUATION",
     "SWITCH",
+    "SYNONYMS",
     "WORDING",
 )
 _OPENS_BLOCK = re.compile(
     r"( +)(text|also|in\s+logs|(?:reading|correction)\s+[\w-]+"
     r"|switch\s+[\w-]+(?:\s+against\s+[\w-]+)?"
-    r"|(?:wording|example|fixture|define|quick|sequence|odds|lesson|picture|part|phrases"
+    r"|(?:wording|example|fixture|define|asked|synonyms|quick|sequence|odds|lesson|picture|part|phrases"
     r'|situation|question|seldom)\s+"[^"]*")\s*:'
 )
 

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from cadsl.faults import Fault, Place, error, suggest
+from cadsl.faults import Fault, Place
 from cadsl_engine.program import Program
 from cadsl_engine.values import Value
 
 # Members that only a published rulebook or the board reads.
+SEARCH_AIDS = ("asked", "synonyms")
 AIDS: tuple[str, ...] = ("define", "quick", "sequence", "odds", "lesson", "picture", "part")
-AIDS += ("situation", "question", "seldom")
+AIDS += (*SEARCH_AIDS, "situation", "question", "seldom")
 
 
 class Example(NamedTuple):
@@ -129,22 +130,3 @@ class Rulebook(NamedTuple):
     def label(self) -> str:
         """Such as `season-7 with d6`, or `season-7@0.1`."""
         return self.reference + (f" with {', '.join(self.overlays)}" if self.overlays else "")
-
-    def search(self, words: str) -> list[Rule]:
-        """The rule with this id; or else those that have all the words, the best match first."""
-        wanted = words.lower().split()
-        if exact := self.rules.get(words.strip().lower()):
-            return [exact]
-        ranked: list[tuple[int, int, int, Rule]] = []
-        for rule in self.rules.values():
-            heading = f"{rule.id} {rule.title}".lower()
-            whole = " ".join([heading, rule.text, *rule.readings.values()]).lower()
-            if wanted and all(word in whole for word in wanted):
-                in_heading = sum(word in heading for word in wanted)
-                ranked.append((-in_heading, -whole.count(wanted[0]), len(ranked), rule))
-        if ranked:
-            return [rule for *_, rule in sorted(ranked)]
-        gone = [change for change in self.repealed if change.rule == words]
-        cause = f"No rule of {self.label} has the id or the words '{words}'."
-        hint = suggest(words, self.rules, "Run 'cadsl rule' to list them all.")
-        raise error(Place(self.game), cause, f"{gone[0].version} repealed it." if gone else hint)

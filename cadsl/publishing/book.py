@@ -217,20 +217,6 @@ class Book:
     def index(self) -> list[Rule]:
         return sorted(self.rules.values(), key=lambda rule: sort_key(rule.title))
 
-    def search_entries(self) -> list[tuple[str, str, str, str, str]]:
-        """For each thing to find: its path, its title, its id, where it stands, and its text."""
-        entries = []
-        for name, rule in self.rules.items():
-            text = " ".join(map(plain_text, (rule.text, *rule.readings.values())))
-            where = f"{self.numbers[name]} \u00b7 {self.chapter_of[name].title}"
-            entries.append((rule_page(name), rule.title, name, where, text))
-        for aid in self.glossary:
-            entries.append(
-                (f"glossary.html#{aid.anchor}", aid.title, "", "", plain_text(aid.content))
-            )
-        entries += [(p.path, p.title, "", "", plain_text(p.text)) for p in self.league]
-        return entries
-
 
 def sort_key(title: str) -> str:
     """With accents after their letters, and the same on every machine."""

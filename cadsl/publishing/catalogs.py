@@ -13,7 +13,7 @@ from cadsl.checking.aids import PROSE_AIDS, TERM
 from cadsl.faults import Place, error
 from cadsl.files import rewrite
 from cadsl.language.resolution import Game
-from cadsl.language.rulebook import AIDS, Rulebook
+from cadsl.language.rulebook import AIDS, SEARCH_AIDS, Rulebook
 from cadsl.publishing.sentences import patterns
 from cadsl.publishing.templating import environment
 from cadsl.publishing.translation import (
@@ -113,7 +113,7 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
         keys += [(LABEL, change.reason) for change in rule.changes]
     keys += [(LABEL, change.reason) for change in rulebook.repealed]
     for aid in rulebook.blocks:
-        if aid.kind in AIDS:
+        if aid.kind in AIDS and aid.kind not in SEARCH_AIDS:
             keys.append((LABEL, aid.name))
         if aid.kind in PROSE_AIDS:
             keys.append((context_of(aid), aid.text))

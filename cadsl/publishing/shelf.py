@@ -13,8 +13,9 @@ from cadsl.publishing.editions import ChosenRules, Family
 from cadsl.publishing.highlight import highlight
 from cadsl.publishing.languages import Language
 from cadsl.publishing.league_pages import read_league
-from cadsl.publishing.markup import plain_text, script_json
+from cadsl.publishing.markup import plain_text
 from cadsl.publishing.material import Material
+from cadsl.publishing.search_data import search_script
 from cadsl.publishing.sections import Section
 from cadsl.publishing.templating import render, wording
 from cadsl.publishing.translation import ENGLISH
@@ -154,9 +155,8 @@ class GameBooks:
                 files[path] = render(
                     "rulebook/redirect.html", target=target, to=book.plain
                 ).encode()
-        if book.whole:  # A script, as a page that is opened from disk may not fetch data.
-            entries = script_json(book.search_entries())
-            files["search.js"] = f"const searchEntries = {entries};\n".encode()
+        if book.whole:
+            files["search.js"] = search_script(book)
         return {book.folder + path: content for path, content in files.items()}
 
     def notes(self) -> Iterator[str]:

@@ -19,6 +19,7 @@ from cadsl.language import prose
 from cadsl.language.rule_text import WRITTEN, worded
 from cadsl.language.rulebook import Block, Rule, Rulebook
 from cadsl.publishing.sentences import Sentences
+from cadsl.search.index import Index, index_of
 from cadsl.versions.library import Library
 from cadsl_engine.values import listed
 
@@ -111,6 +112,11 @@ class Translation:
         return prose.fill(
             text, block.rule, rulebook.params, self._join if text != block.text else listed
         )
+
+    def index(self, translated: Rulebook) -> Index:
+        """For searching a rulebook that is in this language."""
+        name = Locale.parse(self.language).get_language_name(ENGLISH) or ""
+        return index_of(translated, name.lower(), lambda block: self.block(block, translated))
 
     def _join(self, items: list[str], word: str) -> str:
         return format_list(items, "or" if word == "or" else "standard", self.language)

@@ -7,6 +7,7 @@ from cadsl.judging.verdict import Verdict
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.publishing.translation import State, Translation, require_language
+from cadsl.search.index import Index
 from cadsl.versions.library import Library
 
 _REMARKS: dict[State, str] = {
@@ -28,6 +29,9 @@ class Translator:
 
     def rulebook(self, english: Rulebook) -> Rulebook:
         return self._translation(english.game).rulebook(english)[0]
+
+    def index(self, translated: Rulebook) -> Index:
+        return self._translation(translated.game).index(translated)
 
     def sentences(self, game: str) -> dict[str, str]:
         return self._translation(game).patterns()

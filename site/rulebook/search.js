@@ -1,29 +1,11 @@
-// Searches `searchEntries`, which each rulebook's own search.js declares.
+// The search page. Each rulebook's own search.js declares `searchIndex`.
 "use strict";
 
 (() => {
-  const SNIPPET = 220;
+  const MOST = 12;
   const form = document.querySelector("form.search");
-  const [tally, results, index] = ["tally", "results", "index"].map((id) => document.getElementById(id));
-
-  // Without case or accents, and of the same length, so that a match's place holds in the original.
-  const fold = (text) => text.replace(/[^ -,.-@a-z]/g, (c) => (c === "-" ? " " : c.normalize("NFD")[0].toLowerCase()[0]));
-  const stem = (word) => word.replace(/(?<=.{4})(ing|ed|es|e|s)$/, "");
-
-  const entries = searchEntries.map(([path, title, id, where, text]) => ({
-    path, title, id, text,
-    where: where || (path.startsWith("glossary") ? results.dataset.glossary : ""),
-    heading: fold(`${title} ${id}`),
-    body: fold(text),
-  }));
-
-  function score(entry, query, words) {
-    if (!words.every((word) => entry.heading.includes(word) || entry.body.includes(word))) return 0;
-    const named = fold(entry.id) === query ? 200 : fold(entry.title) === query ? 100 : 0;
-    const inHeading = words.filter((word) => entry.heading.includes(word)).length;
-    const inBody = Math.min(entry.body.split(words[0]).length, 6);
-    return named + 20 * inHeading + 10 * entry.body.includes(query) + inBody;
-  }
+  const [tally, results, related, index] = ["tally", "results", "related", "index"].map((id) => document.getElementById(id));
+  const { termsIn, ranked } = ranker(searchIndex);
 
   function element(tag, ...children) {
     const made = document.createElement(tag);
@@ -31,38 +13,35 @@
     return made;
   }
 
-  function marked(text, words) {
-    const escaped = words.map((word) => word.replace(/[^\p{L}\p{N}]/gu, (c) => `\\u{${c.codePointAt(0).toString(16)}}`));
-    const parts = [];
-    let from = 0;
-    for (const found of fold(text).matchAll(new RegExp(`(${escaped.join("|")})\\p{L}*`, "gu"))) {
-      const end = found.index + found[0].length;
-      parts.push(text.slice(from, found.index), element("mark", text.slice(found.index, end)));
-      from = end;
-    }
-    return [...parts, text.slice(from)];
+  function result([{ title, path, where = "" }, sentence], terms) {
+    const fits = (part) => termsIn(part).some((term) => terms.includes(term));
+    const parts = sentence.split(/([\p{L}\p{N}]+)/u).map((part) => (fits(part) ? element("mark", part) : part));
+    const link = element("a", title);
+    link.href = path;
+    return element("li", link, element("small", where), element("p", ...parts));
   }
 
-  function result(entry, words) {
-    const at = Math.max(0, ...words.slice(0, 1).map((word) => entry.body.indexOf(word)));
-    const start = at > SNIPPET / 2 ? entry.text.lastIndexOf(" ", at - 60) + 1 : 0;
-    const end = entry.text.indexOf(" ", start + SNIPPET);
-    const snippet = (start ? "… " : "") + (end < 0 ? entry.text.slice(start) : `${entry.text.slice(start, end)} …`);
-    const link = element("a", entry.title);
-    link.href = entry.path;
-    return element("li", link, element("small", entry.where), element("p", ...marked(snippet, words)));
+  // Glossary entries and the league's own pages, with their first sentence that has every word.
+  function otherPages(terms) {
+    const hasAll = (text) => terms.length > 0 && terms.every((term) => termsIn(text).includes(term));
+    return searchIndex.pages
+      .map((page) => [page, hasAll(page.title) ? page.sentences[0] : page.searched && page.sentences.find(hasAll)])
+      .filter(([, sentence]) => sentence);
   }
 
   function search() {
-    const query = fold(form.q.value).trim().replace(/\s+/g, " ");
-    const words = query.split(" ").filter(Boolean).map(stem);
-    const found = entries
-      .map((entry) => [words.length && score(entry, query, words), entry])
-      .filter(([points]) => points)
-      .sort((a, b) => b[0] - a[0]);
-    results.replaceChildren(...found.map(([, entry]) => result(entry, words)));
-    tally.textContent = !query ? "" : found.length ? tally.dataset.found.replace("{number}", found.length) : tally.dataset.none;
-    index.hidden = found.length > 0;
+    const question = form.q.value.trim();
+    const terms = termsIn(question);
+    const named = searchIndex.documents.find((each) => each.id === question.toLowerCase());
+    const all = ranked(question).slice(0, MOST);
+    const found = named ? [[named, named.sentences[0] ?? ""]] : all;
+    const others = [...(named ? all.filter(([each]) => each !== named) : []), ...otherPages(terms)];
+    results.replaceChildren(...found.map((each) => result(each, terms)));
+    related.lastElementChild.replaceChildren(...others.map((each) => result(each, terms)));
+    related.hidden = !others.length;
+    const count = found.length + others.length;
+    tally.textContent = !question ? "" : count ? tally.dataset.found.replace("{number}", count) : tally.dataset.none;
+    index.hidden = count > 0;
   }
 
   form.hidden = false;

@@ -13,10 +13,11 @@ def test_a_word_finds_its_rules():
     assert run_cadsl("rule", "reckless").stdout.startswith("tackle.reckless:")
 
 
-def test_an_unknown_rule_gets_a_suggestion():
-    done = run_cadsl("rule", "ofside")
+def test_a_misspelt_rule_is_found_and_nonsense_is_refused():
+    assert run_cadsl("rule", "ofside").stdout.startswith("offside:")
+    done = run_cadsl("rule", "xyzzy")
     assert done.returncode == 2
-    assert "Did you mean 'offside'?" in done.stderr
+    assert "No rule" in done.stderr
 
 
 def test_check_passes_sound_rules_and_places_a_fault(tmp_path):

@@ -81,11 +81,11 @@ def test_a_search_survives_odd_words_and_going_back(page, disk):
     page.goto(f"{disk}race/second/search.html")
     for words, found in {"(*[\\": 0, "<img": 4, "strïde": 2, "treasurer": 1}.items():
         page.get_by_role("searchbox").fill(words)
-        expect(page.locator("#results li")).to_have_count(found)
-    page.locator("#results a").click()
+        expect(page.locator(".results li")).to_have_count(found, timeout=2000)
+    page.locator(".results a").click()
     expect(page.locator("h1")).to_have_text("fees")
     page.go_back()
-    expect(page.locator("#results mark")).to_have_text("treasurer")
+    expect(page.locator(".results mark")).to_have_text("treasurer")
 
 
 def test_in_a_chapter_the_switcher_keeps_the_rule_in_view(page, disk):

@@ -12,6 +12,8 @@ from cadsl.cli.output import say, say_prose, wrapped
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rule, Rulebook
 
+MOST_FOUND = 6
+
 
 def command(
     words: Annotated[
@@ -40,15 +42,21 @@ def command(
     if not words:
         _contents(rulebook)
         return
-    best, *others = rulebook.search(" ".join(words))
-    _show(rulebook, best, logic)
+    from cadsl.search.index import index_of
+    from cadsl.search.ranking import find
+
+    found = find(rulebook, " ".join(words), translator.index if translator else index_of)
+    (best, answer), *others = found[:MOST_FOUND]
+    _show(rulebook, best, answer, logic)
     for note in translator.notes(english, best.id) if translator else ():
         say()
         say(wrapped(note))
     if others:
         say()
         say("Also found in", bold=True)
-        _list(others)
+    for rule, sentence in others:
+        _list([rule])
+        say(wrapped(sentence or "", "    "))
 
 
 def _contents(rulebook: Rulebook) -> None:
@@ -71,10 +79,13 @@ def _list(rules: list[Rule]) -> None:
         say(f"  {rule.id:<28} {rule.title}")
 
 
-def _show(rulebook: Rulebook, rule: Rule, logic: bool) -> None:
+def _show(rulebook: Rulebook, rule: Rule, answer: str | None, logic: bool) -> None:
     say(f"{rule.id}: {rule.title}", bold=True)
     say(f"{rulebook.title}, {rulebook.label}; {rule.chapter}")
     say()
+    if answer and not " ".join(plain(rule.text).split()).startswith(answer):
+        say(wrapped(answer), bold=True)
+        say()
     say_prose(plain(rule.text))
     for text in rule.readings.values():
         say()

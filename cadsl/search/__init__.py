@@ -1,0 +1,1 @@
+"""Finds rules by a player's words."""
