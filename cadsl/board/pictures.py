@@ -1,27 +1,18 @@
 """The board for the page: drawn once, and then only what stands on it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from cadsl.board.replies import Json
 from cadsl.drawing import symbols
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.layout import layout, overlay, positions
 from cadsl.drawing.scene import Marker, Path, Piece, Scene, View
-from cadsl.drawing.stage import board_view, crop, scene
+from cadsl.drawing.stage import board_view, crop, laid_out, scene
 from cadsl.drawing.svg import fragment
-from cadsl_engine.errors import Refused, RuleFault, Unstated
+from cadsl_engine.errors import RuleFault
 from cadsl_engine.inputs import Entrant, Position
 from cadsl_engine.match import Match
 from cadsl_engine.program import Program
-
-
-def laid_out(program: Program, position: Position) -> Match:
-    """A position as far as the rules accept it, since one that is half made has to be seen too."""
-    match = Match(program)
-    with suppress(Refused, RuleFault, Unstated):
-        match.set_up(position)
-    return match
 
 
 def board(program: Program) -> Json:

@@ -5,6 +5,7 @@ from cadsl.board.declarations import declarations, summary
 from cadsl.board.fixtures import Overlays, shipped_cards
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.replies import Json, describe_faults
+from cadsl.drawing.stage import laid_out
 from cadsl.faults import InputError
 from cadsl.judging.replay import judge, open_log
 
@@ -29,7 +30,7 @@ def check_position(matches: LiveMatches, text: str) -> Json:
     try:
         with matches.lock:
             log, rulebook, _ = open_log(text, DRAFT, matches.loader)
-            picture = pictures.standing(pictures.laid_out(rulebook.program, log.position))
+            picture = pictures.standing(laid_out(rulebook.program, log.position))
             judge(log, rulebook)
     except InputError as problem:
         return {"picture": picture, "faults": describe_faults(problem)}

@@ -188,15 +188,16 @@ def key_to(scene: Scene) -> dict[str, list[Shape]]:
         if path["name"]:
             keys[path["name"]] = symbols.arrow([(-11, 0), (11, 0)], path["colour"], 0)
     swatch = [box(-9, -9, 9, 9)]
+    under = next((a["colour"] for a in scene["ground"] if a["style"] == "fill"), _bare(scene))
     for number, area in (*enumerate(scene["ground"]), *enumerate(scene["areas"])):
         style, colour = area["style"], area["colour"]
         if style == "discs" and _seen(area, view):
             keys[area["name"]] = symbols.dot((0, 0), 10, colour)
         elif style == "dots" and _seen(area, view):
-            keys[area["name"]] = [Polygon(swatch, _PLAIN_GRID), *markings.sample(area)]
+            keys[area["name"]] = [Polygon(swatch, under), *markings.sample(area)]
         elif style not in ("fill", "outline", *LINES, "spots") and _seen(area, view):
             keys[area["name"]] = [
-                Polygon(swatch, BARE_TABLE),
+                Polygon(swatch, under),
                 *symbols.area(swatch, style, colour, number),
             ]
     for badge in (badge for piece in pieces for badge in piece["badges"]):

@@ -14,7 +14,7 @@ def marking(area: Area, frame: Frame) -> list[Shape]:
     """A line runs only through cells of its region, and has all the others on its inner side."""
     colour, style = area["colour"], area["style"]
     if style in ("dots", "spots"):
-        radius = 4 if style == "dots" else 6
+        radius = 4 if style == "dots" else 5
         return [Disc(frame.centre(cell), radius, colour) for cell in area["cells"]]
     draw = {"box": _box, "circle": _circle, "arc": _arc, "corner": _corner}[style]
     return [draw(part, frame, colour) for part in area["parts"]]

@@ -25,9 +25,9 @@ from cadsl.drawing.scene import (
 )
 from cadsl_engine.boards import BOARDS
 from cadsl_engine.boards.grid import Grid
-from cadsl_engine.errors import RuleFault, Unstated
+from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import SET, RawEvent
-from cadsl_engine.inputs import Input
+from cadsl_engine.inputs import Input, Position
 from cadsl_engine.match import Match
 from cadsl_engine.program import Drawn, Program
 from cadsl_engine.state import AT, KIND, MATCH, NAME, SIDE
@@ -40,6 +40,14 @@ NEUTRAL_COLOUR = "#c9ced4"
 _NOT_AREAS = ("path", "badge", "facing", "arrow", "compass")
 FEW = 40  # cells
 MAX_ACROSS = 120  # cells in a picture; on a table, the points at which a region is sampled
+
+
+def laid_out(program: Program, position: Position) -> Match:
+    """A position as far as the rules accept it, since one that is half made has to be seen too."""
+    match = Match(program)
+    with suppress(Refused, RuleFault, Unstated):
+        match.set_up(position)
+    return match
 
 
 def board_view(program: Program) -> View:
@@ -119,9 +127,9 @@ def scene(
 
 
 def _bearings(match: Match, program: Program, view: View, paths: Sequence[Path]) -> list[Bearing]:
-    """A close-up has the compass only if a marker rolls in it."""
+    """A close-up has the compass only if a marker rolls in it, further than a hand-over."""
     marked = {marker["name"] for marker in markers(match)}
-    rolls = any(path["of"] in marked and path["points"][1:] for path in paths)
+    rolls = any(path["of"] in marked and path["points"][2:] for path in paths)
     whole = all(in_view(view, corner) for corner in (program.board.low, program.board.high))
     found = []
     for drawn in program.drawing:

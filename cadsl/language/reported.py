@@ -9,7 +9,7 @@ from cadsl_engine.program import Fact, Reported, Slot
 # What each role takes its names from.
 _ROLES = {
     **dict.fromkeys(("score", "odds", "share", "time"), "fact"),
-    **dict.fromkeys(("point", "attempt", "miss", "highlight"), "event"),
+    **dict.fromkeys(("point", "attempt", "miss", "highlight", "citation"), "event"),
 }
 
 
@@ -17,8 +17,10 @@ def reported(symbols: Symbols, facts: dict[str, Fact]) -> tuple[Reported, ...]:
     found = []
     for _, member in symbols.members("report"):
         with symbols.collecting():
-            _, role, colour, names = member.node.parts
+            title, role, colour, names = member.node.parts
             space = look_up(_ROLES, role, "role")
+            if role.text == "citation":
+                look_up(symbols.resolution.rules, title, "rule")
             if colour:
                 check_colour(colour)
             if space == "fact" and len(names.parts) > 1:

@@ -18,7 +18,7 @@ from cadsl.judging.replay import Replayed, play_through, reporting
 from cadsl.language.rulebook import Example, Rule, Rulebook
 from cadsl.logs.play import Claim
 from cadsl.logs.reader import Log, read_log
-from cadsl_engine.inputs import DECLINES, ROLLS, Input
+from cadsl_engine.inputs import DECLINES, ROLLS, Input, Position
 from cadsl_engine.match import Match
 from cadsl_engine.state import AT
 
@@ -50,6 +50,11 @@ class Figure(NamedTuple):
     image: Image
     liveliness: int  # how much its picture shows
     log: str = ""  # the whole of it, as its rule file has it
+
+    @property
+    def is_pictured(self) -> bool:
+        """An example about the clock, say, has nothing to show but a lone piece."""
+        return self.liveliness > 1 or not self.steps
 
 
 class Studio:
@@ -95,8 +100,23 @@ class Studio:
         position = tuple(line.bare for number, line in log.lines.items() if number not in played)
         finding = replayed.finding
         refused_by = finding.rule if finding else None
-        shown = sum(bool(piece["at"]) for piece in scene["pieces"]) + len(scene["paths"])
+        shown = sum(bool(piece["at"]) for piece in scene["pieces"])
+        shown += len(scene["paths"]) + len(scene["highlights"])
         return Figure(title, position, _steps(log, replayed), refused_by, self._images[key], shown)
+
+    def illustration(self, rulebook: Rulebook, rule: str, empty: Scene) -> Image | None:
+        """For a rule with no example: what is drawn for it alone, on an empty board."""
+        program = rulebook.program
+        if not any(rule in drawn.rules for drawn in program.drawing):
+            return None
+        match = stage.laid_out(program, Position(1, {}, (), ()))
+        cells = [cell for area in stage.point_of(match, rule) for cell in area]
+        if not cells:
+            return None
+        view = _close_up(stage.board_view(program), cells)
+        return self._keep(
+            layout.layout(stage.scene(match, view, ground=empty["ground"], rule=rule))
+        )
 
     def board(self, empty: Scene) -> Image:
         return self._keep(for_paper(empty))

@@ -1,5 +1,6 @@
 """The match reports of a site, and where each one lies."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from cadsl.faults import Fault, InputError
 from cadsl.judging.source import Source
 from cadsl.publishing.reports.match import match_report
-from cadsl.publishing.reports.page import Report
+from cadsl.publishing.reports.page import Listing, Report
 from cadsl.publishing.sections import Section, SiteInputs
 from cadsl.publishing.urls import slug
 from cadsl.versions.loader import Loader
@@ -31,7 +32,19 @@ def match_section(inputs: SiteInputs) -> Section:
     reports = match_pages(inputs.loader, inputs.matches, inputs.jobs, inputs.has_board)
     files = {path: report.html.encode() for path, report in reports.items()}
     cites = sorted({wanted for report in reports.values() for wanted in report.cites})
-    return Section("rulebook/matches.html", {"reports": reports}, files, cites)
+    listed = sorted(reports.items(), key=lambda pair: _when(pair[1].listing))
+    values = {
+        "matches": [pair for pair in listed if pair[1].listing.is_match],
+        "disputes": [pair for pair in listed if not pair[1].listing.is_match],
+    }
+    return Section("rulebook/matches.html", values, files, cites)
+
+
+def _when(listing: Listing) -> tuple[str, int]:
+    """Only a date with the year first can be put in order. Others keep that of their files."""
+    date = re.match(r"\d{4}-\d\d-\d\d", listing.date)
+    number = re.search(r"\d{1,6}", listing.round)
+    return date[0] if date else "", int(number[0]) if number else 0
 
 
 def match_pages(

@@ -42,6 +42,7 @@ class Material(NamedTuple):
     aids: list[tuple[Block, Any]]
     left_out: list[Block]
     pictures: dict[str, bytes]
+    illustrations: dict[str, Image]  # of rules that have no example
 
 
 class Gatherer:
@@ -54,7 +55,7 @@ class Gatherer:
     def __call__(self, wanted: Wanted) -> Material:
         rulebook = self.loader.load(*wanted.rules)
         if not wanted.published:
-            return Material(wanted, rulebook, {}, Image("", 0, 0), [], [], {})
+            return Material(wanted, rulebook, {}, Image("", 0, 0), [], [], {}, {})
         faults: list[Fault] = []
         empty = empty_board(rulebook)
         figures = self._figures(rulebook, empty, faults)
@@ -73,10 +74,16 @@ class Gatherer:
         if faults:
             raise InputError(faults)
         board = self.studio.board(empty)
-        images = [board, *(figure.image for each in figures.values() for figure in each)]
+        bare = [r for r in rulebook.rules if (r, "") not in figures and illustrated(rulebook, r)]
+        drawn = {r: image for r in bare if (image := self.studio.illustration(rulebook, r, empty))}
+        images = [
+            board,
+            *drawn.values(),
+            *(figure.image for each in figures.values() for figure in each),
+        ]
         images += [figure.image for aid, figure in read if aid.kind == "picture"]
         pictures = {image.path: self.studio.files[image.path] for image in images}
-        return Material(wanted, rulebook, figures, board, read, left_out, pictures)
+        return Material(wanted, rulebook, figures, board, read, left_out, pictures, drawn)
 
     def _figures(self, rulebook: Rulebook, empty: Scene, faults: list[Fault]) -> Figures:
         """An overlay shows its own examples, and of inherited ones those that still hold."""

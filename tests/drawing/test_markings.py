@@ -7,7 +7,7 @@ from math import dist
 import pytest
 from PIL import Image
 
-from cadsl.board.pictures import board, laid_out, standing
+from cadsl.board.pictures import board, standing
 from cadsl.drawing import stage
 from cadsl.drawing.geometry import Frame, encloses, on_circle
 from cadsl.drawing.layout import layout
@@ -26,7 +26,7 @@ PITCHES = ("counter-attack", "d20-football")
 
 @cache
 def pitch(game):
-    match = laid_out(shipped().load(game).program, Position(1, {}, (), ()))
+    match = stage.laid_out(shipped().load(game).program, Position(1, {}, (), ()))
     scene = stage.scene(match)
     drawn = [d for d in match.program.drawing if not d.run and not d.rules]
     regions = [d.name for d in drawn if d.style not in ("marker", "side")]

@@ -112,11 +112,11 @@ def test_breaches_claims_and_rulings_are_each_told_on_their_line():
     assert [line for line in told if told[line].lapsed] == [7, 8]
     assert (told[12].above, told[12].comment) == ([(11, "# Again.")], "# a long way")
     assert told[6].said[0].text == "Leith begins a movement phase."
-    assert "The claim on line 14 is false" in words_of(html_of(RULED))
+    assert record.verdict.headline in words_of(html_of(RULED))
 
 
 def test_a_position_with_no_play_has_a_report():
-    assert "Every line is legal" in words_of(html_of(SHOT.removesuffix("H9 shoot 19,0\n")))
+    assert "nothing has been played" in words_of(html_of(SHOT.removesuffix("H9 shoot 19,0\n")))
 
 
 def test_a_report_carries_the_rules_of_its_own_season():

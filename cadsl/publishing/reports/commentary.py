@@ -1,11 +1,12 @@
 """Each step in words: its line, what came of it under which rule, and what was found on it."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from cadsl.files import split_lines
 from cadsl.judging.narration import tell
+from cadsl.judging.phrases import CLAIM_FALSE, CLAIM_OPEN, CLAIM_TRUE, LABELS
+from cadsl.judging.words import Words
 from cadsl.logs.lines import comment_of
 from cadsl.publishing.reports.record import Record
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, Event
@@ -40,27 +41,29 @@ class ToldLine(NamedTuple):
 
 
 class Commentator:
-    """Tells events as the rules do, with the names that the log gives."""
+    """Tells events in the rules' words. A player has his id too, by which the board shows him."""
 
     def __init__(self, record: Record) -> None:
-        self.record = record
-        self._pieces = record.end.state.columns[SIDE]
+        self.record, pieces = record, record.end.state.columns[SIDE]
+        names = {
+            k: f"{name} ({k})" if k in pieces else name for k, name in record.verdict.names.items()
+        }
+        self.words = Words(record.rulebook, names)
+        self._cited = {
+            name: each.title for each in record.declared("citation") for name in each.names
+        }
 
     def tell(self, event: Event) -> str:
-        sentence, names = tell(self.record.end, event), self.record.verdict.names
-        unnamed = {each for each in event.data if isinstance(each, str) and each in names}
-        # A side's word may be an everyday one too, as in "heads it away".
-        words = re.findall(r"\w[\w-]*", sentence.lower())
-        unnamed -= {side for side in self.record.sides if words.count(side) != 1}
+        return self.words.retell(tell(self.record.end, event))
 
-        def named(found: re.Match[str]) -> str:
-            word = found[0] if found[0] in self._pieces else found[0].lower()
-            if word not in unnamed:
-                return found[0]
-            unnamed.remove(word)
-            return f"{names[word]} ({word})" if word in self._pieces else names[word]
-
-        return re.sub(r"\w[\w-]*", named, sentence) if unnamed else sentence
+    def rule(self, event: Event) -> str:
+        """The rule that explains an event, which need not be the one that brought it about."""
+        if event.kind not in self._cited:
+            return event.rule
+        named = (each for each in event.data if isinstance(each, str))
+        return next(
+            (each for each in named if each in self.record.rulebook.rules), self._cited[event.kind]
+        )
 
 
 def steps(record: Record, text: str) -> list[ToldLine]:
@@ -72,7 +75,7 @@ def steps(record: Record, text: str) -> list[ToldLine]:
     for number, (line, events) in enumerate(zip(record.lines, record.events, strict=True)):
         told = [e for e in events if e.kind not in (SET, RULED, WAIVED)]
         said = [
-            Said(commentator.tell(event), event.rule)
+            Said(commentator.tell(event), commentator.rule(event))
             for event in told
             if event.kind == ROLLED or not happenings[event.kind].note
         ]
@@ -91,20 +94,24 @@ def findings(record: Record) -> list[Remark]:
 
 
 def _findings(record: Record) -> Iterator[Remark]:
-    verdict = record.verdict
+    verdict, words = record.verdict, Words(record.rulebook, record.verdict.names)
     for breach in verdict.breaches:
-        text = " ".join(filter(None, [breach.reason, breach.effect, _rests(breach.rests_on)]))
-        yield Remark(breach.line, "Illegal", "bad", text, breach.rule)
+        said = [breach.reason, breach.effect, _rests(breach.rests_on)]
+        text = " ".join(map(words.retell, filter(None, said)))
+        yield Remark(breach.line, LABELS["illegal"], "bad", text, breach.rule)
     for claim in verdict.claims:
-        tone, text = {
-            "true": ("good", f"{claim.fact} is {claim.claimed}."),
-            "false": ("bad", f"{claim.fact} is {claim.actual}, not {claim.claimed}."),
-        }.get(claim.status, ("warn", f"{claim.fact} may yet be {claim.claimed}: a roll is due."))
-        rule = verdict.rule if claim.line == verdict.line else None
-        text = f"{text} {_rests(claim.rests_on)}".strip()
-        yield Remark(claim.line, f"{claim.status.capitalize()} claim", tone, text, rule)
+        tone, label, text = {
+            "true": ("good", LABELS["true-claim"], CLAIM_TRUE),
+            "false": ("bad", LABELS["false-claim"], CLAIM_FALSE),
+        }.get(claim.status, ("warn", LABELS["undecided"], CLAIM_OPEN))
+        rule = None
+        if claim.line == verdict.line:
+            text, rule = verdict.headline, verdict.answer.rule
+        elif claim.status != "undecided" and claim.fact.rpartition(".")[2] in record.program.facts:
+            text = words.fact(claim.fact, claim.actual)
+        yield Remark(claim.line, label, tone, f"{text} {_rests(claim.rests_on)}".strip(), rule)
     for ruling in verdict.rulings:
-        yield Remark(ruling.line, "Ruling", "note", ruling.text[:1].upper() + ruling.text[1:])
+        yield Remark(ruling.line, "Ruling", "note", words.retell(ruling.text))
 
 
 def _rests(line: int | None) -> str:

@@ -7,7 +7,6 @@ from pathlib import PurePath
 from cadsl.drawing.stage import markers, side_colours
 from cadsl.drawing.symbols import contrast
 from cadsl.faults import InputError
-from cadsl.judging.narration import tell_opening
 from cadsl.judging.pinning import with_pin
 from cadsl.judging.replay import judge, reporting
 from cadsl.judging.source import Source
@@ -20,18 +19,11 @@ from cadsl.publishing.reports.commentary import ToldLine, findings, steps
 from cadsl.publishing.reports.film import film
 from cadsl.publishing.reports.lineups import lineups
 from cadsl.publishing.reports.moments import Course
-from cadsl.publishing.reports.page import Citations, Report
+from cadsl.publishing.reports.page import Citations, Listing, Report
 from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl.publishing.templating import render
 from cadsl.versions.loader import Choice, Loader
 from cadsl_engine.inputs import ROLLS
-
-_VERDICTS = {
-    "legal": ("good", "Every line is legal"),
-    "illegal": ("bad", "Line {} is illegal"),
-    "false-claim": ("bad", "The claim on line {} is false"),
-    "undecided": ("warn", "The claim on line {} is undecided"),
-}
 
 
 def match_report(
@@ -72,8 +64,7 @@ def report_of(
         opening = _opening(record)
         board, colours = film(record, opening), side_colours(rulebook.program)
         scores = [(each.title, tally(record.end, each)) for each in record.declared("score")]
-        tone, finding = _VERDICTS[verdict.verdict]
-        title, finding = _title(record, course), finding.format(verdict.line)
+        title, answer, listing = _title(record, course), verdict.answer, _listing(record)
         summary = [rulebook.title, rulebook.editions[rulebook.version].title]
         summary += [rulebook.editions[name].title for name in rulebook.overlays]
         summary += ["played by bots"] * verdict.by_bots
@@ -87,10 +78,9 @@ def report_of(
             lede=_lede(record, told[0]),
             record=record,
             verdict=verdict,
-            tone=tone,
-            finding=finding,
+            answer=answer,
+            when=[each for each in (listing.date, listing.round) if each],
             findings=findings(record),
-            pending=list(dict.fromkeys(tell_opening(o) for o in verdict.pending if o.required)),
             course=course,
             scores=scores,
             steps=told,
@@ -105,8 +95,19 @@ def report_of(
             file=PurePath(log.file).name,
             head=chain.head(text),
         )
-    summary += [finding.lower()] * (verdict.verdict != "legal")
-    return Report(title, " · ".join(summary), html, cite.cites)
+    return Report(title, " · ".join(summary), html, cite.cites, listing)
+
+
+def _listing(record: Record) -> Listing:
+    about, verdict = record.log.about, record.verdict
+    number = about.get("round", "")
+    said = verdict.headline if verdict.line or not record.whole else ""
+    return Listing(
+        about.get("date", ""),
+        f"Round {number}" if number.isdecimal() else number,
+        said,
+        record.whole,
+    )
 
 
 def _is_published(rulebook: Rulebook, loader: Loader) -> bool:

@@ -110,7 +110,9 @@ class Course:
         at = columns[AT].get(first) or next((m["at"] for m in markers(match) if m["at"]), None)
         text = self._commentator.tell(event)
         line, way = self.record.lines[step], way_of(match, side) if side else 0
-        return Moment(step, line, kind, side, pieces, at, text, event.rule, way=way)
+        return Moment(
+            step, line, kind, side, pieces, at, text, self._commentator.rule(event), way=way
+        )
 
     def _join_calls(self) -> None:
         """An attempt that came of a call takes its place, with the chance reckoned there."""

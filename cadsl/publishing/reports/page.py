@@ -11,6 +11,15 @@ from cadsl.publishing.markup import markdown
 from cadsl.publishing.urls import rule_url, rulebook_url
 
 
+class Listing(NamedTuple):
+    """What a list of matches says of one, beside its title, which has a match's score."""
+
+    date: str = ""
+    round: str = ""
+    headline: str = ""
+    is_match: bool = False
+
+
 class Report(NamedTuple):
     """A site that holds it must also hold the rulebooks that it `cites`."""
 
@@ -18,6 +27,7 @@ class Report(NamedTuple):
     summary: str
     html: str
     cites: tuple[ChosenRules, ...]
+    listing: Listing = Listing()
 
 
 class Citations:
