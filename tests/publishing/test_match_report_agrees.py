@@ -86,7 +86,7 @@ def test_a_listing_has_matches_in_order_and_disputes_apart():
         Source(f"{n}.match", text.replace("home:", f"date: 2026-03-0{n}\nround: {n}\nhome:", 1))
         for n in (2, 1)
     ]
-    inputs = SiteInputs(loader=shipped(), matches=[Source(str(JACKPOT)), *dated], jobs=1)
+    inputs = SiteInputs(shipped(), {}, matches=[Source(str(JACKPOT)), *dated], jobs=1)
     values = match_section(inputs).values
     listed = [(r.listing.date, r.listing.round, r.title) for _, r in values["matches"]]
     assert listed == [(f"2026-03-0{n}", f"Round {n}", "Bergen 0\u20130 Osaka") for n in (1, 2)]
