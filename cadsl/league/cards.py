@@ -177,7 +177,7 @@ class _Reader:
     def _kind(self, row: SheetRow) -> str:
         # A nought stands for a blank in the columns of other kinds.
         filled = [each for each, cell in self.ratings(row).items() if whole_number(cell) != 0]
-        kind = self._cell(row, KIND).lower()
+        kind = self._cell(row, KIND).lower().rstrip(".")
         if not kind:
             misfit = {
                 k: (len({*filled} - {*has}), len({*has} - {*filled}))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 from cadsl.faults import Place, error
 from cadsl.files import encoding_notes
@@ -119,7 +120,7 @@ def _rows(text: str, separator: str, file: str) -> Iterator[SheetRow]:
             if any(raw[MAX_COLUMNS:]):
                 cause = f"This row has over {MAX_COLUMNS:,} columns."
                 raise error(Place(file, number), cause, "Give each card a row of its own.")
-            cells = [" ".join(cell.split()) for cell in raw[:MAX_COLUMNS]]
+            cells = [" ".join(normalize("NFC", cell).split()) for cell in raw[:MAX_COLUMNS]]
             if any(cells):
                 yield SheetRow(number, cells)
     except csv.Error as problem:

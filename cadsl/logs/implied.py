@@ -47,13 +47,18 @@ def unsaid_lines(reader: LogReader, inputs: Sequence[Input], needs: Sequence[Nee
 
 
 def _places(inputs: Sequence[Input], needs: Sequence[Need]) -> Iterator[tuple[int, Need]]:
-    before = START
-    for at, entry in enumerate(inputs):
-        for need in needs:
+    """Where a line may be missing. Most clean logs have no such place, and so are not played."""
+    for need in needs:
+        before, rollers = START, set[str | None]()
+        for at, entry in enumerate(inputs):
+            rollers = rollers | {entry.who} if entry.word == ROLLS else set()
             if entry.word in need.verbs and before in need.after:
-                yield at, need
-        if entry.word not in (ROLLS, DECLINES):
-            before = entry.word
+                others = inputs[at + 1 : at + 2]
+                contest = rollers | {each.who for each in others if each.word == ROLLS}
+                if entry.word != ROLLS or len(contest) > 1:
+                    yield at, need
+            if entry.word not in (ROLLS, DECLINES) and entry.word not in need.past:
+                before = entry.word
 
 
 def _before_rolls(reader: LogReader, inputs: Sequence[Input], at: int, need: Need) -> list[Unsaid]:

@@ -16,7 +16,7 @@ MAX_WORDS = 12  # in a phrase, which also bounds the work of matching it
 _WORDS = r"[a-z'-]+(?:\|[a-z'-]+)*"
 _FILLER = re.compile(rf"filler ({_WORDS})")
 _SYNONYM = re.compile(rf"word ({_WORDS}) = ([a-z-]+)")
-_NEED = re.compile(rf"({_WORDS}) after ({_WORDS}) needs (.+)")
+_NEED = re.compile(rf"({_WORDS}) after ({_WORDS})(?: past ({_WORDS}))? needs (.+)")
 _PHRASE = re.compile(r'([^="]+) =(?: "([^"]+)"| ?([^"]*?)(?: ?\bif ([^"]+) else "([^"]+)")?)')
 _PART = re.compile(rf"\{{(\w+)(?:(\.\.\.)| in ([\w-]+))?\}}|\[({_WORDS})\]|({_WORDS})|(\S+)")
 _VALUE = re.compile(r"\{(\w+)(\.side)?\}")
@@ -41,8 +41,8 @@ class Need(NamedTuple):
 
     verbs: frozenset[str]
     after: frozenset[str]
+    past: frozenset[str]  # verbs that may come between
     line: str
-    place: Place
 
 
 class Phrasebook(NamedTuple):
@@ -58,8 +58,8 @@ Declared = tuple[tuple[str, Place], ...]  # the text of each block, and where it
 def needs_of(blocks: Declared) -> tuple[Need, ...]:
     """Apart from the phrases, which a clean log never needs."""
     return tuple(
-        Need(frozenset(found[1].split("|")), frozenset(found[2].split("|")), found[3], place)
-        for row, place in _rows(blocks)
+        Need(_either(found[1]), _either(found[2]), _either(found[3] or ""), found[4])
+        for row, _ in _rows(blocks)
         if " needs " in row and (found := _NEED.fullmatch(row))
     )
 
@@ -75,7 +75,7 @@ def phrasebook_of(blocks: Declared, *, checking: bool = False) -> Phrasebook:
             elif found := _SYNONYM.fullmatch(row):
                 synonyms |= dict.fromkeys(found[1].split("|"), found[2])
             elif found := _NEED.fullmatch(row):
-                _check_values(found[3], ("who", "side"))
+                _check_values(found[4], ("who", "side"))
             else:
                 phrases.append(_phrase(row, place))
         except ValueError as problem:
@@ -93,6 +93,10 @@ def filled(text: str, values: Mapping[str, str], sides: Mapping[str, str]) -> st
         return given if not found[2] else theirs.pop() if len(theirs) == 1 else "?"
 
     return _VALUE.sub(value, text)
+
+
+def _either(words: str) -> frozenset[str]:
+    return frozenset(words.split("|"))
 
 
 def _rows(blocks: Declared) -> Iterator[tuple[str, Place]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from cadsl.logs.arguments import read_cell
@@ -18,6 +19,7 @@ from cadsl_engine.state import AT
 from cadsl_engine.values import listed
 
 MAX_TOKENS = 60
+MAX_BREAKS = 4  # places tried as the end of one of the things that a line says
 
 _JOINERS = ("and", "then", "but", "vs", "v", "versus", "against")
 _PRONOUNS = ("he", "she")
@@ -117,7 +119,7 @@ class Rephraser:
         """A line may say several things, and then the first is the longest that can be read."""
         found, who = Meaning(()), list[Token]()
         while tokens:
-            for end in reversed([*self._breaks(line, tokens), len(tokens)]):
+            for end in reversed([*islice(self._breaks(line, tokens), MAX_BREAKS), len(tokens)]):
                 part = [*tokens[:end]]
                 while part and part[-1].text.lower() in _JOINERS:
                     part.pop()

@@ -113,7 +113,9 @@ class Tidier:
         texts = [token.text for token in tokens]
         ends = (at for at, text in enumerate(texts) if text.lower() in stops or read_cell(text))
         words = texts[: next(ends, len(texts))]
-        if not words or not all(word.lstrip("(")[:1].isalpha() for word in words):
+        if not 0 < len(words) <= 2 * LONGEST or not all(
+            word.lstrip("(")[:1].isalpha() for word in words
+        ):
             return [], tokens
         name = " ".join(words).strip("()")
         placed = len(words) < len(texts) and (

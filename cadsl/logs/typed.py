@@ -10,7 +10,7 @@ from cadsl.logs.implied import Unsaid, unsaid_lines
 from cadsl.logs.lines import Line
 from cadsl.logs.phrases import Declared, needs_of, phrasebook_of
 from cadsl.logs.play import CLAIM, Claim
-from cadsl.logs.reader import Log, LogReader
+from cadsl.logs.reader import MAX_FAULTS, Log, LogReader
 from cadsl.logs.rephrasing import Check, Meaning, Rephraser, TooLittle
 from cadsl.logs.spellings import folded
 from cadsl.logs.tidy import Ambiguous
@@ -21,7 +21,8 @@ from cadsl_engine.program import Program
 from cadsl_engine.values import listed
 
 MAX_PASSES = 4  # a line of the position may give a name that the next pass can use
-MAX_REPHRASED = 1_000
+MAX_LINES = 5_000
+MAX_REPHRASED = 2_000
 MAX_UNSAID = 10
 MAX_NOTES = 12
 STEM = 5  # letters that two forms of a word share
@@ -106,7 +107,8 @@ class _TypedLog:
     def _rephrase(self) -> bool:
         """Say whether any line has changed."""
         reader = self.reader
-        if not reader.respelled or len(reader.respelled) > MAX_REPHRASED:
+        too_much = len(self.typed) > MAX_LINES or len(reader.faults) >= MAX_FAULTS
+        if too_much or not 0 < len(reader.respelled) <= MAX_REPHRASED:
             return False
         rephraser = Rephraser(reader, phrasebook_of(self.phrases))
         faulty = {fault.place.line for fault in reader.faults}

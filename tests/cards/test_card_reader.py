@@ -30,6 +30,7 @@ def read(tmp_path, content):
         PLAIN.replace(",", " , "),
         PLAIN.replace("\n", "\r"),
         PLAIN.encode("utf-8-sig"),
+        PLAIN.replace("\xeb", "e\u0308"),
         PLAIN.replace("\n", "\r\n").encode("cp1252"),
         "sep=;\n" + PLAIN.replace(",", ";").replace(";5", ";5,0"),
         PLAIN.replace(",4", ",4.0"),

@@ -98,6 +98,7 @@ def test_a_note_shows_the_clean_line():
     [
         (DUEL, "H9 move 0,6/H8 move 0,-1/H9 move 0,7", 9),
         (DUEL, "H9 runs to 0,11", 7),
+        (DUEL, "H8 pass 0,-3/A4 move 0,2", 8),
         (DUEL + "after: long-pass\n", "H8 first-time H9/H9 move 0,6/H8 move 1,0", 8),
         (DUEL + "restart: free-kick\n", "H8 dribbles to 0,-1", 8),
         (DUEL, "H9 move 0,20/A4 tackles H9", 7),
