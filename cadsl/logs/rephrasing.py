@@ -113,6 +113,10 @@ class Rephraser:
         pieces = [word for word in before if word in self.kinds]
         if tokens[0].text.lower() in _PRONOUNS and len(pieces) == 1 and pieces[0] == before[0]:
             tokens[0] = Token(before[0], tokens[0].start)
+        for at in reversed(range(1, len(tokens))):  # `to H7 who shoots` is `to H7 and H7 shoots`
+            if tokens[at].text.lower() == "who" and (named := self.tidier.who([tokens[at - 1]])[0]):
+                start = tokens[at].start
+                tokens[at : at + 1] = [Token("and", start), Token(named[0].text, start)]
         return self._whole(line, tokens)
 
     def _whole(self, line: Line, tokens: list[Token]) -> Meaning | None:

@@ -73,6 +73,9 @@ def test_a_dispute_from_a_chat(dispute):
         (CROSS, "H9 heads 19,-2", "home header shot 19,-2/home jump H9"),
         (CROSS, "H9 heads 19,-2/home jump H9 H10", "home header shot 19,-2/home jump H9 H10"),
         (CROSS, "H9 jumps/H10 jumps", "home jump H9 H10"),
+        (CROSS, "H9 and A2 go up for the header", "home jump H9/away jump A2"),
+        (DUEL, "H8 passes to H9 who plays it first time to 0,7", "H8 pass H9/H9 first-time 0,7"),
+        (DUEL, "home take the foul", "home take-foul"),
         (CROSS, "H9 and H10 jump", "home jump H9 H10"),
         (
             CROSS,
