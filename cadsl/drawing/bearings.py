@@ -2,7 +2,7 @@
 
 from cadsl.drawing import symbols
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box, towards
-from cadsl.drawing.lettering import width_of, wrap
+from cadsl.drawing.lettering import size_for, width_of, wrap
 from cadsl.drawing.scene import Bearing, Scene
 from cadsl.drawing.shapes import Label, Polygon, Shape, Stroke
 from cadsl.drawing.symbols import BACKGROUND, LETTERING, WHITE
@@ -13,13 +13,13 @@ def band(scene: Scene, frame: Frame) -> tuple[int, int]:
     top = frame.height - MARGIN + 6
     styles = {bearing["style"] for bearing in scene["bearings"]}
     lines = 6 if "compass" in styles else 2 if styles else 0
-    return top, max(frame.height, top + lines * _size(frame))
+    return top, max(frame.height, top + lines * size_for(frame.width))
 
 
 def shapes(scene: Scene, frame: Frame) -> list[Shape]:
     if not scene["bearings"]:
         return []
-    (top, bottom), size = band(scene, frame), _size(frame)
+    (top, bottom), size = band(scene, frame), size_for(frame.width)
     y, found = (top + bottom) // 2, list[Shape]()
     arrows = [each for each in scene["bearings"] if each["style"] == "arrow" and each["ways"]]
     # Each arrow stands at the end from which its side sets out.
@@ -32,18 +32,13 @@ def shapes(scene: Scene, frame: Frame) -> list[Shape]:
     return [Polygon([box(0, top, frame.width, bottom)], BACKGROUND), *found]
 
 
-def _size(frame: Frame) -> int:
-    """Of the lettering: a wide picture is seen smaller."""
-    return min(26, max(13, frame.width // 42))
-
-
 def _way(bearing: Bearing, number: int, frame: Frame) -> Point:
     (x, y), (to_x, to_y) = frame.centre(bearing["start"]), frame.centre(bearing["ways"][number])
     return to_x - x, to_y - y
 
 
 def _arrow(arrow: Bearing, frame: Frame, y: int, at_right: bool) -> list[Shape]:
-    size, way = _size(frame), _way(arrow, 0, frame)
+    size, way = size_for(frame.width), _way(arrow, 0, frame)
     room = (frame.width - 2 * MARGIN) // 2 - 5 * size
     name, *rest = wrap(f"{arrow['side_name']} {arrow['name']}", size, max(room, 7 * size)) or [""]
     name += "…" * bool(rest and rest != [arrow["name"]])
@@ -62,7 +57,7 @@ def _arrow(arrow: Bearing, frame: Frame, y: int, at_right: bool) -> list[Shape]:
 
 
 def _compass(rose: Bearing, frame: Frame, centre: Point) -> list[Shape]:
-    size, (x, y), found = _size(frame), centre, list[Shape]()
+    size, (x, y), found = size_for(frame.width), centre, list[Shape]()
     for number, label in enumerate(rose["labels"]):
         dx, dy = _way(rose, number, frame)
         beyond = x + dx, y + dy

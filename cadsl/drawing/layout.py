@@ -2,7 +2,7 @@
 
 from cadsl.drawing import bearings, markings, symbols
 from cadsl.drawing.geometry import MARGIN, Frame, Point, box
-from cadsl.drawing.lettering import width_of
+from cadsl.drawing.lettering import size_for, width_of
 from cadsl.drawing.scene import (
     HEXES,
     LINES,
@@ -23,7 +23,7 @@ from cadsl.drawing.symbols import BACKGROUND, INK, LETTERING, WHITE
 BARE_GRID, BARE_TABLE = "#2b3642", "#e6e0c6"
 MAX_NUMBERED = 450  # cells in a picture that has each one's name written in it
 _PLAIN_GRID = "#7d8b99"
-_KEY_SIZE, _KEY_ROW = 13, 30
+_KEY_ROW = 30
 _FAR = 20_000  # a radius that covers any picture
 
 
@@ -207,12 +207,12 @@ def key_to(scene: Scene) -> dict[str, list[Shape]]:
 
 def key_rows(keys: dict[str, list[Shape]], room: int, top: int) -> tuple[list[Group], int]:
     """A key set out under a picture of this size, and the picture's height with it."""
-    groups, x, y = [], MARGIN, top + 12
+    groups, x, y, size = [], MARGIN, top + 12, min(20, size_for(room))
     for name, shapes in list(keys.items())[:30]:
-        width = 46 + width_of(name, _KEY_SIZE)
+        width = 46 + width_of(name, size)
         if x > MARGIN and x + width > room:
             x, y = MARGIN, y + _KEY_ROW
-        label = Label((18, 0), name, _KEY_SIZE, WHITE, centred=False)
+        label = Label((18, 0), name, size, WHITE, centred=False)
         groups.append(Group("key", [*shapes, label], at=(x + 10, y)))
         x += width
     return groups, y + 22 if groups else top

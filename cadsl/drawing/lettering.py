@@ -18,6 +18,11 @@ _CLASSES = (
 _WIDTHS = {letter: widths for letters, *widths in _CLASSES for letter in letters}
 
 
+def size_for(width: int) -> int:
+    """Of the words under a picture so wide. A wide one is seen smaller."""
+    return min(26, max(13, width // 42))
+
+
 def width_of(text: str, size: int, bold: bool = False) -> int:
     return sum(_width(letter, bold) for letter in unicodedata.normalize("NFD", text)) * size // 100
 

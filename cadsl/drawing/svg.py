@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from zlib import crc32
 
 from cadsl.drawing.geometry import Loop, on_circle
+from cadsl.drawing.lettering import width_of
 from cadsl.drawing.shapes import Arc, Disc, Group, Label, Picture, Polygon, Shape, Stroke, Weave
 
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
@@ -85,10 +86,11 @@ def _shape(shape: Shape, salt: str) -> str:
                 f'<path d="{_path(loops, True)}" fill="url(#{name})"/>'
             )
         case _:
-            x, y = shape.at
-            return (
-                f'<text x="{x}" y="{y + (shape.size * 36 + 50) // 100}">{_text(shape.text)}</text>'
-            )
+            x, y = shape.at[0], shape.at[1] + (shape.size * 36 + 50) // 100
+            # Running text keeps to its room even where the reader has only a wider font.
+            room = 0 if shape.centred else width_of(shape.text, shape.size, shape.bold)
+            fit = f' textLength="{room}" lengthAdjust="spacingAndGlyphs"' if room else ""
+            return f'<text x="{x}" y="{y}"{fit}>{_text(shape.text)}</text>'
 
 
 def _paint(what: str, colour: str, opacity: int) -> str:

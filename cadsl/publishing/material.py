@@ -79,7 +79,7 @@ class Gatherer:
         images = [
             board,
             *drawn.values(),
-            *(figure.image for each in figures.values() for figure in each),
+            *(figure.image for each in figures.values() for figure in each if figure.is_pictured),
         ]
         images += [figure.image for aid, figure in read if aid.kind == "picture"]
         pictures = {image.path: self.studio.files[image.path] for image in images}

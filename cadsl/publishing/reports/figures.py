@@ -59,7 +59,7 @@ def _rows(record: Record, course: Course) -> Iterator[FigureRow]:
         unknown = sum(moment.chance is None for moment in attempts)
         remark = f"without {unknown} whose chance is unknown" * bool(unknown)
         lost = Counter(moment.kind.title.lower() for moment in course.of("call"))
-        remarks = [f"with {title} that came to nothing: {n}" for title, n in lost.items()]
+        remarks = [f"also counts {title} that came to nothing ({n})" for title, n in lost.items()]
         yield _row(course.odds.title, sums, "{:.2f}", "; ".join(filter(None, [*remarks, remark])))
     for share, counts in course.shares.items() if record.whole else ():
         total = sum(counts[side] for side in sides) or 1

@@ -132,6 +132,7 @@ def _view(record: Record) -> View | None:
     match = record.blank()
     fold(match, record.events[0])
     spots: list[Spot | None] = [marker["at"] for marker in stage.markers(match)]
+    spots += stage.must_see(match, record.verdict.answer.rule or "")
     for line, events in zip(record.lines[1:], record.events[1:], strict=True):
         if entry := record.entries.get(line):
             spots += [
