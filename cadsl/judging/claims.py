@@ -12,7 +12,7 @@ from cadsl_engine.events import ROLLED, SET, RawEvent
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
-from cadsl_engine.program import Phrasing, Program
+from cadsl_engine.program import WordingLine, Program
 from cadsl_engine.state import AT
 from cadsl_engine.values import show
 
@@ -113,12 +113,12 @@ def _last_change(play: Play, claim: Claim) -> tuple[int, str | None]:
     # A rule that keeps some state only reacts. The one to look up is that of the event.
     name = claim.fact.rpartition(".")[2]
     if lead and lead.event and events[changed][1] == program.facts[name].rule:
-        keeper = not program.facts[name].per_piece and lead.event[2] <= events[changed][2]
-        return changed, lead.rule if keeper else events[changed][1]
+        reacted = not program.facts[name].per_piece and lead.event[2] <= events[changed][2]
+        return changed, lead.rule if reacted else events[changed][1]
     return changed, events[changed][1]
 
 
-def _lines(program: Program, claim: Claim, kind: str) -> list[Phrasing]:
+def _lines(program: Program, claim: Claim, kind: str) -> list[WordingLine]:
     name = claim.fact.rpartition(".")[2]
     return [line for line in program.wording if line.kind == kind and line.names[0] == name]
 

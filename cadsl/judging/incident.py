@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
-from cadsl_engine.program import ROLL, SIDE_OF, Phrasing, Program, Sign
+from cadsl_engine.program import ROLL, SIDE_OF, WordingLine, Program, Sign
 from cadsl_engine.values import Value, show
 
 MAX_EVENTS = 60  # of an incident; only the latest are kept
@@ -19,7 +19,7 @@ Values = dict[str, Value]
 class Met(NamedTuple):
     """A line of wording, the values that it names, and the first event that it mentions."""
 
-    line: Phrasing
+    line: WordingLine
     values: Values
     event: RawEvent | None
 
@@ -79,18 +79,26 @@ class Incident:
     ) -> None:
         self.program, self.events, self.facts = program, events, facts
         self._tries = 0
+        present = {*(event[0] for event in events), ROLL}
+        # Most lines begin with an event that did not happen.
+        self._lines = [
+            line
+            for line in program.wording
+            for sign in line.signs[:1]
+            if sign.name in present or sign.absent or not "A" <= sign.name[0] <= "Z"
+        ]
 
     def first(self, kind: str) -> Met | None:
         """The first line of this kind that is met, by the latest events that meet it."""
-        lines = (line for line in self.program.wording if line.kind == kind)
+        lines = (line for line in self._lines if line.kind == kind)
         return next((met for line in lines for met in self._meetings(line)), None)
 
     def every(self, kind: str) -> list[Met]:
         """In the order written, and for each line in the order of its events."""
-        lines = (line for line in self.program.wording if line.kind == kind)
+        lines = (line for line in self._lines if line.kind == kind)
         return [met for line in lines for met in [*self._meetings(line)][::-1]]
 
-    def _meetings(self, line: Phrasing) -> Iterator[Met]:
+    def _meetings(self, line: WordingLine) -> Iterator[Met]:
         self._tries = 0
         return (Met(line, *found) for found in self._solve(line.signs, {}, None))
 

@@ -7,7 +7,7 @@ reworded, and no wording comes near the logic. A sentence stays English unless w
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cadsl.judging import phrases
@@ -22,8 +22,6 @@ _QUOTED = re.compile(r"""("[^"]*"|(?<!\w)'[^']*'(?!\w))""")
 _PIECE = re.compile(r"\b[A-Z]{1,3}\d+\b")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.?!]) ")
 _NUMBER = re.compile(r"[-+]?\d[\d,:/-]*")
-
-Split = tuple[str, list[str]]  # a pattern; and its fixed words and the names of its gaps, in turn
 
 
 class Phrase(NamedTuple):
@@ -121,9 +119,13 @@ class Words:
         except _Untranslated:
             return self._value(key, False, 0)
 
+    @cached_property
+    def _ranked(self) -> list[tuple[str, str]]:
+        return _ranked(self.rulebook.program.sentences)
+
     def _matched(self, text: str) -> Phrase | None:
-        for pattern, parts in _ranked(self.rulebook.program.sentences):
-            values = _gaps(parts, text)
+        for pattern in [pattern for pattern, words in self._ranked if words in text]:
+            values = _gaps(parts := _GAP.split(pattern), text)
             if values is not None and not any(". " in _QUOTED.sub("", v) for v in values.values()):
                 if parts[0] == "" and ("word", values[parts[1]].lower()) in self._called:
                     values[parts[1]] = values[parts[1]].lower()  # it began a sentence
@@ -180,10 +182,12 @@ class Words:
 
 
 @lru_cache(maxsize=16)
-def _ranked(sentences: tuple[str, ...]) -> list[Split]:
-    """The most particular first."""
-    split = [(each, _GAP.split(each)) for each in (*sentences, *messages.ALL, *phrases.RETOLD)]
-    return sorted(split, key=lambda each: -sum(map(len, each[1][::2])))
+def _ranked(sentences: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each pattern with its longest run of fixed words, the most particular first."""
+    every = (*sentences, *messages.ALL, *phrases.RETOLD)
+    fixed = zip(every, _GAP.sub("\0", "\n".join(every)).split("\n"), strict=True)
+    ranked = sorted(fixed, key=lambda each: each[1].count("\0") - len(each[1]))
+    return [(pattern, max(words.split("\0"), key=len)) for pattern, words in ranked]
 
 
 def _fragment(text: str) -> Phrase | None:
@@ -199,7 +203,7 @@ def _fragment(text: str) -> Phrase | None:
 
 
 def _gaps(parts: list[str], text: str) -> dict[str, Value] | None:
-    """Each gap takes as little as it can."""
+    """`parts` alternates fixed words and the names of gaps. Each gap takes as little as it can."""
     if not text.startswith(parts[0]) or not text.endswith(parts[-1]):
         return None
     values, at = {}, len(parts[0])

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from cadsl.faults import Place, error, suggest
 from cadsl.language.nodes import Node
 from cadsl.language.symbols import Symbols
-from cadsl_engine.program import ROLL, Phrasing, Sign
+from cadsl_engine.program import ROLL, WordingLine, Sign
 
 MAX_SIGNS = 10
 
@@ -30,7 +30,7 @@ _NAMED = {"word": (), "verb": (), "unlisted": (), "fact": ("piece", "value")}
 _ASKED = ("claim", "unknown")
 
 
-def phrasings(symbols: Symbols) -> tuple[Phrasing, ...]:
+def phrasings(symbols: Symbols) -> tuple[WordingLine, ...]:
     """An amendment's lines come first, since the first line that fits is the one used."""
     editions = [*symbols.resolution.overlays[::-1]]
     editions += symbols.resolution.game.ancestry(symbols.resolution.version, Place(""))[::-1]
@@ -70,12 +70,12 @@ def pattern_of(template: Node) -> str:
     return "".join(parts)
 
 
-def events_in(line: Phrasing) -> list[str]:
+def events_in(line: WordingLine) -> list[str]:
     signs = [sign.name for sign in line.signs if sign.name[0].isupper() and sign.name != ROLL]
     return [*signs, *line.occasions]
 
 
-def _check_events(line: Phrasing, symbols: Symbols, place: Place) -> None:
+def _check_events(line: WordingLine, symbols: Symbols, place: Place) -> None:
     for name in events_in(line):
         symbols.routine("event", Node("word", (name,), place))
 
@@ -87,12 +87,12 @@ def _lines(block: Node) -> Iterator[tuple[Place, str]]:
         yield block.place._replace(line=block.place.line + below), " ".join(found[0].split())
 
 
-def _phrasing(line: str, place: Place) -> Phrasing:
+def _phrasing(line: str, place: Place) -> WordingLine:
     if not (found := _LINE.fullmatch(line)) or not found["head"]:
-        hint = "Write its kind, what it is for, a colon and the words: word off-side: offside"
+        hint = "Write its kind, what it is for, a colon and the words: word two-step: long stride"
         raise error(place, "This line of wording cannot be read.", hint)
     kind, head = found["kind"], found["head"]
-    made = Phrasing(kind, found["text"].strip(), rule=found["rule"])
+    made = WordingLine(kind, found["text"].strip(), rule=found["rule"])
     if kind in _TOLD:
         made = made._replace(signs=_signs(head, place))
     elif kind in _NAMED:

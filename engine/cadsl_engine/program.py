@@ -114,7 +114,7 @@ class Sign(NamedTuple):
     absent: bool = False
 
 
-class Phrasing(NamedTuple):
+class WordingLine(NamedTuple):
     """A line of a `wording` block: the `text` for some `names`, or for when its `signs` are met."""
 
     kind: str
@@ -184,7 +184,7 @@ class Program(NamedTuple):
     # their callers at most a yes or a no; and the functions that make a number of rolls alone.
     rolling: dict[str, str]
     formulas: tuple[str, ...]
-    wording: tuple[Phrasing, ...] = ()
+    wording: tuple[WordingLine, ...] = ()
     sentences: tuple[str, ...] = ()  # what the rules can say, such as `{piece} has already moved.`
     flipped: dict[str, int] = {}  # noqa: RUF012 - switches taken the other way from this line on
     patch: str = ""  # definitions that replace those of the same names, as in a mutant
