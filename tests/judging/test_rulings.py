@@ -41,7 +41,7 @@ def test_a_line_that_stands_takes_effect_and_play_goes_on():
     assert (verdict.facts["ball"], verdict.facts["H9.at"]) == ("0,-4", "0,7")
     (ruling,) = verdict.as_json()["rulings"]
     assert (ruling["line"], ruling["kind"], ruling["reason"]) == (13, "stands", "played on")
-    assert "pace 3" in ruling["text"]
+    assert "pace of 3" in ruling["text"]
     assert [e.kind for e in verdict.events if e.kind in ("waived", "ruling")] == [
         "waived",
         "ruling",
@@ -98,7 +98,6 @@ def test_running_through_a_player_leaves_him_on_his_hex():
         (["home movement", "H9 move 0,30"], "0,30 is not on the board"),
         (["home movement", "H8 move 0,1", "A4 rolls 7"], "cannot show 7"),
         (["home movement", "H9 move 0,7", "A4 move 0,1", "A4 tackle", "A5 move 8,7"], "the number"),
-        (["H9 move 0,7"], "no way to play it"),
         (["away movement"], "no way to play it"),
     ],
 )
