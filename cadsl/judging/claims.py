@@ -12,7 +12,7 @@ from cadsl_engine.events import ROLLED, SET, RawEvent
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
-from cadsl_engine.program import WordingLine, Program
+from cadsl_engine.program import Program, WordingLine
 from cadsl_engine.state import AT
 from cadsl_engine.values import show
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
-from cadsl_engine.program import ROLL, SIDE_OF, WordingLine, Program, Sign
+from cadsl_engine.program import ROLL, SIDE_OF, Program, Sign, WordingLine
 from cadsl_engine.values import Value, show
 
 MAX_EVENTS = 60  # of an incident; only the latest are kept

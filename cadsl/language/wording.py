@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from cadsl.faults import Place, error, suggest
 from cadsl.language.nodes import Node
 from cadsl.language.symbols import Symbols
-from cadsl_engine.program import ROLL, WordingLine, Sign
+from cadsl_engine.program import ROLL, Sign, WordingLine
 
 MAX_SIGNS = 10
 
