@@ -56,6 +56,11 @@ def test_a_bot_rolls_for_added_time_straight_after_the_reading(api):
     assert api.post("bot", sides=["referee"], play_on=True)["lines"][0].startswith("referee rolls")
 
 
+def test_a_bot_moves_once_the_player_has_made_his_last_move(api):
+    api.open(PHASE + "H2 move -5,0\n")
+    assert api.post("bot", sides=["away"], play_on=True)["stored"]
+
+
 def test_after_an_undo_a_bot_does_not_pass_over_the_players_move(api):
     api.open(PHASE + "H2 move -5,0\n")
     api.post("undo")
