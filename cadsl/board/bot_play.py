@@ -23,7 +23,7 @@ def play_bot(
     """To `play_on` is to answer for as long as the question that leads is for these sides."""
 
     def answer(live: LiveMatch) -> list[str]:
-        verbs = None
+        verbs, alone = None, False
         if play_on:
             questions = standing(live).questions
             at = leading(questions)
@@ -31,7 +31,8 @@ def play_bot(
                 return []
             offers = questions[at].get("offers", ())
             verbs = [each["verb"] for each in offers if not (each["closes"] or each["seldom"])]
-        lines = next_lines(live.play, sides, secrets.randbits(32), skip_to=verbs)
+            alone = {*questions[at]["sides"]} <= {*sides}
+        lines = next_lines(live.play, sides, secrets.randbits(32), skip_to=verbs, alone=alone)
         return [line + BY_A_BOT for line in lines]
 
     with matches.open(id, head) as live:

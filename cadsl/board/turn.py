@@ -67,7 +67,8 @@ def _only_repeats(live: LiveMatch, offers: Sequence[Json]) -> bool:
     played = (entry for entry in reversed(live.play.inputs) if entry.word not in clocks)
     last = next(played, None)
     offered = {(who, verbs[offer["verb"]].word) for offer in offers for who in offer["who"]}
-    return last is not None and offered == {(last.who, last.word)}
+    routes = all(any(slot.many for slot in verbs[offer["verb"]].slots) for offer in offers)
+    return routes and last is not None and offered == {(last.who, last.word)}
 
 
 def _choice_sentence(words: Words, offers: Sequence[Json], who: Sequence[str]) -> str | None:

@@ -24,6 +24,7 @@ def next_lines(
     *,
     others_pass: bool = False,
     skip_to: Collection[str] | None = None,
+    alone: bool = False,
 ) -> list[str]:
     """A bot's answer to the pending question, as lines to append to the log.
 
@@ -31,7 +32,8 @@ def next_lines(
     the match is over, or while a question is open to anybody else. `play` is left as it was.
 
     With `others_pass`, the others have said that they want none of what is merely offered to them.
-    With `skip_to`, that holds only until one of those verbs is open to the bot.
+    With `skip_to`, that holds only until one of those verbs is open to the bot. If it is their
+    turn `alone`, it does not wait for what the others too may do there.
     """
     match, key = play.match, f"{seed} {len(play.inputs)}"
     scribe = Scribe(match, match.line + 1)
@@ -39,7 +41,7 @@ def next_lines(
     try:
         with suppress(Waiting, Refused):
             dice = Chance(f"dice {key}")
-            match.run(_OnePlayer(play, mind, dice, scribe, sides, others_pass, skip_to))
+            match.run(_OnePlayer(play, mind, dice, scribe, sides, others_pass, skip_to, alone))
     finally:
         play.settle()
     return [line for line in scribe.lines if line]
@@ -55,11 +57,12 @@ class _OnePlayer(BotSource):
         sides: Collection[str],
         others_pass: bool,
         skip_to: Collection[str] | None,
+        alone: bool,
     ) -> None:
         super().__init__(play, mind, dice, scribe)
         self.sides = sides
         self.others_pass = others_pass or skip_to is not None
-        self.skip_to = skip_to or ()
+        self.skip_to, self.alone = skip_to or (), alone
         self.anytime = ()  # people read their own clock
 
     def decide(self, choice: Choice) -> Answer | None:
@@ -69,7 +72,7 @@ class _OnePlayer(BotSource):
         if any(o[0].name in self.skip_to and _is_open(self.match, o) for o in ours.options):
             self.others_pass = False
         passed = self.others_pass and not choice.required
-        open_to_them = not passed and bool(choice_openings(self.match, theirs))
+        open_to_them = not (passed or self.alone) and bool(choice_openings(self.match, theirs))
         if any(actors for _, actors, _ in ours.options):
             ours = ours._replace(required=choice.required and not open_to_them)
             for index, arguments in self.mind.answers(ours):

@@ -61,6 +61,14 @@ def test_a_bot_moves_once_the_player_has_made_his_last_move(api):
     assert api.post("bot", sides=["away"], play_on=True)["stored"]
 
 
+def test_a_bot_takes_its_kick_off_though_the_player_may_place_too(api):
+    scored = PHASE.replace("H2 at -6,0", "H2 at 14,0").replace("A2 at 6,0", "A2 at 2,5")
+    api.open(scored.replace("home movement", "keeper A1 at 18,0 saving 1 handling 1"))
+    api.play("H2 shoot 19,0", "H2 rolls 6", "A1 rolls 1")
+    assert api.view["facts"]["score"] == "1-0"
+    assert api.post("bot", sides=["away"], play_on=True)["stored"]
+
+
 def test_after_an_undo_a_bot_does_not_pass_over_the_players_move(api):
     api.open(PHASE + "H2 move -5,0\n")
     api.post("undo")
