@@ -12,9 +12,8 @@ from jinja2.ext import extract_from_ast
 from cadsl.checking.aids import PROSE_AIDS, TERM
 from cadsl.faults import Place, error
 from cadsl.files import rewrite
-from cadsl.language.resolution import Game
+from cadsl.judging.words import patterns
 from cadsl.language.rulebook import AIDS, SEARCH_AIDS, Rulebook
-from cadsl.publishing.sentences import patterns
 from cadsl.publishing.templating import environment
 from cadsl.publishing.translation import (
     LABEL,
@@ -35,13 +34,11 @@ _HEADER = """\
 # Keep each {{parameter}}, and the (target) of each [link](target), as it is."""
 
 
-def update_catalog(
-    path: Path, language: str, rulebooks: Sequence[Rulebook], game: Game
-) -> Counter[State]:
+def update_catalog(path: Path, language: str, rulebooks: Sequence[Rulebook]) -> Counter[State]:
     """No translation is lost: one whose English changed is marked fuzzy, or else obsolete."""
     old = read_catalog(path) if path.exists() else None
     keys = [key for book in rulebooks for key in _keys(book)]
-    keys += [(SENTENCE, pattern) for pattern in patterns(game)]
+    keys += [(SENTENCE, pattern) for book in rulebooks for pattern in patterns(book)]
     wanted = dict.fromkeys([*keys, *_site_keys()])
     earlier = [*old, *old.obsolete.values()] if old is not None else []
     had = {(m.context or "", str(m.id)): m for m in reversed(earlier) if m.id and m.string}

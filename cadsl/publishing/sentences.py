@@ -4,32 +4,9 @@ A finished sentence is matched with its English pattern, so no translation comes
 """
 
 import re
-from collections.abc import Iterator, Mapping
-
-from cadsl.language.nodes import Node
-from cadsl.language.resolution import Game
+from collections.abc import Mapping
 
 _GAP = re.compile(r"\{([^{}]*)\}")
-
-
-def patterns(game: Game) -> Iterator[str]:
-    """Such as `{piece} has already moved.`"""
-    for _, file in (*game.base, *game.editions.values()):
-        for item in file.items:
-            nodes = (node for member in item.members for node in member.node.walk())
-            yield from (_pattern(node.parts[0]) for node in nodes if node.kind == "message")
-
-
-def _pattern(template: Node) -> str:
-    """A gap is named after its variable, or numbered if it holds a formula."""
-    parts, formulas = [], 0
-    for part in template.parts:
-        if isinstance(part, str):
-            parts.append(part)
-        else:
-            formulas += part.kind != "variable"
-            parts.append(f"{{{part.text if part.kind == 'variable' else formulas}}}")
-    return "".join(parts)
 
 
 class Sentences:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cadsl.judging.answer import answer
 from cadsl.judging.verdict import Verdict
+from cadsl.judging.words import Words
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.publishing.translation import State, Translation, require_language
@@ -46,17 +47,20 @@ class Translator:
         return notes
 
     def verdict(self, verdict: Verdict, english: Rulebook) -> Verdict:
-        rules, say = self.rulebook(english).rules, self._translation(english.game).sentence
+        """The story stays as the rules told it, for `Words` to retell with the players' names."""
+        rulebook, sentences = self.rulebook(english), self.sentences(english.game)
+        rules, say = rulebook.rules, Words(rulebook, {}, sentences).retell
+        credits = self.notes(english, verdict.answer.rule)
+        worded = answer(verdict.grounds, rulebook, sentences)
         return replace(
             verdict,
-            answer=answer(verdict.grounds, self.rulebook(english), self.sentences(english.game)),
+            answer=worded._replace(rests_on=(*worded.rests_on, *credits)),
             reason=verdict.reason and say(verdict.reason),
             citation=verdict.citation and rules[verdict.citation.id],
-            story=tuple(p._replace(sentences=tuple(map(say, p.sentences))) for p in verdict.story),
             breaches=tuple(each._replace(reason=say(each.reason)) for each in verdict.breaches),
             readings=tuple(
                 each._replace(text=" ".join(plain(rules[each.rule].readings[each.name]).split()))
                 for each in verdict.readings
             ),
-            notes=(*map(say, verdict.notes), *self.notes(english, verdict.rule)),
+            notes=(*map(say, verdict.notes), *credits),
         )

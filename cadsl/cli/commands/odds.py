@@ -12,6 +12,7 @@ from cadsl.cli.sources import Db, open_source
 from cadsl.judging.answer import next_step, version_title
 from cadsl.judging.fact_odds import Odds, odds
 from cadsl.judging.narration import tell_opening
+from cadsl.judging.replay import judge
 from cadsl.judging.verdict import Grounds
 from cadsl.judging.words import Words
 
@@ -42,7 +43,8 @@ def command(
         typer.echo(json.dumps(found.as_json()))
     elif not found.illegal:
         say(f"{log.file} ({rulebook.title}, {version_title(words)})", bold=True)
-        _show(found, words, notes, verbose)
+        others = judge(log, rulebook).other_revisions
+        _show(found, words, (*notes, *(other.note for other in others)), verbose)
     if illegal := found.illegal:
         cause = f"There are no odds, as this line is illegal. {words.retell(illegal.reason)}"
         say(f"{log.place(illegal.line)}: {cause} (rule {illegal.rule})", err=True)

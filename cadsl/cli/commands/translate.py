@@ -42,7 +42,7 @@ def command(
     path = started[-1] if started else folder / FOLDER / f"{code}.po"
     family = Family(loader, name)
     rulebooks = [loader.load(*each) for each in family.editions()]
-    counts = update_catalog(path, code, rulebooks, family.parsed)
+    counts = update_catalog(path, code, rulebooks)
     say(
         f"{path}: {counts['translated']} translated, {counts['stale']} stale (marked fuzzy),"
         f" {counts['missing']} to do"
