@@ -26,7 +26,7 @@ def update(game):
     loader = Loader(Library([game]))
     family = Family(loader, "race")
     rulebooks = [loader.load(*each) for each in family.editions()]
-    return update_catalog(game / "translations/de.po", "de", rulebooks, family.parsed)
+    return update_catalog(game / "translations/de.po", "de", rulebooks)
 
 
 def edit(path, old, new):
