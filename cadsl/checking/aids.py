@@ -71,7 +71,7 @@ def definition(rulebook: Rulebook, aid: Block) -> str:
     block = Node("block", (aid.text,), aid.place)
     if faults := list(prose.check(block, aid.rule, rulebook.params, rulebook.rules)):
         raise InputError(faults)
-    return prose.fill(aid.text, aid.rule, rulebook.params)
+    return prose.fill(aid.text, aid.rule, prose.worded_params(rulebook.params, rulebook.program))
 
 
 def named_rules(rulebook: Rulebook, aid: Block) -> list[str]:

@@ -42,8 +42,9 @@ def _compile(resolution: Resolution) -> Rulebook:
     editions = {name: _edition(*each) for name, each in game.editions.items()}
     for name in resolution.overlays:
         editions.setdefault(name, Edition("switch", name, name.replace("-", " "), None, None, ""))
+    in_words = prose.worded_params(params, program)
     rules = [
-        _rule(rule, symbols, params, program.switches)
+        _rule(rule, symbols, in_words, program.switches)
         for rule in resolution.rules.values()
         if not rule.tactics
     ]

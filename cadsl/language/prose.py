@@ -5,11 +5,28 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from cadsl.faults import Fault, Place, suggest
 from cadsl.language.nodes import Node
+from cadsl_engine.program import Program
 from cadsl_engine.values import Value, listed, show
 
 _PARAMETER = re.compile(r"\{(?P<all>all )?(?P<name>[^{}\n]*)\}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]+)\)")
 _SWITCH = object()  # in checked prose, any other name in braces is one
+
+
+def worded_params(
+    params: Mapping[str, Value], program: Program, translate: Callable[[str], str] = str
+) -> dict[str, Value]:
+    """The parameters as prose shows them: a value that has a `word` line is called by it."""
+    lines = (line for line in program.wording[::-1] if line.kind == "word")
+    called = {name: line.text for line in lines for name in line.names}
+
+    def word(value: Value) -> Value:
+        return translate(called.get(value, value)) if isinstance(value, str) else value
+
+    return {
+        name: [*map(word, value)] if isinstance(value, list) else word(value)
+        for name, value in params.items()
+    }
 
 
 def fill(

@@ -26,9 +26,13 @@ def check(resolution: Resolution) -> Iterator[Fault]:
                 cause = "A switch says what holds on each side."
                 yield Fault(block.place, cause, "Begin one line with 'no:' and one with 'yes:'.")
             elif (gap := block.text.strip().find("\n\n")) >= 0:
-                place = block.place._replace(line=block.place.line + block.text.count("\n", 0, gap) + 2)
+                place = block.place._replace(
+                    line=block.place.line + block.text.count("\n", 0, gap) + 2
+                )
                 cause = "This paragraph is inside a switch, where each side has one paragraph."
-                yield Fault(place, cause, "Move it up into the rule's text, or remove the blank line.")
+                yield Fault(
+                    place, cause, "Move it up into the rule's text, or remove the blank line."
+                )
 
 
 def settings(overlay: RuleFile) -> tuple[tuple[str, bool], ...]:

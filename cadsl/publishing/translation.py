@@ -109,9 +109,10 @@ class Translation:
 
     def block(self, block: Block, rulebook: Rulebook) -> str:
         text = self.text(context_of(block), block.text)
-        return prose.fill(
-            text, block.rule, rulebook.params, self._join if text != block.text else listed
-        )
+        translated = text != block.text
+        word = (lambda english: self.text(SENTENCE, english)) if translated else str
+        params = prose.worded_params(rulebook.params, rulebook.program, word)
+        return prose.fill(text, block.rule, params, self._join if translated else listed)
 
     def index(self, translated: Rulebook) -> Index:
         """For searching a rulebook that is in this language."""
