@@ -49,6 +49,7 @@ FILES = {
                 R1 run 0,20    # illegal under track
             example "Only once {MARKUP}":
                 runner R1 "{MARKUP}" at 0,0
+                runner R2 at 1,0
                 R1 rest
                 R1 rest    # illegal
 

@@ -8,7 +8,7 @@ from cadsl.drawing.shapes import Label, Picture, Polygon, Shape
 from cadsl.drawing.symbols import BACKGROUND, INK, LETTERING, WHITE
 
 _SWATCH = [box(-10, -10, 10, 10)]
-_LINE, _GREY = "#3c4a42", "#c4c8cc"
+_LINE, _GREY = "#7f9c87", "#c4c8cc"  # a line is pale enough for a name to be read across it
 
 
 def for_paper(empty: Scene) -> Picture:

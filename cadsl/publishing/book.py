@@ -115,6 +115,7 @@ class Book:
     def cover(self) -> Image:
         """Of the examples whose picture is wide, the one with most going on for its size."""
         figures = [figure for rule in self.rules for figure in self.examples(rule)]
+        figures = [each for each in figures if each.is_pictured]
         wide = [each for each in figures if 1.2 < each.image.width / each.image.height < 2]
         busiest = max(wide, key=lambda each: each.liveliness / each.image.height, default=None)
         return busiest.image if busiest else self.material.board

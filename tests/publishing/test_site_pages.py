@@ -7,6 +7,7 @@ import pytest
 from markupsafe import Markup, escape
 
 from cadsl.faults import InputError
+from cadsl.publishing.reports.page import Report
 from cadsl.publishing.sections import Section
 from cadsl.publishing.urls import slug
 from cadsl.publishing.word_diff import word_diff
@@ -168,9 +169,10 @@ def test_the_quick_guide_explains_each_choice_by_its_rule(files):
 
 def test_a_section_adds_its_files_and_its_links(tmp_path):
     def more(inputs):
-        reports = {"more.html": {"title": "More", "summary": f"of {min(inputs.families)}"}}
+        report = Report("More", f"of {min(inputs.families)}", "", ())
+        values = {"matches": [("more.html", report)], "disputes": []}
         about = {("race", "sprint"): "more.html"}
-        return Section("rulebook/matches.html", {"reports": reports}, {"more.html": b""}, (), about)
+        return Section("rulebook/matches.html", values, {"more.html": b""}, (), about)
 
     files = site_of(write_league(tmp_path), sections=[more]).files
     assert "More of race" in Markup(files["index.html"].decode()).striptags()
