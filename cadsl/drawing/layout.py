@@ -160,7 +160,7 @@ def _rim(scene: Scene, frame: Frame) -> list[Shape]:
     """Hides whatever runs off a crop, and numbers the columns, and rows that run straight."""
     top, bottom = bearings.band(scene, frame)
     # The picture is never taller than this with its key.
-    below = box(0, bottom if scene["bearings"] else top, frame.width, bottom + 2000)
+    below = box(0, bottom - 2 if scene["bearings"] else top, frame.width, bottom + 2000)
     above = box(0, 0, frame.width, top + 1)
     shapes: list[Shape] = [
         Polygon([above, *frame.border()], BACKGROUND),
