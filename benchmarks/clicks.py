@@ -78,7 +78,8 @@ class Table:
         self.page = page = browser.new_page(viewport={"width": 1440, "height": 900})
         matches = f"{address}{API}/matches"
         id = page.request.post(matches, data={"text": "\n".join(lines)}).json()["id"]
-        view = page.request.get(f"{matches}/{id}").json()
+        self.match = f"{matches}/{id}"
+        view = page.request.get(self.match).json()
         self.holder, self.at = view["facts"]["holder"], view["facts"]["ball"]
         asked = {"head": view["head"], "verb": "move", "who": self.holder, "slot": 0}
         ways = page.request.post(f"{matches}/{id}/answer", data=asked).json()["choices"]
@@ -101,7 +102,7 @@ class Table:
             page.mouse.move(*page.evaluate(WHERE, [target, self.board]))
         else:
             page.get_by_role("button", name=target, exact=True).first.hover()
-        page.wait_for_timeout(400)  # a hand is slower than this, and the last move has to settle
+        page.wait_for_timeout(600)  # or it would be a double click, and the last move has to settle
         page.evaluate(WATCH)
         before = self.cpu()
         page.mouse.down()
@@ -109,7 +110,7 @@ class Table:
         self.costs[kind].append((page.evaluate("lasted"), self.cpu() - before))
 
     def last_line(self) -> int:
-        return int(self.page.locator(".log li").last.get_attribute("value") or 0)
+        return len(self.page.request.get(self.match).json()["log"]["lines"])
 
     def round(self) -> None:
         rows = self.last_line()
@@ -117,7 +118,7 @@ class Table:
         self.click("add a hex to his route", self.to)
         self.click("play the move, and store it", self.to)
         self.click("undo it", "Undo")
-        self.click("light every target of a pass", f"{self.holder} pass")
+        self.click("light every target of a pass", "Standard pass")
         self.page.keyboard.press("Escape")
         if self.last_line() != rows + 2:
             sys.exit("The clicks did not record a move and its undoing.")

@@ -82,7 +82,7 @@ class _OnePlayer(BotSource):
         if open_to_them or choice.required:
             raise Waiting
         # Said aloud, or the board would go on showing it as the pending question.
-        if not passed and choice_openings(self.match, ours) and (who := self.scribe.decliner(ours)):
+        if not passed and choice_openings(self.match, ours) and (who := self._decliner(choice)):
             self.scribe.decline(who)
             raise Waiting
         self.scribe.pass_over(choice)
@@ -99,6 +99,12 @@ class _OnePlayer(BotSource):
         if self.log.peek() is not None:
             return self.log.next_up(actors)
         return next(filter(self._ours, actors), actors[0])
+
+    def _decliner(self, choice: Choice) -> str | None:
+        """Whose `declines` closes the choice: where several are asked, only a side's does."""
+        asked = [*dict.fromkeys(actor for _, actors, _ in choice.options for actor in actors)]
+        sides, who = self.match.state.columns[SIDE], next(filter(self._ours, asked))
+        return sides.get(who or "", who) if asked[1:] else who
 
     def _ours(self, actor: str | None) -> bool:
         return self.match.state.columns[SIDE].get(actor or "", actor) in self.sides

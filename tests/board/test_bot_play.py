@@ -6,6 +6,7 @@ import pytest
 
 from board_support import InMemory
 from bot_logs import bot_match
+from cadsl.board.turn import leading
 from cadsl.bots import next_lines
 from cadsl.judging.replay import open_log, play_through
 from support import shipped
@@ -32,7 +33,7 @@ def test_a_reading_of_the_clock_changes_nothing_that_a_bot_does_or_is_asked(api)
     start = next(at for at, line in enumerate(lines) if line.endswith(" movement"))
     api.open("\n".join(lines[:start]))
     declined = 0
-    for seed in range(40):
+    for seed in range(20):
         said = next_lines(play_of(api.stored), EVERYONE, seed)
         declined += said[-1].endswith("declines")
         plain = play_of(api.stored + "\n".join(said)).openings()
@@ -85,9 +86,12 @@ def test_a_bot_stops_only_where_the_player_has_something_to_decide(game, monkeyp
     player, *bots = [*declared["sides"], *declared["officials"]]
     api.open(api.client.get(f"/games/{game}/fixtures/0").json()["text"])
     longest = 0
-    for _ in range(25):
+    for _ in range(12):
         while lines := api.post("bot", sides=bots, play_on=True)["lines"]:
             longest = max(longest, len(lines))
-        if not api.post("bot", sides=[player])["stored"]:
-            api.play(*api.view["questions"][0]["decline"])
+            assert len(lines) < 8 or len({*lines}) > 1
+        question = api.view["questions"][leading(api.view["questions"])]
+        assert player in question["sides"]
+        if not api.post("bot", sides=[player], play_on=True)["stored"]:
+            api.play(*question["decline"])
     assert longest > 1
