@@ -175,9 +175,10 @@ def _finding(grounds: Grounds, words: Words) -> _Told:
         vague and told.ended and not verb_rule
     ):
         return found._replace(reasons=cause, rule=told.rule)
-    if vague and all(each.rule != grounds.rule for each in grounds.pending):
-        # The rule that refused it only hands out turns, and explains nothing.
-        found = found._replace(rule=verb_rule or told.rule or grounds.rule)
+    if words.is_general(grounds.rule) or (vague and all(o.rule != grounds.rule for o in grounds.pending)):
+        instead = [verb_rule, told.rule, *(each.rule for each in grounds.pending)]
+        better = (rule for rule in instead if rule and not words.is_general(rule))
+        found = found._replace(rule=next(better, grounds.rule))
     return found._replace(reasons=cause) if vague and told.ended else found
 
 

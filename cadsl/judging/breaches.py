@@ -58,7 +58,7 @@ def story(play: Play, log: Log, breaches: Iterable[Breach]) -> tuple[Passage, ..
     told = {passage.line: passage for passage in passages}
     for entry in play.withdrawn:
         text, by = log.lines[entry.line].bare, next(n for n in rewinds if n > entry.line)
-        told[entry.line] = Passage(entry.line, text, (f"{text} (taken back on line {by}).",))
+        told[entry.line] = Passage(entry.line, text, (f"'{text}' was taken back on line {by}.",))
     marked, rests_on = [], None
     for line in sorted(told):
         marked.append(told[line]._replace(rests_on=rests_on))

@@ -61,7 +61,10 @@ AND, OR, COMMA, TERM = "{a} and {b}", "{a} or {b}", "{a}, {b}", "{a} {b}"
 ROLLED = "{who} rolls for the {purpose}: {dice}."
 MEANT = "Did you mean {lines}?"
 RULED = "The table made a ruling on line {line}."
-RETOLD = (ROLLED, MEANT, RULED)
+SETS = 'Ruling: {fact} is set to {value} ("{reason}").'
+SETS_LISTED = '{fact} is set to {value} ("{reason}").'
+RETOLD = (ROLLED, MEANT, RULED, SETS, SETS_LISTED)
+RULED_SO = 'By a ruling ("{reason}"): {state}'
 
 # What a gap may hold. The first that fits is taken.
 FRAGMENTS = (

@@ -70,6 +70,8 @@ class Words:
         }
         for side in program.roster.sides:
             self._called.setdefault(("word", side), side.capitalize())
+        for attribute in (each for each in program.roster.attributes if "-" in each):
+            self._called.setdefault(("word", attribute), attribute.replace("-", " "))
         for official in program.roster.officials:
             self._called.setdefault(("word", official), f"the {official}")
 
@@ -105,12 +107,16 @@ class Words:
         """Whether a verb is worth a mention among what can be played next."""
         return ("unlisted", word) not in self._called
 
+    def is_general(self, rule: str | None) -> bool:
+        """Whether a rule only hands out turns, so that citing it would explain nothing."""
+        return ("general", rule) in self._called
+
     def fact(self, name: str, value: str) -> str:
         """A sentence for `score` or `H8.at` having this value."""
         piece, _, fact = name.rpartition(".")
         pattern = self._called.get(("fact", f"{fact} {value}")) or self._called.get(("fact", fact))
         plain = phrases.PIECES_FACT if piece else phrases.FACT
-        return self.say(pattern or plain, piece=piece, value=value, fact=fact.replace("-", " "))
+        return self.say(pattern or plain, piece=piece, value=value, fact=Verbatim(fact.replace("-", " ")))
 
     def name(self, key: str) -> str:
         """What a piece or a side is called."""
@@ -131,6 +137,9 @@ class Words:
                     values[parts[1]] = values[parts[1]].lower()  # it began a sentence
                 if pattern in messages.OUT_OF_PLACE and "verb" in values:
                     values["verb"] = Phrase(self.verb(values["verb"]))
+                if pattern in (phrases.SETS, phrases.SETS_LISTED):
+                    state = Verbatim(self.fact(values["fact"], values["value"]))
+                    return Phrase(phrases.RULED_SO, values | {"state": state})
                 return Phrase(pattern, values)
         return None
 

@@ -26,7 +26,7 @@ _LINE = re.compile(
 _CLAIM = re.compile(r"(.+?)(?: not (.+?))?(?: after (.+?))? is (.+)")
 _GAP = re.compile(r"\{([^{}]*)\}")
 _TOLD = ("begins", "minor", "headline", "then", "reason", "next")
-_NAMED = {"word": (), "verb": (), "unlisted": (), "fact": ("piece", "value")}
+_NAMED = {"word": (), "verb": (), "unlisted": (), "general": (), "fact": ("piece", "value")}
 _ASKED = ("claim", "unknown")
 
 

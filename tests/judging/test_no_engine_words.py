@@ -12,9 +12,11 @@ from cadsl.judging.words import Words
 from cadsl.language.wording import events_in
 from support import ROOT, shipped
 
+LEGAL_INCIDENTS = 6  # one in so many is read: there are thousands, in a few dozen sentences
+
 # Hyphenated names that are ordinary words too.
 ORDINARY = re.compile(
-    r"\b(kick-off|throw-in|first-time pass|roll-off|line-up|anti-aircraft|set-up|half-time|lay-off)"
+    r"\b(one-on-one|kick-off|throw-in|first-time pass|roll-off|line-up|anti-aircraft|set-up|half-time|lay-off)"
 )
 TO_BE_WRITTEN = re.compile(r"(?<!\w)'[^']*'(?!\w)|\"[^\"]*\"")
 LEAKS = re.compile(r"\b[A-Z]+\d+\.[a-z]\S*|one of:|\(unknown\)|[{}]|is not open|, or has had it")
@@ -50,7 +52,11 @@ def logs_of(game):
     cases = sorted(
         p for p in (ROOT / "tests/cases").rglob("*") if p.suffix in (".match", ".incidents")
     )
-    yield from trials.of_logs([Source(str(path)) for path in cases], shipped(), [game], [])
+    found = trials.of_logs([Source(str(path)) for path in cases], shipped(), [game], [])
+    for number, (own, trial) in enumerate(found):
+        refused = any("# illegal" in line.text for line in trial.lines)
+        if refused or trial.kind != "incident" or number % LEGAL_INCIDENTS == 0:
+            yield own, trial
 
 
 @pytest.mark.parametrize("game", ["counter-attack", "counterstrike", "d20-football"])

@@ -151,7 +151,7 @@ def test_rewind_reopens_what_was_open_and_keeps_the_record():
     lines = ["home movement", "H9 move 0,7", "A5 move 8,7", 'ruling rewind 12 "too soon"']
     verdict = legal(*lines, "H8 move 0,-1 0,-2 0,-3")
     assert (verdict.facts["A5.at"], verdict.facts["ball"]) == ("8,8", "0,-3")
-    assert verdict.story[2].sentences == ("A5 move 8,7 (taken back on line 14).",)
+    assert verdict.story[2].sentences == ("'A5 move 8,7' was taken back on line 14.",)
 
 
 def test_rewind_takes_back_an_illegal_line_noticed_later():
