@@ -175,7 +175,9 @@ def _finding(grounds: Grounds, words: Words) -> _Told:
         vague and told.ended and not verb_rule
     ):
         return found._replace(reasons=cause, rule=told.rule)
-    if words.is_general(grounds.rule) or (vague and all(o.rule != grounds.rule for o in grounds.pending)):
+    if words.is_general(grounds.rule) or (
+        vague and all(o.rule != grounds.rule for o in grounds.pending)
+    ):
         instead = [verb_rule, told.rule, *(each.rule for each in grounds.pending)]
         better = (rule for rule in instead if rule and not words.is_general(rule))
         found = found._replace(rule=next(better, grounds.rule))

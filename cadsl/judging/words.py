@@ -116,7 +116,9 @@ class Words:
         piece, _, fact = name.rpartition(".")
         pattern = self._called.get(("fact", f"{fact} {value}")) or self._called.get(("fact", fact))
         plain = phrases.PIECES_FACT if piece else phrases.FACT
-        return self.say(pattern or plain, piece=piece, value=value, fact=Verbatim(fact.replace("-", " ")))
+        return self.say(
+            pattern or plain, piece=piece, value=value, fact=Verbatim(fact.replace("-", " "))
+        )
 
     def name(self, key: str) -> str:
         """What a piece or a side is called."""

@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -18,7 +17,6 @@ from cadsl.files import read_text, split_lines
 from cadsl.language import prose
 from cadsl.language.rule_text import WRITTEN, worded
 from cadsl.language.rulebook import Block, Rule, Rulebook
-from cadsl.publishing.sentences import Sentences
 from cadsl.search.index import Index, index_of
 from cadsl.versions.library import Library
 from cadsl_engine.values import listed
@@ -90,19 +88,6 @@ class Translation:
 
     def label(self, english: str) -> str:
         return self.text(LABEL, english)
-
-    def sentence(self, english: str) -> str:
-        return self._sentences.translate(english) if SENTENCE in self.entries else english
-
-    @cached_property
-    def _sentences(self) -> Sentences:
-        entries = self.entries[SENTENCE].items()
-        return Sentences({english: "" if fuzzy else text for english, (text, fuzzy) in entries})
-
-    def patterns(self) -> dict[str, str]:
-        """For `Words`: each translated pattern, by its English."""
-        entries = self.entries.get(SENTENCE, {})
-        return {english: text for english, (text, fuzzy) in entries.items() if text and not fuzzy}
 
     def site_words(self) -> dict[str, str]:
         return {english: self.text(SITE, english) for english in self.entries.get(SITE, {})}

@@ -214,3 +214,9 @@ def test_a_slip_in_wording_is_reported_at_its_line(tmp_path, line, cause):
         shipped().load("counter-attack", None, [amended_by(tmp_path, line)])
     assert cause in refused.value.faults[0].cause
     assert refused.value.faults[0].place.line == 4
+
+
+def test_a_ruling_is_told_without_the_name_of_its_fact():
+    words = Words(shipped().load("counter-attack"), {"H8": "Novak"})
+    told = words.retell('Ruling: H8.at is set to 2,0 ("A hex short. We agreed.").')
+    assert told == 'By a ruling ("A hex short. We agreed."): Novak is on 2,0.'

@@ -7,7 +7,6 @@ from markupsafe import Markup
 from cadsl.faults import InputError
 from cadsl.publishing.catalogs import update_catalog
 from cadsl.publishing.editions import Family
-from cadsl.publishing.sentences import Sentences
 from cadsl.publishing.translation import read_catalog, require_language
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
@@ -145,10 +144,3 @@ def test_the_french_chapter_says_that_a_model_translated_it():
     result = run_cadsl("rule", "tackle", "--lang", "fr")
     assert "tackle: Le tacle" in result.stdout
     assert "model-translated" in result.stdout
-
-
-def test_a_sentence_takes_its_closest_pattern():
-    sentences = Sentences({"{a} hits {b}.": "{b} est touché par {a}.", "{a} hits the post.": ""})
-    assert sentences.translate("H8 hits {a}.") == "{a} est touché par H8."
-    assert sentences.translate("H8 hits the post.") == "H8 hits the post."
-    assert sentences.translate("H8 waits.") == "H8 waits."
