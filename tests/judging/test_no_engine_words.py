@@ -16,7 +16,8 @@ LEGAL_INCIDENTS = 6  # one in so many is read: there are thousands, in a few doz
 
 # Hyphenated names that are ordinary words too.
 ORDINARY = re.compile(
-    r"\b(one-on-one|kick-off|throw-in|first-time pass|roll-off|line-up|anti-aircraft|set-up|half-time|lay-off)"
+    r"\b(one-on-one|kick-off|throw-in|first-time pass|"
+    r"roll-off|line-up|anti-aircraft|set-up|half-time|lay-off)"
 )
 TO_BE_WRITTEN = re.compile(r"(?<!\w)'[^']*'(?!\w)|\"[^\"]*\"")
 LEAKS = re.compile(r"\b[A-Z]+\d+\.[a-z]\S*|one of:|\(unknown\)|[{}]|is not open|, or has had it")
