@@ -25,9 +25,11 @@ def get_match(matches: LiveMatches, id: str, since: str | None = None) -> Json:
         return view.describe(live, live.changed_since(since) if since else 1)
 
 
-def get_declarations(matches: LiveMatches, id: str) -> Json:
+def get_declarations(matches: LiveMatches, id: str, known: str = "") -> Json:
+    """One who has them for its rules, and gives that pin as `known`, gets only the match's own."""
     with matches.open(id) as live:
-        return declarations(presented(live)) | {"incident": is_incident(live.log, live.rulebook)}
+        declared = {} if known == live.rulebook.pinned else declarations(presented(live))
+        return declared | {"incident": is_incident(live.log, live.rulebook)}
 
 
 def add_lines(

@@ -12,8 +12,8 @@ export async function begin(text, name) {
   return (await call("/matches", { text: `${dated}\n`, name: `${name}.match` })).id;
 }
 
-export function showMatch({ id, longer }, replacing = false) {
-  location[replacing ? "replace" : "assign"](`#/match/${id}${longer ? `?longer=${longer.id}` : ""}`);
+export function showMatch({ id, longer }) {
+  location.assign(`#/match/${id}${longer ? `?longer=${longer.id}` : ""}`);
 }
 
 // A file as the board takes it: its encoding is for the board to find.

@@ -2,13 +2,13 @@
 
 import { call } from "./api.js";
 import { button, dialog, faultList, h } from "./dom.js";
-import { copy, save, showMatch } from "./files.js";
+import { copy, save } from "./files.js";
 import { t } from "./words.js";
 
 const OTHER_RULES = 409;
 
 export async function openLink() {
-  const open = async (today) => showMatch(await call("/links", { link: location.href, today }), true);
+  const open = async (today) => location.replace(`#/match/${(await call("/links", { link: location.href, today })).id}?card`);
   const sheet = h("main.sheet");
   await open(false).catch((problem) => {
     if (problem.status !== OTHER_RULES) throw problem;

@@ -20,14 +20,14 @@ const FEW = 3; // of more who are asked, not all need be in view
 
 export async function openMatch(id, query) {
   const [view, game] = await Promise.all([call(`/matches/${id}`), call(`/matches/${id}/game`)]);
-  return new MatchScreen(view, game, query.get("longer"));
+  return new MatchScreen(view, game, query.get("longer"), query.has("card"));
 }
 
 class MatchScreen {
-  constructor(view, game, longer) {
+  constructor(view, game, longer, fromLink) {
     const session = (this.session = new Session(view, game, () => this.render()));
     // `card` is the verdict that was last fetched, and `carded` says that it is open.
-    Object.assign(this, { longer, card: null, carded: false, drawn: {}, fetching: 0 });
+    Object.assign(this, { longer, fromLink, card: null, carded: false, drawn: {}, fetching: 0 });
     this.surface = new Surface(game.board, {
       tap: (hit) => this.tap(hit),
       hover: (hit) => !session.waiting && this.composer.hover(hit),
@@ -207,7 +207,7 @@ class MatchScreen {
     const marked = !!drawn.view && fresh.some((line) => line.marks.length) && !rolling;
     const claimed = !!drawn.view && fresh.some((line) => /^\s*claim\b/i.test(line.text));
     const atFault = session.isIllegal || (!drawn.view && view.verdict.verdict !== "legal");
-    const open = atFault || claimed || (session.game.incident ? ended : marked || (view.over && played));
+    const open = atFault || claimed || (this.fromLink && !drawn.view && isPlay) || (session.game.incident ? ended : marked || (view.over && played));
     Object.assign(this, { card: null, carded: false, wish: null, odds: null });
     this.drawn = { stamp: session.stamp, plays: session.plays, lines: log.length, rolling };
     if (open) this.fetchCard();

@@ -79,13 +79,19 @@ async function askWorker(method, address, body) {
   return reply;
 }
 
-// A match's declarations are those of its rules.
 async function workedOut(address) {
-  const id = address.match(/^\/matches\/(\w+)\/game$/)?.[1];
-  const match = id && records(id)[0]?.match;
-  const file = settings.answers[match ? settings.pinned[`${match.version}@${match.hash}`] : address.replace(/\?$/, "")];
-  const response = file && (await fetch(new URL(file, import.meta.url)));
+  const file = settings.answers[address?.replace(/\?$/, "")];
+  const response = file && (await fetch(new URL(file, import.meta.url)).catch(() => null));
   return response?.ok ? { status: 200, body: await response.json() } : null;
+}
+
+// Nearly all that a match declares is its rules'.
+async function declared(id) {
+  const { version, hash } = records(id)[0]?.match ?? {};
+  const pin = `${version}@${hash}`;
+  const known = await workedOut(settings.pinned[pin]);
+  const reply = await askWorker("GET", `/matches/${id}/game${known ? `?known=${pin}` : ""}`);
+  return { status: reply.status, body: { ...known?.body, ...reply.body } };
 }
 
 // Python has no Pillow here, so the browser paints the picture.
@@ -102,8 +108,9 @@ async function painted({ status, body }) {
 export async function send(method, address, body) {
   const drawing = address.replace(/^(\/matches\/\w+)\/picture\b/, "$1/drawing");
   if (drawing !== address) return painted(await askWorker(method, drawing));
-  const known = method === "GET" && (await workedOut(address).catch(() => null));
-  return known || askWorker(method, address, body);
+  const declaring = address.match(/^\/matches\/(\w+)\/game$/);
+  if (declaring) return declared(declaring[1]);
+  return (method === "GET" && (await workedOut(address))) || askWorker(method, address, body);
 }
 
 export const watch = (id, report) => onChange(id, async () => report((await send("GET", `/matches/${id}/head`)).body));

@@ -10,7 +10,9 @@ const fromTop = (address) => new URL(address, new URL("../../", import.meta.url)
 const plainFetch = self.fetch;
 let arrived = 0;
 self.fetch = async (...request) => {
-  const response = await plainFetch(...request);
+  const response = await plainFetch(...request).catch(() => Response.error());
+  // Pyodide would wait for ever for a part of itself that does not come.
+  if (!response.ok && String(request[0]).startsWith(fromTop(site.runtime))) postMessage({ failed: `Cannot fetch ${request[0]}` });
   const write = ({ length }) => {
     const step = (bytes) => Math.min(Math.floor((20 * bytes) / DOWNLOAD), 20);
     if (step(arrived) < step((arrived += length))) postMessage({ fraction: (0.6 * step(arrived)) / 20 });
@@ -41,24 +43,32 @@ function compiled(key) {
   return new Uint8Array();
 }
 
+function install(FS, sitePackages, files) {
+  const folders = new Set(["rules", ...Object.keys(files).map((name) => name.slice(0, name.lastIndexOf("/")))]);
+  for (const folder of folders) FS.mkdirTree(`${HOME}/${folder}`);
+  const encoder = new TextEncoder();
+  for (const [name, file] of Object.entries(files)) {
+    FS.writeFile(`${HOME}/${name}`, Array.isArray(file) ? Uint8Array.from(atob(file[0]), (each) => each.charCodeAt(0)) : encoder.encode(file));
+  }
+  FS.writeFile(`${sitePackages}/sitecustomize.py`, files["cadsl/browser/startup.py"]);
+}
+
 async function start() {
-  const indexURL = fromTop(site.runtime);
-  const env = { CADSL_CACHE: "/tmp/cadsl", PYTHONDONTWRITEBYTECODE: "1" };
-  const loading = import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL, env }));
   const early = new Map();
   for (const key of site.current) {
     fetch(fromTop(site.compiled[key])).then(async (response) => response.ok && early.set(key, new Uint8Array(await response.arrayBuffer()))).catch(() => {});
   }
-  const [pyodide, files] = await Promise.all([loading, unpacked("python.pack")]);
-  postMessage({ fraction: 0.85 });
-  pyodide.FS.mkdirTree(`${HOME}/rules`);
-  for (const [name, file] of Object.entries(files)) {
-    pyodide.FS.mkdirTree(`${HOME}/${name.slice(0, name.lastIndexOf("/"))}`);
-    pyodide.FS.writeFile(`${HOME}/${name}`, Array.isArray(file) ? Uint8Array.from(atob(file[0]), (each) => each.charCodeAt(0)) : file);
-  }
+  const indexURL = fromTop(site.runtime);
+  const coming = unpacked("python.pack");
+  const fsInit = async (FS, { sitePackages }) => install(FS, sitePackages, await coming);
+  const env = { CADSL_CACHE: "/tmp/cadsl", PYTHONDONTWRITEBYTECODE: "1" };
+  const loading = import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL, env, fsInit }));
+  const [pyodide] = await Promise.all([loading, coming]);
+  postMessage({ fraction: 0.8 });
   // Imports and replays make many objects and few cycles, so frequent collections are wasted.
   return pyodide.runPython(`
-import gc
+import gc, sys
+del sys.modules["asyncio"]
 gc.set_threshold(100_000)
 from cadsl.browser.worker import start
 lambda folders, download: start(list(folders), lambda key: download(key).to_bytes())
