@@ -10,6 +10,7 @@ from cadsl.judging.replay import judge, open_log
 from support import ROOT, shipped
 
 CASES = sorted(Path(ROOT, "tests", "cases").rglob("*.match"))
+SAMPLES = sorted(Path(ROOT, "replays").rglob("*.match"))
 DISPUTES = sorted(Path(ROOT, "replays", "disputes").glob("*.match"))
 CELL = re.compile(r"(-?\d+),(-?\d+)")
 _DIE = re.compile(r"(?<=rolls )[1-6]")
