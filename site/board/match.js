@@ -207,7 +207,7 @@ class MatchScreen {
     const marked = !!drawn.view && fresh.some((line) => line.marks.length) && !rolling;
     const claimed = !!drawn.view && fresh.some((line) => /^\s*claim\b/i.test(line.text));
     const atFault = session.isIllegal || (!drawn.view && view.verdict.verdict !== "legal");
-    const open = atFault || claimed || (this.fromLink && !drawn.view && isPlay) || (session.game.incident ? ended : marked || (view.over && played));
+    const open = atFault || claimed || (this.fromLink && !drawn.view) || (session.game.incident ? ended : marked || (view.over && played));
     Object.assign(this, { card: null, carded: false, wish: null, odds: null });
     this.drawn = { stamp: session.stamp, plays: session.plays, lines: log.length, rolling };
     if (open) this.fetchCard();
