@@ -89,6 +89,11 @@ class Translation:
     def label(self, english: str) -> str:
         return self.text(LABEL, english)
 
+    def patterns(self) -> dict[str, str]:
+        """For `Words`: each translated pattern, by its English."""
+        entries = self.entries.get(SENTENCE, {})
+        return {english: text for english, (text, fuzzy) in entries.items() if text and not fuzzy}
+
     def site_words(self) -> dict[str, str]:
         return {english: self.text(SITE, english) for english in self.entries.get(SITE, {})}
 
