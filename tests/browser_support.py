@@ -43,7 +43,8 @@ def served(db, port=0):
 
 # Where a cell is on the screen, and whether it can be seen there.
 _WHERE = """async ([cell, game]) => {
-    const load = (name) => import(new URL(`board/${name}.js`, location.href));
+    const main = document.querySelector("script[type=module]").src;
+    const load = (name) => import(new URL(`${name}.js`, main));
     const [{ Geometry }, { call }] = await Promise.all([load("geometry"), load("api")]);
     window.boards ??= {};
     boards[game] ??= (await call(`/games/${game}`)).board;
