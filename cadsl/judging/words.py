@@ -134,7 +134,9 @@ class Words:
     def _matched(self, text: str) -> Phrase | None:
         for pattern in [pattern for pattern, words in self._ranked if words in text]:
             values = _gaps(parts := _GAP.split(pattern), text)
-            if values is not None and not any(". " in _QUOTED.sub("", v) for v in values.values()):
+            # A gap runs on into another sentence only inside quotation marks.
+            bare = (v for gap, v in (values or {}).items() if f'"{{{gap}}}"' not in pattern)
+            if values is not None and not any(". " in _QUOTED.sub("", each) for each in bare):
                 if parts[0] == "" and ("word", values[parts[1]].lower()) in self._called:
                     values[parts[1]] = values[parts[1]].lower()  # it began a sentence
                 if pattern in messages.OUT_OF_PLACE and "verb" in values:
