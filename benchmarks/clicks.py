@@ -24,8 +24,9 @@ from threading import Thread
 
 import uvicorn
 from playwright.sync_api import Browser, sync_playwright
+from samples import longest_sample
 
-from cadsl.files import data_folder, read_text
+from cadsl.files import read_text
 from cadsl.server.app import API, create_app
 from cadsl.server.guards import Access
 from cadsl.store.matches import Store
@@ -126,9 +127,7 @@ class Table:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    league = sorted((data_folder("replays") / "league").glob("*.match"))
-    sample = max(league, key=lambda path: read_text(path).count("\n"))
-    parser.add_argument("file", nargs="?", type=Path, default=sample)
+    parser.add_argument("file", nargs="?", type=Path, default=longest_sample())
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     lines = read_text(options.file).splitlines()

@@ -21,8 +21,9 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
+from samples import longest_sample
 
-from cadsl.files import data_folder, read_text
+from cadsl.files import read_text
 
 MOST_RATIO = 1.5
 SLOW = ("differences?rules=season-5", "report")
@@ -77,9 +78,7 @@ def serving(count: int, start: str, script: list[str]) -> Iterator[Server]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    league = sorted((data_folder("replays") / "league").glob("*.match"))
-    sample = max(league, key=lambda path: read_text(path).count("\n"))
-    parser.add_argument("file", nargs="?", type=Path, default=sample)
+    parser.add_argument("file", nargs="?", type=Path, default=longest_sample())
     parser.add_argument("--matches", type=int, default=50)
     parser.add_argument("--lines", type=int, default=8, help="for each of the many matches")
     options = parser.parse_args()

@@ -12,6 +12,7 @@ from cadsl_engine.errors import Refused
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
 from cadsl_engine.questions import OPTIONAL, Answer, Choice, Option, Roll, Waiting
+from cadsl_engine.rulings import SETS, kind_of
 from cadsl_engine.state import SIDE
 from cadsl_engine.walker import is_able
 
@@ -99,6 +100,10 @@ class _OnePlayer(BotSource):
         if self.log.peek() is not None:
             return self.log.next_up(actors)
         return next(filter(self._ours, actors), actors[0])
+
+    def awaits_ruling(self) -> bool:
+        """Only one that sets a fact bears on the open question. After an undo it is still open."""
+        return any(kind_of(entry) == SETS for entry in self.log.inputs[self.log.cursor :])
 
     def _decliner(self, choice: Choice) -> str | None:
         """Whose `declines` closes the choice: where several are asked, only a side's does."""

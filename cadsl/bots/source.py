@@ -9,7 +9,6 @@ from cadsl_engine.inputs import ROLLS
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.play import Play
 from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL, Answer, Choice, Face, Roll, Waiting
-from cadsl_engine.rulings import SETS, kind_of
 
 MAX_LINES = 50_000  # a match that is still going by then has no end in sight
 MAX_SILENCES = 5_000  # likewise, choices declined in a row
@@ -52,7 +51,7 @@ class BotSource:
                 answer = self.log.choose(choice)
                 if answer or self.log.next or (entry and self.log.closed(choice)):
                     return answer
-                if self._fact_is_being_set():
+                if self.awaits_ruling():
                     self.scribe.pass_over(choice)
                     return None
         return self.decide(choice)
@@ -83,7 +82,7 @@ class BotSource:
     def roll(self, roll: Roll) -> Face:
         if self.reading():
             unanswered = self.log.peek() is None and roll.due == OPTIONAL
-            if not unanswered or self._fact_is_being_set():
+            if not unanswered or self.awaits_ruling():
                 with suppress(Waiting):
                     return self.log.roll(roll)
         elif roll.due == DECLINABLE and self.log.decliner == roll.who and not self.scribe.lines:
@@ -111,9 +110,9 @@ class BotSource:
     def bar(self, rule: str, reason: str) -> None:
         """Never called, since no input is upcoming."""
 
-    def _fact_is_being_set(self) -> bool:
-        """The open question was then framed on facts that a ruling is about to change."""
-        return any(kind_of(entry) == SETS for entry in self.log.inputs[self.log.cursor :])
+    def awaits_ruling(self) -> bool:
+        """Whether options are passed over until a ruling has taken effect."""
+        return self.reading()
 
     def _interject(self) -> None:
         """A line that may stand anywhere is read at the first question after the line before it."""
