@@ -9,6 +9,7 @@ from cadsl.language.symbols import Routine, expect
 from cadsl.language.translators import StatementTranslator
 from cadsl.language.types import BOOL, TEXT, Type
 from cadsl_engine.inputs import DECLINES, ROLLS
+from cadsl_engine.state import SIDE
 
 
 def translate_ask(statements: StatementTranslator, node: Node) -> list[ast.stmt]:
@@ -53,9 +54,11 @@ def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]
         only_pieces = (found.item or found) == symbols.piece
         scope.locals["who"] = symbols.piece if only_pieces else symbols.actor, author
         actors = _actors(statements, who, symbols.actor)
-        if _is_side(statements, found):
-            actors = ast.BinOp(actors, ast.Add(), _actors(statements, who, symbols.piece))
         barred: ast.expr = build.compare(build.name(author), ast.In(), actors)
+        if _is_side(statements, found.item or found):
+            column = scope.column(SIDE, node.place)
+            side = ast.Call(ast.Attribute(column, "get", ast.Load()), [build.name(author)] * 2, [])
+            barred = build.compare(side, ast.In(), actors)
         if test is not None:
             barred = ast.BoolOp(ast.And(), [barred, expressions.wanting(test, BOOL)])
         tests = [build.name(author), scope.aside(barred, False, node.place)]
