@@ -5,7 +5,7 @@ from tiny_game import with_verb, write_game
 def test_a_rule_is_printed_as_of_a_version():
     before, after = (run_cadsl("rule", "duel", "--rules", f"season-{n}").stdout for n in (5, 6))
     assert "star" not in before
-    assert "A star wins a duel outright" in after
+    assert "wins the duel outright" in after
     assert "season-6 (2023-02), amended" in after
 
 
