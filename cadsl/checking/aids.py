@@ -174,7 +174,7 @@ def questions(rulebook: Rulebook, aid: Block) -> None:
 
 def synonyms(_: Rulebook, aid: Block) -> None:
     if any(group.count("=") != 1 for group in aid.text.split(";") if group.strip()):
-        hint = "Write groups such as: keeper = goalie, GK; area = box"
+        hint = "Write groups such as: piece = counter, token; cell = space"
         raise error(aid.place, "Each group of synonyms has one '='.", hint)
 
 
