@@ -8,6 +8,7 @@ from cadsl.faults import Place, error
 
 MAX_FILE = 4 * 2**20  # a full match is about 50 kB
 
+CACHE_VARIABLE = "CADSL_CACHE"
 ENCODING_VARIABLE = "CADSL_ENCODING"  # where `--encoding` is kept, so that workers have it too
 # Line breaks that only some editors show as such.
 SOFT_BREAKS = "[\v\f\x85\u2028\u2029]"
@@ -30,6 +31,14 @@ def data_folder(name: str) -> Path:
     return installed if installed.is_dir() else package.parent / name
 
 
+def cache_folder(name: str) -> Path:
+    if chosen := os.environ.get(CACHE_VARIABLE):
+        return Path(chosen, name)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("cadsl") / name
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
@@ -44,40 +53,6 @@ def read_bytes(path: Path) -> bytes:
 def check_size(size: int, file: str) -> None:
     if size > MAX_FILE:
         raise error(Place(file), f"This file is over {MAX_FILE // 2**20} MB.", "Split it.")
-
-
-def rewrite(path: Path, content: bytes) -> None:
-    """Replace a file whole or not at all, keeping its permissions and any link to it."""
-    import shutil
-    import tempfile
-
-    target, spare = path.resolve(), None
-    try:
-        target.open("ab").close()  # renaming alone would override a read-only file
-        with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".cadsl-", delete=False) as file:
-            spare = Path(file.name)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(target, spare)
-        spare.replace(target)
-    except OSError as problem:
-        cause = f"Cannot write this file: {problem.strerror}."
-        raise error(Place(str(path)), cause, "It is unchanged.") from None
-    finally:
-        if spare is not None:
-            spare.unlink(missing_ok=True)
-
-
-def create(path: Path, content: bytes, hint: str = "Choose another name or folder.") -> None:
-    """Write a new file, and any folder that it needs. No file is ever replaced."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(content)
-    except OSError as problem:
-        cause = f"Cannot write this file: {problem.strerror}."
-        raise error(Place(str(path)), cause, hint) from None
 
 
 def read_text(path: Path) -> str:

@@ -19,7 +19,7 @@ from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
 
-MARK = "# Played by bots"  # how each log begins
+MARK = "# Played by bots"  # how each log begins; cadsl/writing.py knows one by it
 INPUTS = 2_000  # a match by bots is about as much work as replaying so many
 MAX_RETRIES = 200  # of lines that proved illegal only as they were played out
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cadsl.checking.check import editions_of
 from cadsl.faults import InputError, Place, error
-from cadsl.files import create
 from cadsl.language.resolution import Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.archive import FOLDER, pack
 from cadsl.versions.compiling import Request, is_hash, parse_game
 from cadsl.versions.loader import Loader
+from cadsl.writing import create
 
 
 def release(loader: Loader, rulebook: Rulebook, name: str | None = None) -> tuple[Path, bool]:

@@ -4,14 +4,15 @@ import io
 import os
 import sys
 from contextlib import suppress
+from errno import EINVAL
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cadsl.cli.encoding_option import CommandWithEncoding
 from cadsl.cli.output import complain, say
+from cadsl.cli.shared_flags import SharedFlags
 from cadsl.faults import InputError
 
 # 0 and 1 are verdicts, so nothing else may end a run with them.
@@ -51,10 +52,10 @@ def build_app(only: str | None = None) -> typer.Typer:
         command = import_module(f"cadsl.cli.commands.{name}").command
         if isinstance(command, typer.Typer):
             for each in command.registered_commands:
-                each.cls = CommandWithEncoding
+                each.cls = SharedFlags
             app.add_typer(command, name=name)
         else:
-            app.command(name, cls=CommandWithEncoding)(command)
+            app.command(name, cls=SharedFlags)(command)
     return app
 
 
@@ -97,14 +98,20 @@ def _prepare_streams() -> None:
             stream.reconfigure(encoding=None if local else "utf-8", errors="backslashreplace")
 
 
+def _is_closed_pipe(stop: BaseException | None) -> bool:
+    """Windows reports one as an invalid argument, with no file's name."""
+    windows = sys.platform == "win32" and isinstance(stop, OSError) and not stop.filename
+    return isinstance(stop, BrokenPipeError) or (windows and getattr(stop, "errno", 0) == EINVAL)
+
+
 def _status(stop: BaseException) -> int | None:
     """Say why the run stopped, and give its exit status; or None for a command's own."""
     if isinstance(stop, SystemExit):
         # Typer and Rich answer a closed pipe by exiting with 1.
-        return PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else None
+        return PIPE_CLOSED if _is_closed_pipe(stop.__context__) else None
     if isinstance(stop, KeyboardInterrupt):
         return INTERRUPTED
-    if isinstance(stop, BrokenPipeError):
+    if _is_closed_pipe(stop):
         return PIPE_CLOSED
     expected = isinstance(stop, InputError | OSError)
     with suppress(OSError):

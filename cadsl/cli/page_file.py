@@ -7,7 +7,7 @@ import typer
 
 from cadsl.cli.output import say
 from cadsl.faults import Place, error
-from cadsl.files import rewrite
+from cadsl.writing import save
 
 Html = Annotated[
     Path | None,
@@ -26,8 +26,5 @@ def check_page(path: Path | None) -> None:
 
 def save_page(path: Path, html: str) -> None:
     content = html.encode()
-    if path.exists():
-        rewrite(path, content)
-    else:
-        path.write_bytes(content)
+    save(path, content)
     say(f"Wrote {path} ({len(content) // 1000:,} kB).", err=True)

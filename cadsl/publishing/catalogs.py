@@ -10,8 +10,6 @@ from babel.messages.pofile import write_po
 from jinja2.ext import extract_from_ast
 
 from cadsl.checking.aids import PROSE_AIDS, TERM
-from cadsl.faults import Place, error
-from cadsl.files import rewrite
 from cadsl.judging.words import patterns
 from cadsl.language.rulebook import AIDS, SEARCH_AIDS, Rulebook
 from cadsl.publishing.templating import environment
@@ -26,6 +24,7 @@ from cadsl.publishing.translation import (
     read_catalog,
     unwrapped,
 )
+from cadsl.writing import make_folder, write_whole
 
 Key = tuple[str, str]  # a context and the English
 
@@ -54,11 +53,8 @@ def update_catalog(path: Path, language: str, rulebooks: Sequence[Rulebook]) -> 
     catalog.obsolete = {(english, context): each for (context, english), each in spare.items()}
     content = io.BytesIO()
     write_po(content, catalog, width=100, include_previous=True)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as problem:
-        raise error(Place(str(path)), f"Cannot make its folder: {problem.strerror}.") from None
-    rewrite(path, content.getvalue().rstrip() + b"\n")
+    make_folder(path.parent)
+    write_whole(path, content.getvalue().rstrip() + b"\n")
     return counts
 
 

@@ -12,7 +12,10 @@ from cadsl.records.errors import StoreError
 
 DB_VARIABLE = "CADSL_DB"
 
-_LIKE_A_URL = re.compile(r"^\s*[\w+]{2,}:|://|password\s*=", re.IGNORECASE)
+_LIKE_A_URL = re.compile(
+    r"^\s*[\w+]{2,}:|://|password\s*=|(^|\s)(host|hostaddr|port|dbname|user|service|sslmode)\s*=",
+    re.IGNORECASE,
+)
 _FORMS = "Give a file's path, sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE."
 
 

@@ -1,5 +1,6 @@
 """Connections, transactions and the schema: all that differs between SQLite and PostgreSQL."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,7 +65,13 @@ class Database:
     def writing(self) -> Iterator[Session]:
         """All of the block's writes are on the disk when it ends, or none is."""
         lock = f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
-        with self._transaction("BEGIN IMMEDIATE" if self._sqlite else lock) as session:
+        # Under repeatable read, a writer would not see what the one that it waited for wrote.
+        begin = (
+            "BEGIN IMMEDIATE" if self._sqlite else "SET TRANSACTION ISOLATION LEVEL READ COMMITTED"
+        )
+        with self._transaction(begin) as session:
+            if not self._sqlite:
+                session.connection().exec_driver_sql(lock)
             yield session
             session.commit()
 
@@ -103,8 +110,14 @@ class Database:
             raise StoreError.at(self.name, f"Cannot use this folder: {problem.strerror}.") from None
         # The driver would begin transactions too late to lock with, and never for a migration.
         options = {"timeout": self._wait, "isolation_level": None}
-        engine = create_engine(self._url, connect_args=options)
-        _on_connect(engine, "PRAGMA synchronous = FULL", "PRAGMA foreign_keys = ON")
+        url = self._url
+        # A reader needs files beside the store, unless it is told that nobody can be writing.
+        if not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal"):
+            url = url.set(database=path.as_uri(), query={"uri": "true", "immutable": "1"})
+        engine = create_engine(url, connect_args=options)
+        # Only macOS heeds fullfsync, and there a plain sync may leave a write in the disk's cache.
+        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            _on_connect(engine, f"PRAGMA {pragma}")
         return engine
 
     def _postgres_engine(self) -> Engine:
@@ -162,10 +175,9 @@ class Database:
         return NoStore.at(self.name, "There is no store here yet.", hint)
 
 
-def _on_connect(engine: Engine, *statements: str) -> None:
+def _on_connect(engine: Engine, statement: str) -> None:
     def run(connection: Any, _: object) -> None:
-        for statement in statements:
-            connection.execute(statement)
+        connection.execute(statement)
         connection.commit()
 
     event.listen(engine, "connect", run)

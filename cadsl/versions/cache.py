@@ -7,12 +7,11 @@ from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from cadsl.files import ENCODING_VARIABLE
+from cadsl.files import ENCODING_VARIABLE, cache_folder
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions import portable
 from cadsl_engine import builds
 
-CACHE_VARIABLE = "CADSL_CACHE"
 MAX_ENTRIES = 400
 
 # In a browser: gives the rules that were compiled under a key when its site was built.
@@ -104,11 +103,7 @@ def _seal(entry: Path, content: bytes) -> bytes:
 
 
 def _folder() -> Path:
-    if chosen := os.environ.get(CACHE_VARIABLE):
-        return Path(chosen, "compiled-rules")
-    from platformdirs import user_cache_path
-
-    return user_cache_path("cadsl") / "compiled-rules"
+    return cache_folder("compiled-rules")
 
 
 @cache

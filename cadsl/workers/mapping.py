@@ -1,6 +1,7 @@
 """A parallel map whose results do not depend on how many share the work."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -32,7 +33,7 @@ def ordered_map(
     Close the generator (`contextlib.closing`) to stop the workers as soon as its reader fails.
     """
     stream = iter(items)
-    first = list(islice(stream, jobs or cores()))
+    first = list(islice(stream, min(jobs or cores(), _most_workers())))
     stream = chain(first, stream)
     with progress(label, total) as advance:
         if scheduler is None and len(first) < 2:
@@ -48,6 +49,10 @@ def ordered_map(
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _most_workers() -> int:
+    return 61 if sys.platform == "win32" else sys.maxsize  # all that Windows can wait on at once
 
 
 def _pool(

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from cadsl import InputError
-from cadsl.files import rewrite
+from cadsl.writing import write_whole
 from support import run_cadsl
 
 TYPED = "Game: counter-attack\r\nplayer h8 at (0, 0)\r\nball: h8\r\n1. H8 passes to 3, 0\r\n"
@@ -39,5 +39,5 @@ def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     path.write_text("before")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
-        rewrite(path, b"after")
+        write_whole(path, b"after")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("x.match", "before")]

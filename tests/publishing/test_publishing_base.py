@@ -71,5 +71,5 @@ def test_a_file_in_the_way_stops_the_build_before_it_writes(tmp_path, built_befo
 
 def test_a_file_where_the_folder_should_be_is_a_fault(tmp_path):
     (tmp_path / "out").write_text("mine")
-    with pytest.raises(InputError, match="Cannot write the site"):
+    with pytest.raises(InputError, match="Cannot write in this folder"):
         write_site(tmp_path / "out", {"index.html": b""})

@@ -27,6 +27,8 @@ def test_the_flag_beats_the_variable_which_beats_the_default(monkeypatch, tmp_pa
         "postgresql://ann:secret/league",
         "postgresql://ann:my@secret@example/league",
         "host=example password=secret",
+        "dbname=league user=ann",
+        "service=league",
     ],
 )
 def test_a_mistyped_address_is_refused_and_not_repeated(address):

@@ -88,3 +88,13 @@ def test_a_worker_finalises_nothing_of_its_parents(tmp_path):
         gc.enable()
     gc.collect()
     assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
+
+
+def test_bots_play_alike_where_workers_are_spawned_as_on_windows_and_macos(tmp_path):
+    script = "import multiprocessing as m, cadsl.cli; m.set_start_method('spawn'); cadsl.cli.main()"
+    for jobs in "12":
+        words = ["simulate", "--game", "d20-football", "--matches", "2", "--jobs", jobs]
+        subprocess.run([sys.executable, "-c", script, *words, "--out", tmp_path / jobs], check=True)
+    alone, spawned = ([f.read_text() for f in sorted((tmp_path / j).iterdir())] for j in "12")
+    assert len(alone) == 2
+    assert alone == spawned

@@ -9,10 +9,11 @@ import typer
 from cadsl.cli import completion, options
 from cadsl.cli.output import say
 from cadsl.faults import Place
-from cadsl.files import create, read_text, rewrite
+from cadsl.files import read_text
 from cadsl.versions.headings import DEFAULT
 from cadsl.versions.library import GAME_FILE, SUFFIX
 from cadsl.versions.loader import choice
+from cadsl.writing import create, write_whole
 from cadsl_engine.values import listed
 
 
@@ -64,5 +65,5 @@ def command(
 def _make_default(game_file: Path, version: str) -> None:
     """A game's makers say for themselves which version is the latest."""
     text = read_text(game_file).replace("\r\n", "\n")
-    rewrite(game_file, DEFAULT.sub(rf"\g<1>{version}", text).encode())
+    write_whole(game_file, DEFAULT.sub(rf"\g<1>{version}", text).encode())
     say(f"It is now the default version in {game_file}.")

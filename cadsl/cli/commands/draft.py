@@ -10,8 +10,8 @@ import typer
 from cadsl.cli import completion, options
 from cadsl.cli.output import say
 from cadsl.faults import Place, error, suggest
-from cadsl.files import create
 from cadsl.versions.library import SUFFIX
+from cadsl.writing import create
 
 
 def command(

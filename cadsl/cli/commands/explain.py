@@ -70,18 +70,11 @@ def command(
 
 def _draw(found: Explanation, svg: Path | None, png: Path | None) -> None:
     from cadsl.judging.card import card_svg, verdict_card
+    from cadsl.writing import save
 
     if svg:
-        _write(svg, card_svg(found.answer, found.scene).encode())
+        save(svg, card_svg(found.answer, found.scene).encode())
     if png:
         from cadsl.drawing.png import to_png
 
-        _write(png, to_png(verdict_card(found.answer, found.scene)))
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as problem:
-        cause = f"Cannot write this file: {problem.strerror}."
-        raise error(Place(str(path)), cause, "Check its folder and its permissions.") from None
+        save(png, to_png(verdict_card(found.answer, found.scene)))

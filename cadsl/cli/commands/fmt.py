@@ -11,9 +11,10 @@ from cadsl.cli import options
 from cadsl.cli.output import complain, say
 from cadsl.cli.sources import find_source, is_link
 from cadsl.faults import InputError, Place, error
-from cadsl.files import MAX_FILE, AssumedText, decode, encoding_notes, read_bytes, rewrite
+from cadsl.files import MAX_FILE, AssumedText, decode, encoding_notes, read_bytes
 from cadsl.versions.library import SUFFIX
 from cadsl.versions.loader import Loader
+from cadsl.writing import write_whole
 
 _SUFFIXES = (".match", SUFFIX)
 
@@ -95,7 +96,7 @@ def _format(path: Path, loader: Loader, *, check: bool) -> bool:
         else:
             sys.stdout.buffer.write(clean)
     elif clean != content:
-        rewrite(path, clean)
+        write_whole(path, clean)
         say(f"Formatted {name}.")
     return clean != content
 

@@ -147,7 +147,7 @@ def export(
 ) -> None:
     """Print a stored match as its .match file, comments included.
 
-    Example: cadsl log export 3f2a9c > final.match
+    Example: cadsl log export 3f2a9c --out final.match
     """
     with _store(db) as store:
         match = store.find(id)
@@ -201,6 +201,25 @@ def verify(
     if id is None and not as_json:
         say(f"Matches intact: {sound}. Problems: {unsound}.", colour="red" if unsound else "green")
     raise typer.Exit(1 if unsound else 0)
+
+
+@command.command()
+def copy(
+    to: Annotated[str, typer.Argument(metavar="TO", help="A file or a postgresql:// URL.")],
+    db: Db = None,
+) -> None:
+    """Copy the store, with its ids, rule files and hashes, and verify the copy.
+
+    To bring a backup up to date, run it again. Exits with 1 if the copy has a damaged match.
+
+    Example: cadsl log copy backup.db --db league.db
+    """
+    from cadsl.store.copying import copy_store
+
+    with _store(db) as source, _store(to, create=True) as target:
+        copy_store(source.database, target.database)
+        say(f"Copied {source.database.name} to {target.database.name}.")
+    verify(db=to)
 
 
 def _store(db: str | None, *, create: bool = False) -> "Store":

@@ -14,6 +14,7 @@ from cadsl.cli.sources import find_source
 from cadsl.cli.work_options import Jobs, Scheduler
 from cadsl.faults import Place, error
 from cadsl.judging.replay import open_log
+from cadsl.writing import OutputFolder, make_folder
 from cadsl_engine.values import listed
 
 
@@ -78,6 +79,8 @@ def command(
     )
     totals: dict[str, Counter[str]] = {}
     unfinished = 0
+    make_folder(out)
+    logs = OutputFolder(out)
     seeds = range(seed, seed + matches)
     results = ordered_map(
         series.play, seeds, jobs=jobs, scheduler=scheduler, label="Playing", total=matches
@@ -85,7 +88,7 @@ def command(
     with closing(results):
         for played in results:
             path = out / f"{stem}-bots-{played.seed:04}.match"
-            _save(path, played.text)
+            logs.write({path.name: played.text.encode()})
             for title, counts in played.statistics.items():
                 totals.setdefault(title, Counter()).update(counts)
             if played.stuck:
@@ -95,21 +98,6 @@ def command(
     say(f"{played_by}, written to {out}.")
     _show_means(totals, matches)
     raise typer.Exit(1 if unfinished else 0)
-
-
-def _save(path: Path, text: str) -> None:
-    """An earlier run's log is replaced, but never a file that people wrote."""
-    from cadsl.bots.simulation import MARK
-
-    try:
-        if path.exists() and not path.read_bytes().startswith(MARK.encode()):
-            cause = "This file is in the way, and bots did not write it."
-            raise error(Place(str(path)), cause, "Move it, or choose another --out.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as problem:
-        cause = f"Cannot write this file: {problem.strerror}."
-        raise error(Place(str(path)), cause, "Give --out a folder that you may write in.") from None
 
 
 def _show_means(totals: dict[str, Counter[str]], matches: int) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cadsl.cli.output import say
-from cadsl.files import create
+from cadsl.writing import create
 
 
 def command(
