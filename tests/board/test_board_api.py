@@ -38,6 +38,7 @@ SESSION = [
     ("/matches/{id}/timer", {"side": None}),
     ("/matches/{id}/clock", {"action": "tick"}),
     ("/matches/{id}/head", None),
+    ("/matches/{id}/drawing", None),
     ("/matches/{id}/link", None),
     ("/links", {"link": "nothing"}),
     ("/heads?id={id}&id=none", None),
