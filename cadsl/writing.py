@@ -138,13 +138,13 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def _has_our_border(content: bytes) -> bool:
+def _is_our_picture(content: bytes) -> bool:
     from PIL import Image
 
     with suppress(OSError, ValueError, Image.DecompressionBombError):
         picture = Image.open(io.BytesIO(content))
-        edge = picture.getpixel((0, picture.height // 2))
-        return not picture.info and edge == (0x1C, 0x24, 0x2D)
+        old = not picture.info and picture.getpixel((0, 0)) == (0x1C, 0x24, 0x2D)  # 0.1's border
+        return old or picture.info.get("Software") == "cadsl"
     return False
 
 
@@ -153,6 +153,6 @@ _LOOKS: dict[str, Callable[[bytes], bool]] = {
     ".svg": lambda content: (
         b'"middle" fill-rule="evenodd" stroke-linejoin="round"' in content[:400]
     ),
-    ".png": _has_our_border,
+    ".png": _is_our_picture,
     **dict.fromkeys((".html", ".htm"), lambda content: b"M1 12l5.5-9.5h11L23 12l" in content),
 }

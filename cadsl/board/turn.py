@@ -24,6 +24,7 @@ def addressed(live: LiveMatch, questions: Sequence[Json]) -> list[Json]:
     def sides(actors: Sequence[str]) -> list[str]:
         return [*dict.fromkeys(side_of.get(who) or who for who in actors)]
 
+    said: str | None
     for question in questions:
         if roll := question.get("roll"):
             asked, said = [roll["who"]], roll_sentence(words, roll)

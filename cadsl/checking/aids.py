@@ -60,7 +60,7 @@ class OddsTable(NamedTuple):
     log: str
 
 
-class Moment(NamedTuple):
+class LessonPicture(NamedTuple):
     """A picture's log, with all that leads up to it. Its own lines begin at `since`."""
 
     example: Example
@@ -117,12 +117,12 @@ def sequence(rulebook: Rulebook, aid: Block) -> Sequence:
     return Sequence(tuple(every), rows, declaring, explained)
 
 
-def moment(rulebook: Rulebook, aid: Block) -> Moment:
+def moment(rulebook: Rulebook, aid: Block) -> LessonPicture:
     example = _with_lead_up(rulebook, aid)
     log = read_log(read_block(example.log, example.place), aid.place.file, rulebook.program)
     if finding := play_through(log, rulebook).finding:
         raise error(log.place(finding.line), f"This line does not hold. {finding.reason}")
-    return Moment(example, aid.place.line)
+    return LessonPicture(example, aid.place.line)
 
 
 def _with_lead_up(rulebook: Rulebook, aid: Block) -> Example:

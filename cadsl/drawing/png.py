@@ -5,6 +5,7 @@ from io import BytesIO
 
 import fontpkg  # type: ignore[import-untyped]
 from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from cadsl.drawing.geometry import Loop, Point
 from cadsl.drawing.shapes import Arc, Disc, Label, Picture, Polygon, Shape, Stroke, Weave
@@ -23,8 +24,9 @@ def to_png(picture: Picture) -> bytes:
             painter = _Painter(image, scale, group.at)
             for shape in group.shapes:
                 painter.paint(shape)
-    content = BytesIO()
-    image.reduce(min(scale, 2)).save(content, "PNG")
+    content, about = BytesIO(), PngInfo()
+    about.add_text("Software", "cadsl")
+    image.reduce(min(scale, 2)).save(content, "PNG", pnginfo=about)
     return content.getvalue()
 
 

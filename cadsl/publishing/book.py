@@ -1,7 +1,7 @@
 """One rulebook as its templates see it. Its paths are from its own folder."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -14,7 +14,6 @@ from cadsl.checking.aids import PROSE_AIDS
 from cadsl.comparison.results import RuleChange
 from cadsl.judging.words import Words
 from cadsl.language.rulebook import Block, Rule
-from cadsl.publishing.book_pages import Page, pages_of
 from cadsl.publishing.contents import Chapter, chapters
 from cadsl.publishing.disputed import DisputedPoint, disputed_points, sources
 from cadsl.publishing.figures import Figure, Image
@@ -39,6 +38,15 @@ class Lesson(NamedTuple):
     figures: list[Figure]
 
 
+class Page(NamedTuple):
+    """Two books' pages at one path say the same if what they `show` is equal."""
+
+    path: str
+    template: str
+    shows: object
+    values: Mapping[str, Any] = {}
+
+
 class Book:
     """`changes` are from the book `before` it, and in English."""
 
@@ -48,8 +56,10 @@ class Book:
         translation: Translation,
         league: Sequence[LeaguePage],
         folder: str,
+        pages_of: Callable[["Book"], Iterable[Page]],
     ) -> None:
         """`folder` is its language's."""
+        self._pages_of = pages_of
         _, self.published, self.whole = material.wanted
         self.material, self.translation, self.league = material, translation, league
         self.english = material.rulebook
@@ -160,7 +170,7 @@ class Book:
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        return {page.path: page for page in pages_of(self)}
+        return {page.path: page for page in self._pages_of(self)}
 
     @cached_property
     def own_pages(self) -> dict[str, Page]:

@@ -1,25 +1,13 @@
 """The pages of one rulebook, and which of them an overlay leaves as its version has them."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator
 
 from cadsl.language.rulebook import Rule
+from cadsl.publishing.book import Book, Page
 from cadsl.publishing.urls import rule_page
 
-if TYPE_CHECKING:
-    from cadsl.publishing.book import Book
 
-
-class Page(NamedTuple):
-    """Two books' pages at one path say the same if what they `show` is equal."""
-
-    path: str
-    template: str
-    shows: object
-    values: Mapping[str, Any] = {}
-
-
-def pages_of(book: "Book") -> Iterator[Page]:
+def pages_of(book: Book) -> Iterator[Page]:
     for name, shows in _single_pages(book).items():
         if shows:
             yield Page(f"{name}.html", name, shows)
@@ -39,7 +27,7 @@ def pages_of(book: "Book") -> Iterator[Page]:
         yield Page(page.path, "league", page.text, {"own": page})
 
 
-def _single_pages(book: "Book") -> dict[str, object]:
+def _single_pages(book: Book) -> dict[str, object]:
     """A page with nothing to show is left out."""
     quick = [(name, book.rules[name].text) for aid in book.quick for name in aid.content]
     terms = [(name, rule.text) for name, rule in book.sequence_terms.values()]
@@ -59,5 +47,5 @@ def _single_pages(book: "Book") -> dict[str, object]:
     }
 
 
-def _shown_of(book: "Book", rule: Rule) -> object:
+def _shown_of(book: Book, rule: Rule) -> object:
     return rule.id, rule.text, rule.readings, rule.notation, rule.switches, rule.changes

@@ -3,7 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from cadsl.checking.aids import Moment, read_block
+from cadsl.checking.aids import LessonPicture, read_block
 from cadsl.checking.check import example_faults
 from cadsl.checking.trials import switched
 from cadsl.drawing import layout, stage
@@ -76,7 +76,7 @@ class Studio:
             scene = _scene(log, replayed, empty["ground"], rule.id)
             return self._figure(example.title, log, replayed, scene)._replace(log=example.log)
 
-    def moment(self, rulebook: Rulebook, moment: Moment, empty: Scene) -> Figure:
+    def moment(self, rulebook: Rulebook, moment: LessonPicture, empty: Scene) -> Figure:
         """Only its own lines are drawn and told. With no play in it, it shows the whole board."""
         title, text, place, _ = moment.example
         log = read_log(read_block(text, place), place.file, rulebook.program)

@@ -21,7 +21,7 @@ LESSONS = ("lesson", "picture")
 Figures = dict[tuple[str, str], list[Figure]]  # by rule, and by any switch that they turn on
 
 
-class Wanted(NamedTuple):
+class WantedBook(NamedTuple):
     """One that is not `published` only serves to tell what the next one changed.
 
     An overlay that is not `whole` has pages only for what it changes.
@@ -35,7 +35,7 @@ class Wanted(NamedTuple):
 class Material(NamedTuple):
     """`aids` has what each aid's reader made of it; `left_out` names those that no longer fit."""
 
-    wanted: Wanted
+    wanted: WantedBook
     rulebook: Rulebook
     figures: Figures
     board: Image
@@ -52,7 +52,7 @@ class Gatherer:
         self.loader = loader
         self.studio = Studio()
 
-    def __call__(self, wanted: Wanted) -> Material:
+    def __call__(self, wanted: WantedBook) -> Material:
         rulebook = self.loader.load(*wanted.rules)
         if not wanted.published:
             return Material(wanted, rulebook, {}, Image("", 0, 0), [], [], {}, {})

@@ -9,6 +9,7 @@ from babel.dates import format_date
 
 from cadsl.publishing.board_links import example_link
 from cadsl.publishing.book import Book
+from cadsl.publishing.book_pages import pages_of
 from cadsl.publishing.editions import ChosenRules, Family
 from cadsl.publishing.highlight import highlight
 from cadsl.publishing.languages import Language
@@ -49,7 +50,7 @@ class GameBooks:
         self.books: dict[ChosenRules, Book] = {}
         for each in materials:
             folder = language.folder if each.wanted.rules in self._in_play else ""
-            self.books[each.wanted.rules] = Book(each, self.translation, league, folder)
+            self.books[each.wanted.rules] = Book(each, self.translation, league, folder, pages_of)
         for wanted, book in self.books.items():
             if earlier := family.before(wanted):
                 book.before = self.books[earlier]

@@ -8,7 +8,7 @@ from cadsl.judging.source import Source
 from cadsl.publishing.editions import ChosenRules, Family, choose_editions
 from cadsl.publishing.languages import Language, site_languages
 from cadsl.publishing.match_pages import match_section
-from cadsl.publishing.material import Gatherer, Material, Wanted
+from cadsl.publishing.material import Gatherer, Material, WantedBook
 from cadsl.publishing.sections import Section, SectionMaker, SiteInputs, cited_by
 from cadsl.publishing.shelf import GameBooks
 from cadsl.publishing.templating import asset
@@ -90,12 +90,14 @@ def _materials(
     """A rulebook's changes are told against the one before it, so that is needed too."""
     shown = [*(each for family in families.values() for each in family.editions()), *cited]
     shown += [each._replace(overlays=()) for each in shown]
-    found: dict[ChosenRules, Wanted] = {}
+    found: dict[ChosenRules, WantedBook] = {}
     for each in shown:
         step: ChosenRules | None = each
         while step and step not in found:
             family = families[step.game]
-            found[step] = Wanted(step, step in shown, not step.overlays or step in family.chosen)
+            found[step] = WantedBook(
+                step, step in shown, not step.overlays or step in family.chosen
+            )
             step = family.before(step)
     label = "Playing the examples"
     return [

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-import snowballstemmer
+import snowballstemmer  # type: ignore[import-untyped]
 
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import SEARCH_AIDS, Block, Rule, Rulebook

@@ -10,6 +10,7 @@ import cadsl
 from bot_logs import bot_match, lines_of_play, replayed, rules
 from cadsl.bots import Start, next_lines, play_match, replays_alike
 from cadsl.judging.narration import statistics
+from cadsl_engine.events import published
 from cadsl_engine.rulings import is_hook
 from support import ROOT, run_cadsl
 
@@ -65,7 +66,9 @@ def test_the_hash_seed_changes_neither_the_play_nor_the_replay(tmp_path):
     )
     env["PYTHONHASHSEED"] = "77"
     output = subprocess.check_output([sys.executable, "-c", script, path], env=env, text=True)
-    events = sha256(repr(bot_match(0).match.events).encode()).hexdigest()
+    events = sha256(
+        repr([tuple(published(e)) for e in bot_match(0).match.events]).encode()
+    ).hexdigest()
     assert output.split() == [rules().hash, events]
 
 

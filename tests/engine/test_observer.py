@@ -10,7 +10,7 @@ from cadsl.judging.explain import explain
 from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
-from cadsl_engine.events import ROLLED, Rolled
+from cadsl_engine.events import ROLLED
 from cadsl_engine.match import Match
 from cadsl_engine.observer import Observer
 from support import shipped
@@ -90,10 +90,10 @@ def test_statements_are_told_by_where_they_were_written(game):
     assert [*lines] == [5, 6, 10, 7, 8]
 
 
-def test_a_roll_names_its_die_after_all_that_it_said_before(game):
+def test_a_roll_names_its_die(game):
     first, second = (event.data for event in race(game, PLAY).events if event.kind == ROLLED)
-    assert first == ("R1", "start", "3", 3, (), 3, None, "plain")
-    assert Rolled(*second).die_name == "coin"
+    assert first == ("R1", "start", "3", 3, (), 3, None)
+    assert (first.die_name, second.die_name) == ("plain", "coin")
 
 
 def opened(play):

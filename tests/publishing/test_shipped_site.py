@@ -34,7 +34,7 @@ OTHER_KINDS = [
 def odds_of(files, folder, anchor):
     page = files[f"counter-attack/{folder}/odds.html"].decode()
     table = re.search(f'id="{anchor}".*?</table>', page, re.S)
-    return table and " ".join(re.findall("<small>(.*?)</small>", table[0]))
+    return table and " ".join(re.findall("<small>([^<]*)</small>", table[0]))
 
 
 def check_figures(files):
