@@ -111,8 +111,9 @@ def main() -> None:
     def mutate(content: bytes, most: int, seed: int) -> bytes:
         chance = random.Random(seed)
         # The corpus fills with ways of being refused, and mutating those seldom gets deep.
+        # The first sample is the one that uses most of the notation.
         if (draw := chance.random()) < 0.4:
-            content = chance.choice(samples).encode()
+            content = chance.choice(samples[:1] if draw < 0.15 else samples).encode()
         elif draw < 0.7 and session.sound:
             content = chance.choice(session.sound)
         if chance.random() < 0.1:

@@ -7,6 +7,7 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 from cadsl.language.parser import parse_file
+from cadsl.logs.links import link_to
 from tiny_game import BASE
 
 ROOT = Path(__file__).parent.parent
@@ -20,6 +21,53 @@ _EXAMPLE = """
         R1 rolls 3
         B1 run 5,6
         claim tally 1
+"""
+
+_ADDITIONS = """\
+    state Runner.tired: Bool = no until Rested given
+    param gaits = ["walk"]
+    event Jumped(runner: Runner, height: Int) says "{runner} jumps {height}."
+    event Rested()
+    reading low: Jumps are low.
+    correction once: They were high.
+    switch lenient against low:
+        no: At most {track.stride}.
+        yes: Any height.
+    function bonus(runner: Runner) -> Sum = {"wind": 1, "tired": -1 if runner.tired}
+    function rivals(runner: Runner) -> [Runner] = all-pieces() - [runner]
+    condition fresh(runner: Runner): require not runner.tired else "Tired."
+    procedure rest():
+        emit Rested()
+        go to start
+    verb jump(runner: Runner, height: Int) in moves:
+        require fresh(runner)
+        rely on low
+        emit Jumped(runner, height)
+        if check by runner for "jump" with bonus(runner) needing total > count(rivals(runner)):
+            tally = 1
+        go to rest()
+    add to jump: require height <= track.stride or lenient else "Too high."
+    add to bonus: "spikes": 1 if runner.speed > 3
+    drop from rivals: pieces("red")
+    add to gaits: "trot"
+    on Jumped(runner): runner.tired = yes
+    asked "extra": how high; leap
+    synonyms "Words": jump = leap, hop
+    wording "Jumps":
+        headline Jumped(runner, height): {runner} clears {height}.
+        claim jump is Jumped(who): Nobody jumped.
+        verb jump: jump
+"""
+_AMENDMENT = """
+proposal idea "Idea"
+amend extra "Leaps" because "Why not.":
+    switch lenient = yes
+    drop from jump: fresh if tally > 0
+    drop from bonus: "wind"
+    function bonus(runner: Runner) -> Sum = previous(runner) + {"crowd": 1}
+    verb jump(runner: Runner, height: Int) in moves:
+        require height > 0 else "Too low."
+        previous(runner, height)
 """
 
 # What the samples have little of.
@@ -62,11 +110,13 @@ def _rules() -> list[str]:
 
 
 def _small_games() -> Iterator[str]:
+    jump = _EXAMPLE.format(line="jump 2")
+    yield _MORE + _ADDITIONS + jump + _AMENDMENT + jump.replace("Played", "Amended")
     yield BASE + _EXAMPLE.format(line="run 1,1")
     blocks = re.findall(r"```cadsl\n(.*?)```", *_texts("docs/tutorial.md"), re.DOTALL)
     yield "\n".join(block for block in blocks if not block.startswith(("game", "version")))
     # A string in the language's tests may be a verb's body, a rule's members, or a whole file.
-    for source in _texts("tests/language/*.py", "tests/engine/*.py", "tests/tools/*.py"):
+    for source in _texts("tests/language/*.py", "tests/engine/*.py", "tests/judging/*.py"):
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 yield from _settings(dedent(node.value).strip("\n"))
@@ -96,6 +146,18 @@ def _cards() -> list[str]:
     return [text.replace(",", separator) for text in short for separator in ",;\t"]
 
 
+def _links() -> list[str]:
+    return [f"https://example.org/cup/{link_to(text)}" for text in _texts("replays/disputes/*")]
+
+
+_MAKERS = {
+    "logs": _logs,
+    "rules": _rules,
+    "checker": _small_games,
+    "cards": _cards,
+    "links": _links,
+}
+
+
 def seeds(target: str) -> list[str]:
-    made = {"logs": _logs, "rules": _rules, "checker": _small_games, "cards": _cards}[target]()
-    return list(dict.fromkeys(made))
+    return list(dict.fromkeys(_MAKERS[target]()))

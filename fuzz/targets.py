@@ -18,6 +18,7 @@ from cadsl.language.nodes import VERSIONS
 from cadsl.league.cards import read_cards
 from cadsl.league.lineup import TeamSheet
 from cadsl.logs.lines import read_lines
+from cadsl.logs.links import link_to, log_in
 from cadsl.logs.reader import read_log
 from cadsl.versions.compiling import compile_sources, parse_game
 from cadsl.versions.library import Library
@@ -100,4 +101,11 @@ def cards(content: bytes) -> None:
         raise AssertionError(f"The cards make a log that cannot be read: {problem}") from None
 
 
-TARGETS = {target.__name__: target for target in (logs, rules, checker, cards)}
+def links(content: bytes) -> None:
+    """Any text comes back whole from a link to it; taken as a link itself, it may be refused."""
+    text = content.decode(errors="replace")
+    assert log_in(link_to(text)) == text, "A link does not give back its log."
+    log_in(text)
+
+
+TARGETS = {target.__name__: target for target in (logs, rules, checker, cards, links)}
