@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -182,8 +181,8 @@ class LiveMatch:
     @contextmanager
     def trying(self, inputs: Sequence[Input] = ()) -> Iterator[Play]:
         """Play as it would be after these inputs. Whatever is done to it is undone."""
-        trial, match = copy(self.play), self.play.match
-        trial.inputs, relied = [*trial.inputs, *inputs], dict(match.relied)
+        trial, match = self.play.with_more(inputs), self.play.match
+        relied = dict(match.relied)
         try:
             if inputs:
                 trial.settle()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from cadsl_engine import rulings
 from cadsl_engine.answers import Opening
@@ -46,6 +47,7 @@ class Play:
         self.inputs: list[Input] = []
         self.withdrawn: list[Input] = []
         self.refused: list[Input] = []
+        self._open: list[Opening] | None = None  # listing may search the whole board
         self.start = self.bookmark = Bookmark(self.match.checkpoint(), 0)
 
     def extend(self, inputs: Iterable[Input]) -> Refused | None:
@@ -53,7 +55,7 @@ class Play:
 
         A `stands` that comes next brings those lines back.
         """
-        new = list(inputs)
+        new, self._open = list(inputs), None
         if new:
             self._admit(self.refused + new if kind_of(new[0]) == STANDS else new)
             self.refused = []
@@ -91,9 +93,17 @@ class Play:
 
     def openings(self) -> list[Opening]:
         """What could be played next: the open options, then whatever is required."""
-        source = LogSource(self.match, self.inputs, self.bookmark, listing=True)
+        source = LogSource(self.match, self.inputs, self.bookmark, listing=self._open is None)
         run(source)
-        return source.openings or []
+        if self._open is None:
+            self._open = source.openings or []
+        return list(self._open)
+
+    def with_more(self, inputs: Sequence[Input]) -> "Play":
+        """A copy for looking ahead. It shares the match, so `settle` this one afterwards."""
+        ahead = copy(self)
+        ahead.inputs, ahead._open = [*self.inputs, *inputs], None
+        return ahead
 
     def first_position(self) -> Match:
         """A second match, standing where this one began."""
