@@ -17,6 +17,7 @@ from cadsl_engine.inputs import ROLLS
 from cadsl_engine.program import Program
 from cadsl_engine.state import KIND
 
+UNTOLD = ("none", "no", "0", "0-0")  # values of a fact that are not worth a sentence
 MARKED = ("point", "highlight")  # the parts in a report that a timeline shows
 
 
@@ -28,6 +29,7 @@ def describe(live: LiveMatch, now: Standing, first_event: int) -> Json:
         "names": {key: words.name(key) for key in everybody},
         "score": score(live.program, now.facts),
         "headline": _headline(live, now),
+        "facts": [words.fact(*each) for each in now.facts.items() if each[1] not in UNTOLD],
         "marks": marks(live, match.events[first_event : now.settled]),
     }
 

@@ -7,7 +7,7 @@ import { moreButton } from "./more.js";
 import { capital, spaced, t } from "./words.js";
 
 const MOST_NUMBERS = 12;
-const FEW_CARDS = 8; // more are searched
+const FEW_CARDS = 8; // more are searched by name, and shown without their ratings
 
 // `led` is the question's heading and its way out, if the answer was begun for the player.
 export function answerForm(ui, led) {
@@ -65,7 +65,7 @@ function valueButtons(ui) {
 }
 
 function cards(session, ids, pick) {
-  const card = (id) => button(".person", [h("b", session.nameOf(id)), " ", ratings(session.view.pieces[id])], () => pick(id));
+  const card = (id) => button(".person", [h("b", session.nameOf(id)), " ", ids.length <= FEW_CARDS && ratings(session.view.pieces[id])], () => pick(id));
   const list = h("div.people", ids.map(card));
   const find = ({ target }) => {
     for (const each of list.children) each.hidden = !each.firstChild.textContent.toLowerCase().includes(target.value.trim().toLowerCase());

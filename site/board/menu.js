@@ -12,6 +12,7 @@ export function showMenu(ui) {
   const download = (path) => () => session.act(async () => save(await session.get(path)));
   dialog(ui.title, h("div.stack",
     h("p.hint", rulesInForce(session)),
+    h("p", session.view.turn.facts.join(" ")),
     site && item(t("Send a link"), () => sendLink(session)),
     item(t("Name this match"), () => rename(ui)),
     item(t("Bots"), () => ui.bots.open()),
