@@ -48,6 +48,7 @@ _WHERE = """async ([cell, game]) => {
     const [{ Geometry }, { call }] = await Promise.all([load("geometry"), load("api")]);
     window.boards ??= {};
     boards[game] ??= (await call(`/games/${game}`)).board;
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
     const svg = document.querySelector(".surface > svg");
     const point = new DOMPoint(...new Geometry(boards[game]).centre(cell));
     const { x, y } = point.matrixTransform(svg.getScreenCTM());

@@ -18,6 +18,8 @@ import { t } from "./words.js";
 
 const FEW = 3; // of more who are asked, not all need be in view
 
+const isRewind = ({ text }) => text.startsWith("ruling rewind");
+
 export async function openMatch(id, query) {
   const [view, game] = await Promise.all([call(`/matches/${id}`), call(`/matches/${id}/game`)]);
   return new MatchScreen(view, game, query.get("longer"), query.has("card"));
@@ -202,7 +204,7 @@ class MatchScreen {
     const rolling = view.questions.some((each) => each.roll && each.required);
     const fresh = log.slice(drawn.lines ?? view.log.position).filter((line) => !line.withdrawn);
     // An incident ends when its dice are done, or when a new choice has to be made.
-    const isPlay = fresh.some((line) => line.told.length) && (!drawn.view || !fresh.some((line) => /^ruling rewind\b/.test(line.text)));
+    const isPlay = fresh.some((line) => line.told.length && !isRewind(line)) && !(drawn.view && fresh.some(isRewind));
     const ended = played && isPlay && (!drawn.view || (!rolling && (drawn.rolling || !question || question.required)));
     const marked = !!drawn.view && fresh.some((line) => line.marks.length) && !rolling;
     const claimed = !!drawn.view && fresh.some((line) => /^\s*claim\b/i.test(line.text));

@@ -9,6 +9,8 @@ const MARGIN = 62; // units left round whatever is framed
 export class Viewport {
   constructor(svg, size, on) {
     Object.assign(this, { svg, size, on, scale: 0, centre: size.map((n) => n / 2), pointers: new Map(), framed: null });
+    // Or a phone gives a tap near the edge to the nearest button instead.
+    svg.addEventListener("click", () => {});
     svg.addEventListener("pointerdown", (event) => this.down(event));
     svg.addEventListener("pointermove", (event) => this.move(event));
     svg.addEventListener("pointerup", (event) => this.up(event, true));

@@ -106,7 +106,7 @@ def test_a_game_on_a_measured_table(person):
 
 def test_names_stay_text(person, backend):
     page, named = person.page, DISPUTE.replace("H6 at", f'H6 "{MARKUP}" at')
-    person.open(f'home: "{MARKUP}"\n{named}H6 pass H9  # {MARKUP}\nA8 rolls 1\n')
+    person.open(f'home: "{MARKUP}"\naway: Rovers\n{named}H6 pass H9  # {MARKUP}\nA8 rolls 1\n')
     expect(page.locator(".scoreboard")).to_contain_text(MARKUP)
     person.do("Play on", "2,0")
     expect(person.dock).to_contain_text(MARKUP)

@@ -11,7 +11,6 @@ player H9 at 14,0 shooting 5
 keeper A1 at 18,0 saving 2
 ball: H9
 H9 shoot 19,0
-A1 declines
 """
 GOAL = DUEL + "H9 rolls 5\nA1 rolls 1\n"
 
