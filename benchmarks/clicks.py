@@ -119,6 +119,7 @@ class Table:
         self.click("add a hex to his route", self.to)
         self.click("play the move, and store it", self.to)
         self.click("undo it", "Undo")
+        self.click("choose a player, and light his reach", self.at)
         self.click("light every target of a pass", "Standard pass")
         self.page.keyboard.press("Escape")
         if self.last_line() != rows + 2:

@@ -33,3 +33,10 @@ def test_no_game_is_named_in_the_python():
     found = {str(file.relative_to(ROOT)): game_words(file.read_text("utf-8")) for file in files}
     assert len(found) > 50
     assert {file: words for file, words in found.items() if words} == {}
+
+
+def test_no_game_is_named_in_the_boards_scripts():
+    files = sorted((ROOT / "site" / "board").glob("*.js"))
+    code = {file.name: re.sub(r"(?m)(^|\s)//.*", "", file.read_text("utf-8")) for file in files}
+    assert len(code) > 10
+    assert {name: found[0] for name, text in code.items() if (found := WORDS.search(text))} == {}

@@ -62,6 +62,7 @@ def marks(live: LiveMatch, events: Sequence[RawEvent]) -> list[Json]:
     known = live.play.match.state.columns[KIND].keys() | live.program.roster.sides.keys()
     return [
         {"line": line, "title": parts[kind].title, "colour": parts[kind].colour}
+        | {"decisive": parts[kind].role == "point" or bool(parts[kind].colour)}
         | {"who": next((v for v in values if isinstance(v, str) and v in known), None)}
         for kind, _, line, values in events
         if kind != SET and kind in parts

@@ -4,6 +4,7 @@ import { dialog, h, tick } from "./dom.js";
 import { t } from "./words.js";
 
 const PAUSE = 300; // milliseconds between a bot's moves
+const READING = 4000; // and for which it leaves a card to be read
 
 export class Bots {
   constructor(ui) {
@@ -32,20 +33,28 @@ export class Bots {
   get due() {
     const { session } = this;
     const held = this.closed || this.tried === session.stamp || session.notice || session.view.clock?.unattended;
-    return !held && !!session.question?.sides.some((side) => this.sides.includes(side));
+    return !held && (this.endsAlone || !!session.question?.sides.some((side) => this.sides.includes(side)));
+  }
+
+  // With no person playing, nobody else would give up the last options of a period.
+  get endsAlone() {
+    const { view, game, question } = this.session;
+    return view.ending && !question.asked.length && Object.keys(game.sides).every((side) => this.sides.includes(side));
   }
 
   update() {
     clearTimeout(this.timer);
     const { session, ui } = this;
-    if (this.due && !ui.timeline.active && !ui.carded) this.timer = setTimeout(() => session.act(() => this.due && this.play()), PAUSE);
+    if (!this.due || ui.timeline.active || ui.fetching || (ui.carded && ui.cardWanted)) return;
+    this.timer = setTimeout(() => session.act(() => this.due && this.play()), ui.carded ? READING : PAUSE);
   }
 
   async play() {
     const { session } = this;
     const { stamp } = session;
     // Another device may have had it play first.
-    await session.write("bot", { sides: this.sides, play_on: true }).catch((problem) => {
+    const request = this.endsAlone ? ["give-up", {}] : ["bot", { sides: this.sides, play_on: true }];
+    await session.write(...request).catch((problem) => {
       if (stamp === session.stamp) throw problem;
     });
     if (!session.notice) this.tried = stamp;

@@ -53,6 +53,12 @@ class MatchScreen {
     this.headline = button(".headline", "", () => this.toggleCard(), { "aria-live": "polite" });
     this.warning = h("div.warning", { role: "status" });
     this.dock = h("section.dock", { "aria-label": t("What to do now") });
+    // A button that is replaced while it is held down would lose its click.
+    const release = () => setTimeout(() => ((this.held = false), this.renderDock()));
+    this.dock.addEventListener("pointerdown", ({ target }) => {
+      this.held = !!target.closest("button");
+      for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, { once: true });
+    });
     this.tools = {
       undo: tool("undo", t("Undo"), write("undo")),
       redo: tool("redo", t("Redo"), write("redo")),
@@ -112,8 +118,8 @@ class MatchScreen {
     else if (event.key === "Backspace" && composer.name) session.act(() => composer.name && composer.back());
   }
 
-  // Fetches the card of the line that is looked at, or else of the match as it stands.
-  async fetchCard() {
+  // Fetches the card of the line that is looked at, or else of the match as it stands. It is `wanted` if somebody asked.
+  async fetchCard(wanted = true) {
     const { session, timeline } = this;
     const wish = (this.wish = {});
     this.fetching += 1;
@@ -123,7 +129,7 @@ class MatchScreen {
     });
     this.fetching -= 1;
     if (wish === this.wish) {
-      this.card = card ?? null;
+      [this.card, this.cardWanted] = [card ?? null, wanted];
       this.cardElement = card && verdictCard(this, card);
       if (card) this.openCard();
       this.render();
@@ -206,13 +212,13 @@ class MatchScreen {
     // An incident ends when its dice are done, or when a new choice has to be made.
     const isPlay = fresh.some((line) => line.told.length && !isRewind(line)) && !(drawn.view && fresh.some(isRewind));
     const ended = played && isPlay && (!drawn.view || (!rolling && (drawn.rolling || !question || question.required)));
-    const marked = !!drawn.view && fresh.some((line) => line.marks.length) && !rolling;
+    const marked = !!drawn.view && fresh.some((line) => line.marks.some((mark) => mark.decisive)) && !rolling;
     const claimed = !!drawn.view && fresh.some((line) => /^\s*claim\b/i.test(line.text));
     const atFault = session.isIllegal || (!drawn.view && view.verdict.verdict !== "legal");
     const open = atFault || claimed || (this.fromLink && !drawn.view) || (session.game.incident ? ended : marked || (view.over && played));
     Object.assign(this, { card: null, carded: false, wish: null, odds: null });
     this.drawn = { stamp: session.stamp, plays: session.plays, lines: log.length, rolling };
-    if (open) this.fetchCard();
+    if (open) this.fetchCard(false);
     if (this.composer.active) return;
     const asked = question?.asked.filter((who) => surface.things.has(who)) ?? [];
     const all = session.game.incident ? [...surface.things.keys()] : [];
@@ -252,12 +258,12 @@ class MatchScreen {
   }
 
   renderDock() {
-    if (!this.dock) return;
+    if (!this.dock || this.held) return;
     const { session, timeline } = this;
     const [form, key] = this.form();
     this.main.classList.toggle("carded", form === this.cardElement);
     // What is being typed or scrolled is left alone for as long as it is the same question.
-    const state = JSON.stringify([key, session.stamp, this.odds, this.composer.preview]);
+    const state = JSON.stringify([key, session.stamp, session.view.ending, this.odds, this.composer.preview]);
     if (timeline.active) timeline.update();
     if (form instanceof Element ? this.dock.firstChild !== form : state !== this.dockState) fill(this.dock, form);
     this.dockState = state;

@@ -49,7 +49,7 @@ function choiceForm(ui, question) {
 // The way on to the next question: the game's own word for having finished, if it has one.
 function passOver(ui, question) {
   const { session } = ui;
-  if (session.view.ending && !question.roll) return button(".primary", t("Play no more"), session.pressed(() => session.write("give-up", {})));
+  if (session.view.ending && !question.asked.length) return button(".primary", t("Play no more"), session.pressed(() => session.write("give-up", {})));
   const closing = session.offersIn(question).find((offer) => offer.closes && offer.who.length === 1);
   if (closing) return verbButton(ui, closing.verb, closing.who[0], { selector: ".primary" });
   return question.decline && button(question.roll ? "" : ".primary", question.roll ? t("Do not roll") : t("Skip"), session.pressed(() => session.send(question.decline)));

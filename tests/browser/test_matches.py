@@ -36,7 +36,7 @@ def start_clock(person):
 @pytest.fixture
 def wait_for(monkeypatch):
     """Moves the server's time on by some seconds, and that of these people's phones."""
-    ahead = []
+    ahead = [-86_400]  # it begins a day behind, so that it never passes the time of a write
     later = SimpleNamespace(time=lambda: time.time() + sum(ahead))
     for module in ("clock", "countdown"):
         monkeypatch.setattr(f"cadsl.board.{module}.time", later)

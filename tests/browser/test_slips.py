@@ -18,16 +18,13 @@ GOAL = DUEL + "H9 rolls 5\nA1 rolls 1\n"
 def test_a_double_click_on_a_die_is_one_roll(person):
     person.open(DUEL + "# double click\n")
     person.do("Play on")
-    box = person.button("H9 rolls 4").bounding_box()
-    mouse = person.page.mouse
-    mouse.move(box["x"] + 9, box["y"] + 9)
-    # The page's own clock decides, so that a slow machine cannot part the two clicks.
-    person.page.evaluate("Object.defineProperty(MouseEvent.prototype, 'timeStamp', { value: 9e9 })")
-    mouse.down(), mouse.up()
-    second = person.button("A1 rolls 4")
-    expect(second).to_be_visible()
-    box = second.bounding_box()
-    mouse.click(box["x"] + 9, box["y"] + 9, click_count=2)
+    # The page's time stands still, so that a slow machine cannot part the two clicks.
+    person.page.wait_for_timeout(600)
+    person.page.evaluate("""Object.defineProperty(MouseEvent.prototype, "timeStamp",
+        { value: performance.now(), configurable: true })""")
+    person.button("H9 rolls 4").click()
+    person.button("A1 rolls 4").click()
+    person.page.evaluate("delete MouseEvent.prototype.timeStamp")
     person.wait()
     assert person.log()[-2:] == ["# double click", "H9 rolls 4"]
 
