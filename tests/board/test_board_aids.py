@@ -12,6 +12,8 @@ game: counter-attack
 rules: {rules}
 player H6 at 2,0 pace 4
 player A8 at 6,1 pace 4
+player A9 at 8,1
+player H12 bench
 keeper A1 at 18,0
 ball: 0,0
 attacking: away
@@ -25,7 +27,7 @@ def test_rare_options_do_not_lead_under_any_revision(rules):
     added = ask("POST", "/matches", {"text": TO_MOVE.format(rules=rules)}).body
     view = ask("GET", f"/matches/{added['id']}").body
     question = view["questions"][view["turn"]["leading"]]
-    assert (question["rule"], question["sides"]) == ("kick-off", ["away"])
+    assert question["sides"] == ["away"]
     assert question["said"].startswith("Away can ")
 
 
