@@ -33,7 +33,9 @@ def to_png(picture: Picture) -> bytes:
 @cache
 def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     """Arimo has Arial's widths, and the Latin, Greek and Cyrillic scripts."""
-    font = ImageFont.truetype(fontpkg.path("Arimo"), size, layout_engine=ImageFont.Layout.BASIC)
+    font = ImageFont.truetype(
+        str(fontpkg.path("Arimo")), size, layout_engine=ImageFont.Layout.BASIC
+    )
     font.set_variation_by_axes([700 if bold else 400])
     return font
 
