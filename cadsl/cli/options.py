@@ -7,8 +7,16 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import completion
+from cadsl.versions.league_file import enclosing_league
 from cadsl.versions.library import PATH_VARIABLE, Library
 from cadsl.versions.loader import Choice, Loader, choice
+
+
+def _with_league(folders: list[Path] | None) -> list[Path] | None:
+    """Every command takes folders of rules, so this is how each finds the league it is run in."""
+    league = enclosing_league()
+    return [league, *(folders or ())] if league else folders
+
 
 Version = Annotated[
     str | None,
@@ -34,6 +42,7 @@ Folders = Annotated[
         "--rules-folder",
         metavar="DIR",
         help=f"A folder of your own rule files; may be repeated, or set in {PATH_VARIABLE}.",
+        callback=_with_league,
     ),
 ]
 GameName = Annotated[

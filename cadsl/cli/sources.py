@@ -76,7 +76,7 @@ def expand(names: Iterable[str], *, db: str | None = None) -> Iterator[Source]:
         try:
             if os.path.isdir(name):
                 yield from _in_folder(name)
-            elif _is_whole_store(name):
+            elif is_whole_store(name):
                 from cadsl.store.matches import Store
 
                 with Store(db) as store:
@@ -93,7 +93,7 @@ def count(names: Iterable[str], *, db: str | None = None) -> int:
     for name in names:
         if os.path.isdir(name):
             total += sum(1 for _ in _in_folder(name))
-        elif _is_whole_store(name):
+        elif is_whole_store(name):
             from cadsl.store.matches import Store
 
             with Store(db) as store:
@@ -103,7 +103,7 @@ def count(names: Iterable[str], *, db: str | None = None) -> int:
     return total
 
 
-def _is_whole_store(name: str) -> bool:
+def is_whole_store(name: str) -> bool:
     return name == WHOLE_STORE and not os.path.lexists(name)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place, error, gather, suggest
 from cadsl.files import read_text
+from cadsl.league.names import name_key
 from cadsl.league.sheet import Sheet, SheetRow, read_sheet, whole_number
 from cadsl.logs.arguments import quote
 from cadsl.versions.library import Library
@@ -17,7 +18,9 @@ NUMBER = "number"
 MAX_NUMBER = 999  # an id has three digits
 MAX_NAME = 100
 
-_SPELLINGS = {"no": NUMBER, "nr": NUMBER, "#": NUMBER, "type": KIND, "full name": NAME}
+TEAM = "team"
+TEAM_SPELLINGS = {"no": NUMBER, "nr": NUMBER, "#": NUMBER, NUMBER: NUMBER, "full name": NAME}
+TEAM_SPELLINGS |= {NAME: NAME, TEAM: TEAM, "team name": TEAM}
 _EMPTY = ("", "-", "\u2013", "\u2014", "n/a", "na", "#n/a", "null", "none", "nan")
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True)
 _TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
@@ -84,11 +87,33 @@ def card_kinds(program: Program) -> dict[str, tuple[str, ...]]:
 def read_cards(path: Path, program: Program, text: str | None = None) -> CardSet:
     """Given its `text`, the file is only named, and never opened."""
     reader = _Reader(read_text(path) if text is None else text, str(path), program)
-    sheet, cards, faults = reader.sheet, list[Card](), list[Fault]()
+    teams = {reader.sheet.cell(row, TEAM) for row in reader.sheet.rows} - {""}
+    return _cards(reader, reader.sheet.rows, teams.pop() if len(teams) == 1 else name_of_file(path))
+
+
+def read_teams(path: Path, program: Program) -> list[CardSet]:
+    """A set for each name in the Team column. A blank there is the team above."""
+    reader, team = _Reader(read_text(path), str(path), program), name_of_file(path)
+    teams: dict[str, tuple[str, list[SheetRow]]] = {}
+    for row in reader.sheet.rows:
+        if any(reader.ratings(row)) or reader.sheet.cell(row, NAME):
+            team = reader.sheet.cell(row, TEAM) or team
+            teams.setdefault(name_key(team), (team, []))[1].append(row)
+    return [_cards(reader, rows, name) for name, rows in teams.values()]
+
+
+def name_of_file(path: Path) -> str:
+    """`brent-rovers.csv` is Brent Rovers. A name with capitals is as its owner wants it."""
+    name = " ".join(path.stem.replace("_", " ").split())
+    return name.replace("-", " ").title() if name.islower() else name
+
+
+def _cards(reader: "_Reader", rows: list[SheetRow], name: str) -> CardSet:
+    sheet, cards, faults, path = reader.sheet, list[Card](), list[Fault](), reader.sheet.file
     unused = [f"{path}: the column {quote(each)} is not used." for each in sheet.unknown_headings()]
     notes = [*sheet.notes, *unused]
     numbered: dict[int, int] = {}
-    for row in sheet.rows:
+    for row in rows:
         if sum(map(bool, row.cells)) == 1 and not any(reader.ratings(row)):
             notes.append(f"{sheet.place(row)}: this row rates nothing, so it is not a card.")
             continue
@@ -110,8 +135,7 @@ def read_cards(path: Path, program: Program, text: str | None = None) -> CardSet
     if not cards:
         cause = "There are no cards under this heading."
         raise error(sheet.place(sheet.heading), cause, "Add a row for each card.")
-    name = " ".join(path.stem.replace("_", " ").replace('"', "'").split())
-    return CardSet(name.title() if name.islower() else name, str(path), cards, notes)
+    return CardSet(name.replace('"', "'"), path, cards, notes)
 
 
 class _Reader:
@@ -124,7 +148,7 @@ class _Reader:
             for name, field in program.fields.items()
             if field.given and field.slot.kind in ("bool", "int")
         }
-        known = _SPELLINGS | {f"{kind} name": NAME for kind in self.kinds}
+        known = TEAM_SPELLINGS | {"type": KIND} | {f"{kind} name": NAME for kind in self.kinds}
         known |= {each: each for each in (NUMBER, NAME, KIND, *self.rated, *self.given)}
         self.sheet: Sheet = read_sheet(text, file, known, self.rated or [NAME])
         if NAME not in self.sheet.columns:

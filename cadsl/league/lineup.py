@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from cadsl.faults import Place, error
 from cadsl.language.rulebook import Example, Rulebook
 from cadsl.league.cards import Card, CardSet
+from cadsl.league.names import name_key
 from cadsl.league.series import MatchSeries
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
@@ -53,7 +54,9 @@ class TeamSheet:
 
     def add_team(self, side: str, name: str, cards: list[Card], series: MatchSeries | None) -> None:
         """A card that the series leaves unavailable gives its place to a reserve of its kind."""
-        self.headers.setdefault(side, f'"{name}"' if "#" in name else name)
+        club = series.clubs.get(name_key(name)) if series else None
+        name = club.name if club else name
+        self.headers.setdefault(side, f'"{name}"' if "#" in name or ":" in name else name)
         remarks: list[str] = []
         if series is not None:
             name = self.headers[side].strip('"')

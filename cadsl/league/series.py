@@ -1,13 +1,15 @@
 """A series of matches. The rules do the reckoning: this only hands their `carried` state on."""
 
-import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from cadsl.faults import Place, error
 from cadsl.judging.replay import judge, reporting
 from cadsl.judging.verdict import Verdict
 from cadsl.language.rulebook import Rulebook
+from cadsl.league.names import is_near, name_key
 from cadsl.logs.reader import Log
 from cadsl_engine.events import fold
 from cadsl_engine.inputs import Entrant, Position
@@ -22,13 +24,18 @@ UNAVAILABLE = "unavailable"  # the fact that says why a piece is out of the next
 
 @dataclass
 class SquadMember:
-    """A piece between matches. `stated` is the carried state that its next line can give."""
+    """A piece between matches. `stated` is the carried state that its next line can give.
+
+    `rules` are those whose state makes it `unavailable`. `seen` says where it has been listed.
+    """
 
     name: str
-    kind: str
+    kind: str | None = None
     carried: dict[str, Value] = field(default_factory=dict)
     stated: dict[str, Value] = field(default_factory=dict)
     unavailable: str | None = None
+    rules: list[str] = field(default_factory=list)
+    seen: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -40,13 +47,14 @@ class Club:
     members: list[SquadMember] = field(default_factory=list)
     by_name: dict[str, SquadMember] = field(default_factory=dict)
     by_number: dict[str, SquadMember] = field(default_factory=dict)
+    seen: list[str] = field(default_factory=list)
 
     def find(self, number: str, name: str | None) -> SquadMember | None:
         if name is None:
             return self.by_number.get(number)
         wearer = self.by_number.get(number)
-        unnamed = wearer is not None and _key(wearer.name) not in self.by_name
-        return self.by_name.get(_key(name), wearer if unnamed else None)
+        unnamed = wearer is not None and name_key(wearer.name) not in self.by_name
+        return self.by_name.get(name_key(name), wearer if unnamed else None)
 
 
 class SeriesMatch(NamedTuple):
@@ -56,7 +64,7 @@ class SeriesMatch(NamedTuple):
     counted: bool
 
 
-class Standing(NamedTuple):
+class TableRow(NamedTuple):
     """Sides that the rules cannot part share a `position`."""
 
     position: int
@@ -70,29 +78,74 @@ class MatchSeries:
         self.matches: list[SeriesMatch] = []
         self._columns: dict[str, None] = {}
 
-    def add(self, log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> SeriesMatch:
+    def enrol(self, name: str, members: Iterable[tuple[str, str]], place: str) -> None:
+        """Know a club before it plays, and the number, if any, and the name of each member."""
+        club = self.clubs.setdefault(name_key(name), Club(name))
+        club.seen.append(place)
+        for number, whole in members:
+            if name_key(whole) not in club.by_name:
+                club.members.append(member := SquadMember(whole, seen=[place]))
+                club.by_name[name_key(whole)] = member
+                club.by_number |= {number: member} if number else {}
+
+    def add(
+        self, log: Log, rulebook: Rulebook, notes: tuple[str, ...] = (), place: str = ""
+    ) -> SeriesMatch:
         """Judge the next match, starting from what the earlier ones left."""
-        program = rulebook.program
+        for side in rulebook.program.roster.sides:
+            if side not in log.position.names:
+                cause = f"A series knows sides by name, and this log does not name {side}."
+                raise error(Place(log.file, 1), cause, f"Add a header such as '{side}: NAME'.")
+        self.matches.append(self._enter(log, rulebook, notes, place or log.file))
+        return self.matches[-1]
+
+    def adjust(self, log: Log, rulebook: Rulebook, place: str) -> Verdict:
+        """Keep what a log leaves, though it is no match. It need not name every side."""
+        return self._enter(log, rulebook, (), place).verdict
+
+    def trial(self, log: Log, rulebook: Rulebook, notes: tuple[str, ...] = ()) -> Verdict:
+        """The verdict that a log would have next. Nothing is kept."""
+        program, names = rulebook.program, log.position.names
+        clubs = {s: self.clubs.get(name_key(name), Club(name)) for s, name in names.items()}
+        position = log.position._replace(carried=tuple(self._brought(log, program, clubs)))
+        return judge(log._replace(position=position), rulebook, notes)
+
+    def near_misses(self) -> list[str]:
+        """Names that are nearly one, and that never stand side by side."""
+        groups: list[tuple[str, Iterable[Club | SquadMember]]] = [("", self.clubs.values())]
+        groups += [(f" of {club.name}", club.by_name.values()) for club in self.clubs.values()]
+        return [
+            f"{later.seen[0]}: '{later.name}' may be '{first.name}'{of}. They are counted apart"
+            " until they are spelt alike."
+            for of, named in groups
+            for first, later in combinations(named, 2)
+            if {*first.seen}.isdisjoint(later.seen) and is_near(first.name, later.name)
+        ]
+
+    def _enter(
+        self, log: Log, rulebook: Rulebook, notes: tuple[str, ...], place: str
+    ) -> SeriesMatch:
+        program, names = rulebook.program, log.position.names
         self._admit(log, rulebook)
-        clubs = {side: self._club(log, side) for side in program.roster.sides}
+        clubs = {s: self.clubs.setdefault(name_key(name), Club(name)) for s, name in names.items()}
         if len({id(club) for club in clubs.values()}) < len(clubs):
             raise error(Place(log.file, 1), "Two sides have one name.", "Rename one.")
-        position = log.position._replace(carried=tuple(self._brought(log, program, clubs)))
-        verdict = judge(log._replace(position=position), rulebook, notes)
+        verdict = self.trial(log, rulebook, notes)
         state = fold(verdict.events)
         played = SeriesMatch(verdict, verdict.verdict != "illegal" and state[MATCH][PHASE] is None)
-        self.matches.append(played)
+        for club in clubs.values():
+            club.seen.append(place)
         for side, club in clubs.items() if played.counted else ():
-            self._keep(club, side, state, program)
+            self._keep(club, side, state, program, place)
             with reporting(log, rulebook):
                 _review(club, side, program)
         return played
 
-    def table(self) -> list[Standing]:
-        clubs = sorted(self.clubs.values(), key=lambda club: _key(club.name))
+    def table(self) -> list[TableRow]:
+        clubs = sorted(self.clubs.values(), key=lambda club: name_key(club.name))
         clubs.sort(key=_rank, reverse=True)
         return [
-            Standing(
+            TableRow(
                 1 + sum(_rank(other) > _rank(club) for other in clubs),
                 club.name,
                 {column: club.carried.get(column, 0) for column in self._columns},
@@ -101,12 +154,12 @@ class MatchSeries:
         ]
 
     def unavailable(self) -> list[tuple[Club, SquadMember]]:
-        clubs = [self.clubs[_key(row.side)] for row in self.table()]
+        clubs = [self.clubs[name_key(row.side)] for row in self.table()]
         return [(club, each) for club in clubs for each in club.members if each.unavailable]
 
     def member(self, side: str, name: str) -> SquadMember | None:
-        club = self.clubs.get(_key(side))
-        return club.by_name.get(_key(name)) if club else None
+        club = self.clubs.get(name_key(side))
+        return club.by_name.get(name_key(name)) if club else None
 
     def _admit(self, log: Log, rulebook: Rulebook) -> None:
         if self.matches and (first := self.matches[0].verdict).game != rulebook.game:
@@ -118,13 +171,6 @@ class MatchSeries:
             raise error(Place(log.file, 1), cause, "Declare some state of a side as 'carried'.")
         fields = rulebook.program.fields
         self._columns |= {n: None for n in columns if fields[n].slot.kind == "int" and n != RANK}
-
-    def _club(self, log: Log, side: str) -> Club:
-        name = log.position.names.get(side)
-        if name is None:
-            cause = f"A series knows sides by name, and this log does not name {side}."
-            raise error(Place(log.file, 1), cause, f"Add a header such as '{side}: NAME'.")
-        return self.clubs.setdefault(_key(name), Club(name))
 
     def _brought(
         self, log: Log, program: Program, clubs: dict[str, Club]
@@ -138,10 +184,11 @@ class MatchSeries:
                     raise error(log.place(line), cause, "List each side's pieces.")
                 continue
             name = values.get(NAME)
-            if name and (twin := seen.setdefault((side, _key(name)), piece)) != piece:
+            if name and (twin := seen.setdefault((side, name_key(name)), piece)) != piece:
                 cause = f"{twin} and {piece} have one name, so a series cannot tell them apart."
                 raise error(log.place(line), cause, "Rename one.")
-            member = clubs[side].find(_number(piece, side, program), name)
+            club = clubs.get(side)
+            member = club.find(_number(piece, side, program), name) if club else None
             for column, _, value in _entries(member, piece, program) if member else ():
                 if values.get(column, value) != value:
                     cause = (
@@ -153,7 +200,7 @@ class MatchSeries:
         return brought
 
     def _keep(
-        self, club: Club, side: str, state: dict[str, dict[str, Value]], program: Program
+        self, club: Club, side: str, state: dict[str, dict[str, Value]], program: Program, place: str
     ) -> None:
         club.carried |= {name: state[name][side] for name in _carried(program, "side")}
         pieces = [piece for piece, owner in state.get(SIDE, {}).items() if owner == side]
@@ -165,8 +212,9 @@ class MatchSeries:
             if member is None:
                 member = SquadMember(f"number {number}", state[KIND][piece])
                 club.members.append(member)
-            if name is not None:
-                member.name, club.by_name[_key(name)] = name, member
+            member.seen.append(place)
+            if name is not None and name_key(name) not in club.by_name:
+                member.name, club.by_name[name_key(name)] = name, member
             club.by_number[number] = member
             member.carried |= {each: state[each][piece] for each in _carried(program, "piece")}
 
@@ -174,7 +222,8 @@ class MatchSeries:
 def _review(club: Club, side: str, program: Program) -> None:
     """Ask the rules about every member, listed in the last match or not, on a bare board."""
     ids = {f"{program.roster.sides[side]}{n}": each for n, each in enumerate(club.members, 1)}
-    entrants = [Entrant(1, piece, side, m.kind, {NAME: m.name}) for piece, m in ids.items()]
+    usual = next(iter(program.roster.kinds))
+    entrants = [Entrant(1, p, side, m.kind or usual, {NAME: m.name}) for p, m in ids.items()]
     carried = _entries(club, side, program)
     carried += [entry for piece, m in ids.items() for entry in _entries(m, piece, program)]
     match = Match(program._replace(setups=()))
@@ -183,6 +232,13 @@ def _review(club: Club, side: str, program: Program) -> None:
     for piece, member in ids.items():
         why = match.call(fact.run, piece) if fact and fact.per_piece else None
         member.unavailable = show(why) if why else None
+        member.rules = []
+        for column, _, value in _entries(member, piece, program) if fact and why else ():
+            declared = program.fields[column]
+            match.put(declared.rule, column, piece, declared.default)
+            if fact and match.call(fact.run, piece) != why:
+                member.rules.append(declared.rule)
+            match.put(declared.rule, column, piece, value)
         member.stated = {
             column: value
             for column, _, value in _entries(member, piece, program)
@@ -209,7 +265,3 @@ def _rank(club: Club) -> tuple[Value, ...]:
 
 def _number(piece: str, side: str, program: Program) -> str:
     return piece.removeprefix(program.roster.sides[side])
-
-
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
@@ -46,33 +46,60 @@ class Sheet(NamedTuple):
         return [cell for at, cell in enumerate(self.heading.cells) if cell and at not in known]
 
 
-def read_sheet(text: str, file: str, known: dict[str, str], telling: Collection[str]) -> Sheet:
-    """`known` maps spellings to columns. The heading is the row that names most of `telling`."""
+def read_sheet(
+    text: str,
+    file: str,
+    known: dict[str, str],
+    telling: Collection[str],
+    absent: tuple[str, str] | None = None,
+    wordy: Collection[str] | None = None,
+) -> Sheet:
+    """`known` maps spellings to columns. The heading names most, and some of those `telling`.
+
+    `absent` is the cause and the hint if no row does. The headings of `wordy` columns, by default
+    the telling ones, may go on past their spelling.
+    """
+    wordy = telling if wordy is None else wordy
     notes, text = encoding_notes(text, file), re.sub("[\u200b\ufeff]", "", text)
     spellings = {squeezed(spelling): column for spelling, column in known.items()}
     best = 0, "", 0
     for separator in SEPARATORS:
         for at, row in enumerate(islice(_rows(text, separator, file), HEADING_WITHIN)):
-            named = {_column(cell, spellings, telling) for cell in {*row.cells}} - {None}
+            named = {_column(cell, spellings, wordy) for cell in {*row.cells}} - {None}
             if not named.isdisjoint(telling) and len(named) > best[0]:
                 best = len(named), separator, at
     found, separator, at = best
     if not found:
         hint = f"Head the columns with: name, {', '.join(telling)}."
-        raise error(Place(file, 1), "No row of this file names the columns of a card.", hint)
+        cause = "No row of this file names the columns of a card."
+        raise error(Place(file, 1), *(absent or (cause, hint)))
     heading, *rows = islice(_rows(text, separator, file), at, at + MAX_ROWS + 2)
     _check_quotes(text, separator, heading, file)
     if len(rows) > MAX_ROWS:
         cause = f"This sheet has over {MAX_ROWS:,} rows."
-        raise error(Place(file, rows[-1].number), cause, "Keep one set of cards in each file.")
+        raise error(Place(file, rows[-1].number), cause, "Split it.")
     columns: dict[str, int] = {}
     for index, cell in enumerate(heading.cells):
-        column = _column(cell, spellings, telling)
+        column = _column(cell, spellings, wordy)
         if column and columns.setdefault(column, index) != index:
             cause = f"Columns {columns[column] + 1} and {index + 1} are both the {column}."
             raise error(Place(file, heading.number, index + 1), cause, "Rename or remove one.")
     rows = [row for row in rows if row.cells != heading.cells]
     return Sheet(file, heading, columns, rows, notes)
+
+
+def as_csv(rows: Iterable[Iterable[str | int]]) -> bytes:
+    """With the mark by which Excel knows UTF-8, and with no text that it would run as a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows([map(inert_cell, row) for row in rows])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def inert_cell(value: str | int) -> str | int:
+    if isinstance(value, int):
+        return value
+    text = " ".join(value.split())
+    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
 def squeezed(words: str) -> str:
@@ -119,7 +146,7 @@ def _rows(text: str, separator: str, file: str) -> Iterator[SheetRow]:
                 continue
             if any(raw[MAX_COLUMNS:]):
                 cause = f"This row has over {MAX_COLUMNS:,} columns."
-                raise error(Place(file, number), cause, "Give each card a row of its own.")
+                raise error(Place(file, number), cause, "Give each entry a row of its own.")
             cells = [" ".join(normalize("NFC", cell).split()) for cell in raw[:MAX_COLUMNS]]
             if any(cells):
                 yield SheetRow(number, cells)

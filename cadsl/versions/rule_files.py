@@ -8,7 +8,7 @@ from cadsl.files import read_bytes
 from cadsl.versions.archive import Release, Sources
 from cadsl.versions.headings import editions
 from cadsl.versions.library import Library
-from cadsl.versions.seasons import Season, timeline
+from cadsl.versions.seasons import Season, leading_to, timeline
 
 # A version or an overlay: its name, or the file that declares it.
 Choice = str | Path
@@ -74,7 +74,10 @@ class RuleFiles:
         """The versions that may judge a log that names none, the latest first."""
         if game not in self._seasons:
             sources = self._without_namesakes(game, dict(self._in_folders(game, Place(game))))
-            self._seasons[game] = timeline(sources, self.leagues_files(game, sources))
+            seasons, league = timeline(sources, self.leagues_files(game, sources)), self.library.league
+            if league and league.game == game and league.rules:
+                seasons = leading_to(league.rules, seasons, sources, league.place)
+            self._seasons[game] = seasons
         return self._seasons[game]
 
     def portable(self, game: str, revision: str = "") -> Sources:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from cadsl.faults import Place, error, suggest
 from cadsl.versions.archive import Sources
 from cadsl.versions.headings import declared, default_of, editions, lineage
 from cadsl.versions.library import GAME_FILE
@@ -34,6 +35,16 @@ def timeline(sources: Sources, own: Collection[str]) -> list[Season]:
             begins = f"{heading.date}-01"[:10] if heading.date else ""
             ranked.append((begins, len(lineage(sources, name)), file in own, name))
     return [Season(name, begins, own) for begins, _, own, name in sorted(ranked, reverse=True)]
+
+
+def leading_to(version: str, seasons: list[Season], sources: Sources, place: Place) -> list[Season]:
+    """A league's version, and its own earlier ones back to the makers' that they amend."""
+    names = [season.name for season in seasons]
+    if version not in names:
+        raise error(place, f"There is no season called '{version}'.", suggest(version, names))
+    files = lineage(sources, version)
+    earlier = [season for season in seasons if editions(sources)[season.name] in files]
+    return earlier[: 1 + sum(season.own for season in earlier)]
 
 
 def in_force(seasons: list[Season], date: str) -> Season | None:

@@ -11,6 +11,7 @@ from cadsl.cli.output import say
 from cadsl.faults import Place
 from cadsl.files import read_text
 from cadsl.versions.headings import DEFAULT
+from cadsl.versions.league_file import put_in_force
 from cadsl.versions.library import GAME_FILE, SUFFIX
 from cadsl.versions.loader import choice
 from cadsl.writing import create, write_whole
@@ -54,12 +55,16 @@ def command(
     say(f"Wrote {new.file}: {adopted.amends} with {listed(adopted.proposals)}, from {begins}.")
     if loader.library.is_game(folder):
         _make_default(folder / GAME_FILE, name)
+    if (league := loader.library.league) and league.game == game:
+        put_in_force(league, name)
+        say(f"It is now the league's rules. Matches dated before {begins} keep the earlier ones.")
     if adopted.dropped:
         say("These are no longer true, so the season drops them:")
     for rule, (kind, dropped) in adopted.dropped:
         say(f'  {rule}: {kind} "{dropped}"')
     say("When it is final, run:")
-    say(f"  cadsl release {name} --rules-folder {shlex.quote(str(loader.library.named[-1]))}")
+    named = shlex.quote(str(league.folder if league else loader.library.named[-1]))
+    say(f"  cadsl release {name}" + f" --rules-folder {named}" * (named != "." or not league))
 
 
 def _make_default(game_file: Path, version: str) -> None:

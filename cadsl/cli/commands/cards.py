@@ -9,7 +9,9 @@ import typer
 from cadsl.cli import options
 from cadsl.cli.grid import say_table
 from cadsl.cli.output import say
-from cadsl.league.cards import CardSet, card_files, find_cards, read_cards
+from cadsl.faults import InputError
+from cadsl.league.cards import CardSet, card_files, find_cards, read_cards, read_teams
+from cadsl.league.folder import find_team, league_teams
 from cadsl_engine.values import show
 
 
@@ -31,10 +33,20 @@ def command(
     game = game or loader.library.default_game()
     files = card_files(loader.library, game)
     program = loader.load(game, *options.choices(rules, overlays)).program
+    league = loader.library.league if game == loader.library.default_game() else None
     if wanted is None:
-        _show_sets({name: read_cards(path, program) for name, path in files.items()}, as_json)
+        sets = {name: read_cards(path, program) for name, path in files.items()}
+        _show_sets({team.name: team for team in league_teams(league, program)} or sets, as_json)
+    elif team := find_team(wanted, league, program):
+        _show_cards(team, as_json)
     else:
-        _show_cards(read_cards(find_cards(wanted, loader.library, game), program), as_json)
+        path = find_cards(wanted, loader.library, game)
+        try:
+            _show_cards(read_cards(path, program), as_json)
+        except InputError:  # several teams may use one number
+            if len(teams := read_teams(path, program)) < 2:
+                raise
+            _show_sets({team.name: team for team in teams}, as_json)
 
 
 def _show_sets(sets: dict[str, CardSet], as_json: bool) -> None:

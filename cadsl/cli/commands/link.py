@@ -19,8 +19,11 @@ def command(
         str, typer.Argument(metavar="FILE", help="A log, a link or a stored id; - is the input.")
     ],
     site: Annotated[
-        str, typer.Option("--site", metavar="URL", help="A site that was built with --board.")
-    ],
+        str | None,
+        typer.Option(
+            "--site", metavar="URL", help="A site that was built with --board; or the league's."
+        ),
+    ] = None,
     rules: options.Version = None,
     overlays: options.Overlays = None,
     folders: options.Folders = None,
@@ -32,10 +35,11 @@ def command(
 
     Example: cadsl link dispute.match --site https://example.org/league/
     """
-    top, source = _top_of(site), find_source(file, db=db)
-    log, rulebook, notes = source.open(
-        options.loader_for(folders), *options.choices(rules, overlays)
-    )
+    loader = options.loader_for(folders)
+    league = loader.library.league
+    top = _top_of(site or (league.site if league else ""), league.place if league and not site else Place("--site"))
+    source = find_source(file, db=db)
+    log, rulebook, notes = source.open(loader, *options.choices(rules, overlays))
     link = top + link_to(with_pin(source.read(), log, rulebook))
     for note in notes:
         say(note, err=True)
@@ -45,11 +49,11 @@ def command(
     typer.echo(link)
 
 
-def _top_of(site: str) -> str:
+def _top_of(site: str, place: Place) -> str:
     """Its front page's address will do, or its board's."""
     found = re.fullmatch(r"(https?://[^/?#\s]+)([^?#]*)([?#].*)?", site.strip(), re.IGNORECASE)
     if not found:
         hint = "Give it whole, as in https://example.org/league/"
-        raise error(Place("--site"), "This is not the address of a site.", hint)
+        raise error(place, "This is not the address of a site." if site else "No site is named.", hint)
     folder = re.sub(r"/[^/]*\.html$", "", found[2]).rstrip("/")
     return found[1] + quote(folder, "/%~") + "/"

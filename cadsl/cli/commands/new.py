@@ -7,13 +7,16 @@ import typer
 
 from cadsl.cli import options
 from cadsl.cli.output import say
-from cadsl.cli.series_view import read_series, show_remarks
+from cadsl.cli.series_view import count_all, show_remarks
 from cadsl.faults import Fault, InputError, Place, error, suggest
 from cadsl.judging.replay import judge, open_log
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
 from cadsl.league.cards import Card, CardSet, card_files, find_cards, read_cards
+from cadsl.league.folder import find_team
+from cadsl.league.season import SeasonCount
 from cadsl.versions.loader import Loader
+from cadsl.writing import create
 from cadsl_engine.values import listed
 
 _NEW = "the new log"
@@ -22,7 +25,7 @@ _NEW = "the new log"
 def command(
     teams: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TEAM...]", help="For each side, a set's name or a CSV file."),
+        typer.Argument(metavar="[TEAM...]", help="For each side, a team's or a set's name, or a CSV file."),
     ] = None,
     deck: Annotated[
         str | None, typer.Option(metavar="SET", help="Cards that the sides will pick from.")
@@ -39,7 +42,7 @@ def command(
     ] = None,
     after: Annotated[
         list[str] | None,
-        typer.Option(metavar="LOG", help="Earlier logs of the series, or their folder."),
+        typer.Option(metavar="LOG", help="Earlier logs, their folder, or a results sheet."),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a new file, instead of printing.")
@@ -65,11 +68,13 @@ def command(
         sheet.clear()
     if official:
         sheet.appoint(_official(official, sets, loader, rulebook))
-    for header in headers or ():
+    league = loader.library.league if teams and loader.library.default_game() == game else None
+    for header in [*(league.headers if league else ()), *(headers or ())]:
         sheet.set_header(header)
-    series = read_series(after, loader) if after else None
-    if series:
-        show_remarks(series, err=True)
+    count = count_all(SeasonCount(loader, game), after or ()) if after or league else None
+    series = count.series if count else None
+    if count:
+        show_remarks(count, err=True)
     if deck and deal is None:
         sheet.add_deck(sets[0])
     elif sets:
@@ -115,7 +120,9 @@ def _check_usage(
 
 
 def _read(wanted: str, loader: Loader, rulebook: Rulebook) -> CardSet:
-    found = read_cards(find_cards(wanted, loader.library, rulebook.game), rulebook.program)
+    found = find_team(wanted, loader.library.league, rulebook.program) or read_cards(
+        find_cards(wanted, loader.library, rulebook.game), rulebook.program
+    )
     for note in found.notes:
         say(note, err=True)
     return found
@@ -146,10 +153,5 @@ def _write(text: str, out: Path | None) -> None:
     if out is None:
         say(text.removesuffix("\n"))
         return
-    try:
-        with out.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as problem:
-        cause = f"Cannot write this file: {problem.strerror}."
-        raise error(Place(str(out)), cause, "Choose another name.") from None
+    create(out, text.encode())
     say(f"Wrote {out}.")

@@ -1,0 +1,89 @@
+"""What lies in a league's folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cadsl.files import read_text
+from cadsl.league.cards import NUMBER, TEAM, TEAM_SPELLINGS, CardSet, name_of_file, read_teams
+from cadsl.league.names import name_key, natural
+from cadsl.league.season import LOGS, SeasonCount
+from cadsl.league.sheet import read_sheet, whole_number
+from cadsl.versions.league_file import LeagueFile
+from cadsl_engine.program import Program
+from cadsl_engine.state import NAME
+
+RESULTS, TEAMS, DISPUTES, SITE = "results.csv", "teams", "disputes", "site"
+
+
+def team_files(league: LeagueFile) -> list[Path]:
+    """`teams.csv`, and the sheets in `teams/`."""
+    found = [*league.folder.glob(f"{TEAMS}.*"), *sorted(league.folder.glob(f"{TEAMS}/[!.]*"))]
+    return [path for path in found if path.suffix.lower() == ".csv"]
+
+
+def league_teams(league: LeagueFile | None, program: Program) -> list[CardSet]:
+    files = team_files(league) if league else []
+    return [team for path in files for team in read_teams(path, program)]
+
+
+def find_team(wanted: str, league: LeagueFile | None, program: Program) -> CardSet | None:
+    """One of a league's teams, unless a file is meant."""
+    teams = [] if Path(wanted).is_file() else league_teams(league, program)
+    return next((team for team in teams if name_key(team.name) == name_key(wanted)), None)
+
+
+def league_logs(league: LeagueFile | None) -> list[str]:
+    """The matches that have a log, and the disputes."""
+    folders = [league.folder / name for name in (LOGS, DISPUTES)] if league else []
+    return [str(path) for each in folders for path in _files(each) if _is_log(path)]
+
+
+def count_league(count: SeasonCount, league: LeagueFile) -> None:
+    for path in team_files(league):
+        _enrol(count, path)
+    count.add_sheet(league.folder / RESULTS)
+    count.rank_idle_clubs()
+    named = {row.log.resolve() for row, _, _ in count.rows if row.log}
+    count.notes += [
+        f"{path}: no row of {RESULTS} names this file, so it is passed over."
+        for path in _files(league.folder / LOGS)
+        if path.resolve() not in named
+    ]
+    count.notes += passed_over(league.folder / DISPUTES)
+
+
+def passed_over(folder: Path) -> list[str]:
+    return [
+        f"{path}: its name does not end in .match, so it is passed over."
+        for path in _files(folder)
+        if not _is_log(path)
+    ]
+
+
+def _is_log(path: Path) -> bool:
+    return path.suffix.lower() == ".match"
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*"), key=lambda each: natural(str(each))):
+        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts):
+            yield path
+
+
+def _enrol(count: SeasonCount, path: Path) -> None:
+    """A table needs only the names, so a sheet of teams may leave the ratings out."""
+    kinds = count.rulebook.program.roster.kinds
+    known = TEAM_SPELLINGS | {f"{kind} {NAME}": NAME for kind in kinds}
+    text, absent = read_text(path), ("No row names the columns.", f"Head them: {TEAM}, {NAME}.")
+    sheet = read_sheet(text, str(path), known, [TEAM, NAME], absent, ())
+    if NAME not in sheet.columns:
+        sheet = read_sheet(text, str(path), known | dict.fromkeys(kinds, NAME), [TEAM], absent, ())
+    count.notes += sheet.notes
+    team = name_of_file(path)
+    for row in sheet.rows:
+        if NAME in sheet.columns and not sheet.cell(row, NAME) and row is sheet.rows[-1]:
+            continue  # a footnote
+        team = sheet.cell(row, TEAM).replace('"', "'") or team
+        name, number = sheet.cell(row, NAME).replace('"', "'"), whole_number(sheet.cell(row, NUMBER))
+        members = [("" if number is None else str(number), name)] if name else []
+        count.series.enrol(team, members, str(path))
