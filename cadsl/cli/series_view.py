@@ -31,7 +31,7 @@ def count_all(count: SeasonCount, names: Sequence[str], db: str | None = None) -
             for name in group:
                 count.add_sheet(Path(name))
         else:
-            count.add_logs(log for name in group for log in _logs(name, db, count.notes))
+            count.add_logs([log for name in group for log in _logs(name, db, count.notes)])
     return count
 
 

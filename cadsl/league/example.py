@@ -18,6 +18,7 @@ from cadsl.versions.loader import Loader
 from cadsl.writing import create
 
 EXAMPLE = "example-league"  # in a game's folder
+FOR_EXCEL = "utf-8-sig"
 
 
 def write_example(folder: Path, loader: Loader, game: str) -> None:
@@ -28,13 +29,15 @@ def write_example(folder: Path, loader: Loader, game: str) -> None:
     name = json.dumps(name_of_file(folder.resolve()), ensure_ascii=False)
     settings = read_text(example / LEAGUE_FILE).format(name=name, rules=rulebook.version)
     files[Path(LEAGUE_FILE)] = settings.encode()
-    files[Path(RESULTS)] = as_csv(csv.reader(read_text(example / RESULTS).splitlines()))
+    files[Path(RESULTS)] = as_csv(csv.reader(read_text(example / RESULTS).splitlines())).encode(
+        FOR_EXCEL
+    )
     rows, _ = read_results(example / RESULTS, rulebook)
     sets, table = card_files(loader.library, game), list[list[str]]()
     for club in sorted({club for row in rows for club in row.clubs.values()}):
         heading, *cards = csv.reader(read_text(sets[name_key(club)]).splitlines())
         table += [[TEAM, *heading]] * (not table) + [[club, *card] for card in cards]
-    files[Path(f"{TEAMS}.csv")] = as_csv(table)
+    files[Path(f"{TEAMS}.csv")] = as_csv(table).encode(FOR_EXCEL)
     for path in (folder / each for each in files):
         if path.exists():
             raise error(Place(str(path)), "This file is there already.", "Choose a new folder.")

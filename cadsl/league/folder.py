@@ -84,6 +84,9 @@ def _enrol(count: SeasonCount, path: Path) -> None:
         if NAME in sheet.columns and not sheet.cell(row, NAME) and row is sheet.rows[-1]:
             continue  # a footnote
         team = sheet.cell(row, TEAM).replace('"', "'") or team
-        name, number = sheet.cell(row, NAME).replace('"', "'"), whole_number(sheet.cell(row, NUMBER))
+        name, number = (
+            sheet.cell(row, NAME).replace('"', "'"),
+            whole_number(sheet.cell(row, NUMBER)),
+        )
         members = [("" if number is None else str(number), name)] if name else []
         count.series.enrol(team, members, str(path))

@@ -5,13 +5,12 @@ import unicodedata
 
 # Letters whose stroke or ligature Unicode does not take apart, and apostrophes that are letters.
 _BARE = str.maketrans("øłđðħ\u0131", "olddhi", "\u02bc\u02bb\u02b9`")
-_BARE |= str.maketrans({"æ": "ae", "œ": "oe"})
 
 
 def name_key(name: str) -> str:
     """Without case, accents, spaces or punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold()).casefold().translate(_BARE)
-    letters = re.sub("[\u0300-\u036f]", "", letters)
+    letters = re.sub("[\u0300-\u036f]", "", letters).replace("æ", "ae").replace("œ", "oe")
     return "".join(c for c in letters if unicodedata.category(c)[0] not in "PZC") or name.strip()
 
 

@@ -29,8 +29,8 @@ _DATE_OR_TIME = re.compile(
     r"\d+[-/.:]\d+[-/.:].*|\d\d?[/.]\d\d?|\d\d?[-:]0\d.*|0\d[-:].*|\d{5}|0[.,]\d{3,}"
     r"|\d\d?\W{1,2}[^\W\d]{3,}[\W\d]*|[^\W\d]{3,}\W{1,2}\d[\W\d]*"
 )
-_DATES = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %b %y")
-_DATES += ("%d %B %Y", "%b %d %Y", "%B %d %Y", "%a %d %b %Y", "%A %d %B %Y", "%A %B %d %Y")
+_DATES = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %b %y"]
+_DATES += ["%d %B %Y", "%b %d %Y", "%B %d %Y", "%a %d %b %Y", "%A %d %B %Y", "%A %B %d %Y"]
 
 
 class ResultCell(NamedTuple):
@@ -91,7 +91,9 @@ def read_results(path: Path, rulebook: Rulebook) -> tuple[list[ResultRow], list[
 
 def _sheet(path: Path, program: Program) -> tuple[Sheet, list[str]]:
     sides, columns = list(program.roster.sides), list(result_columns(program))
-    known = _SPELLINGS | {each: each for each in (ROUND, DATE, *sides, SCORE, *columns, LOG, REASON)}
+    known = _SPELLINGS | {
+        each: each for each in (ROUND, DATE, *sides, SCORE, *columns, LOG, REASON)
+    }
     known |= {f"{column}s": column for column in columns}
     counted = [f"{each.title}s" for each in program.reported if each.role == "point"]
     for side in sides:
@@ -162,7 +164,9 @@ def _in_order(rows: list[ResultRow], notes: list[str]) -> list[ResultRow]:
     """By date, if every result has one; failing that by round, and then as they stand."""
     numbers = [re.findall(r"\d{1,6}", row.round) for row in rows]
     if all(len(each) == 1 for each in numbers):
-        rows = [row for _, row in sorted(zip(numbers, rows, strict=True), key=lambda p: int(p[0][0]))]
+        rows = [
+            row for _, row in sorted(zip(numbers, rows, strict=True), key=lambda p: int(p[0][0]))
+        ]
     played = [row for row in rows if row.score or row.log]
     dates = {row.date for row in rows if row.date}
     readings = [{date: _day(date, form) for date in dates} for form in _DATES]

@@ -50,11 +50,15 @@ class RowLog:
         """Each is a club, any numbers and a reason, as in `Owls 3: a late start`."""
         verb = verbs[0]
         wanted = sum(slot.kind == "int" for slot in verb.slots)
-        hint = f"Write it as '{next(iter(self.clubs.values()), 'TEAM')}{' 3' * wanted}: the reason'."
+        hint = (
+            f"Write it as '{next(iter(self.clubs.values()), 'TEAM')}{' 3' * wanted}: the reason'."
+        )
         for item in filter(None, map(str.strip, cell.text.split(";"))):
             head, why = [*_BEFORE_REASON.split(item, maxsplit=1), ""][:2]
             why = (why.removesuffix(")") if "(" not in why else why).strip() or self.row.reason
-            found = re.fullmatch(r"(.*?)" + r"\W*(\d+)" * wanted + r"(?: \w+)?" * wanted, head.strip())
+            found = re.fullmatch(
+                r"(.*?)" + r"\W*(\d+)" * wanted + r"(?: \w+)?" * wanted, head.strip()
+            )
             side = found and self._side_of_entry(found[1], cell)
             if not found or not side:
                 raise _fault(cell, f"cannot tell whom {quote(item)} is for, or what.", hint)
@@ -98,7 +102,7 @@ class RowLog:
     def _entry(
         self, words: list[str], side: str | None, cell: ResultCell, verbs: list[Verb]
     ) -> tuple[str, str]:
-        """The words that one of the column's verbs takes stand at one end, and the rest is a name."""
+        """The values of one of the column's verbs stand at one end, and the rest is a name."""
         cuts = [(words[:at], words[at:]) for at in range(len(words) + 1)]
         cuts += [(words[at:], words[:at]) for at in range(1, len(words))]
         fitting = [
@@ -109,7 +113,9 @@ class RowLog:
         ]
         # One who is known may have a name that ends like an entry.
         fitting.sort(key=lambda fit: (not self._known(fit[0], side, exactly=True), len(fit[0])))
-        if not fitting or (re.search(r"\d", fitting[0][0]) and not self._known(fitting[0][0], side)):
+        if not fitting or (
+            re.search(r"\d", fitting[0][0]) and not self._known(fitting[0][0], side)
+        ):
             forms = [" ".join(["NAME", *map(_shown, verb.written[1:])]) for verb in verbs]
             hint = f"Write {listed(forms, 'or')}, with a comma before the next."
             raise _fault(cell, f"cannot read {quote(' '.join(words))}.", hint)

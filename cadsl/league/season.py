@@ -135,8 +135,7 @@ class SeasonCount:
         row = row._replace(clubs=written.clubs)
         try:
             if not row.score and (not row.cells or _is_awaited(self.series.trial(log, rulebook))):
-                kept = self.series.adjust(log, rulebook, f"{row.place}")
-                self.rows.append(CountedRow(row, None, _retold(kept, row, rulebook).notes))
+                self.rows.append(CountedRow(row, None, self._adjust(row, log, rulebook)))
                 return
             verdict, counted = self.series.add(log, rulebook, place=f"{row.place}")
         except InputError as problem:
@@ -169,12 +168,17 @@ class SeasonCount:
         # What the organiser decided about a side is in no log, so it is entered beside it.
         if cells := tuple(written.decisions):
             decided, rules, _ = self._open(row._replace(score="", cells=cells))
-            extra = self.series.adjust(decided, rules, f"{row.place}")
-            if not _is_awaited(extra):
-                cause = f"Row {row.place.line} decides the match, but also names its log."
-                raise error(row.place, cause, "Leave one out.")
-            remarks = _retold(extra, row, rules).notes
+            remarks = self._adjust(row, decided, rules)
         self.rows.append(CountedRow(row, match, remarks))
+
+    def _adjust(self, row: ResultRow, log: Log, rulebook: Rulebook) -> tuple[str, ...]:
+        verdict = _retold(self.series.adjust(log, rulebook, f"{row.place}"), row, rulebook)
+        if verdict.reason:
+            raise error(row.place, f"Row {row.place.line}: {verdict.reason}")
+        if not _is_awaited(verdict):
+            cause = f"Row {row.place.line} decides the match, but also names its log."
+            raise error(row.place, cause, "Leave one out.")
+        return verdict.notes
 
     def _outcome(self, log: Log, rulebook: Rulebook) -> tuple[str, ...]:
         names = (log.position.names.get(side, "") for side in rulebook.program.roster.sides)
@@ -212,7 +216,9 @@ def _find_log(row: ResultRow) -> Path:
 def _at_row(problem: InputError, row: ResultRow) -> InputError:
     """Nobody sees a row's log, so its faults are the row's."""
     own = row.place.file
-    return InputError(f._replace(place=row.place) if f.place.file == own else f for f in problem.faults)
+    return InputError(
+        f._replace(place=row.place) if f.place.file == own else f for f in problem.faults
+    )
 
 
 def _retold(verdict: Verdict, row: ResultRow, rulebook: Rulebook) -> Verdict:
@@ -254,10 +260,14 @@ def _check_agreement(row: ResultRow, written: RowLog, told: Verdict, played: Ver
         kinds = [e.kind for e in events[:1] if e.kind != SET and not columns]
         if not same or not (
             all(ours[c][piece] == theirs.get(c, {}).get(same[0]) for c in columns)
-            and all(_tally(told.events, piece)[k] == _tally(played.events, same[0])[k] for k in kinds)
+            and all(
+                _tally(told.events, piece)[k] == _tally(played.events, same[0])[k] for k in kinds
+            )
         ):
             said = f"the {cell.column} are '{cell.text}'"
-            raise _disagreement(row, said, f"has it otherwise for {name}" if same else f"has no {name}")
+            raise _disagreement(
+                row, said, f"has it otherwise for {name}" if same else f"has no {name}"
+            )
 
 
 def _tally(events: Iterable[Event], piece: Value) -> Counter[str]:

@@ -200,7 +200,12 @@ class MatchSeries:
         return brought
 
     def _keep(
-        self, club: Club, side: str, state: dict[str, dict[str, Value]], program: Program, place: str
+        self,
+        club: Club,
+        side: str,
+        state: dict[str, dict[str, Value]],
+        program: Program,
+        place: str,
     ) -> None:
         club.carried |= {name: state[name][side] for name in _carried(program, "side")}
         pieces = [piece for piece, owner in state.get(SIDE, {}).items() if owner == side]

@@ -88,11 +88,11 @@ def read_sheet(
     return Sheet(file, heading, columns, rows, notes)
 
 
-def as_csv(rows: Iterable[Iterable[str | int]]) -> bytes:
-    """With the mark by which Excel knows UTF-8, and with no text that it would run as a formula."""
+def as_csv(rows: Iterable[Iterable[str | int]]) -> str:
+    """With no text that a spreadsheet would run as a formula."""
     text = io.StringIO()
-    csv.writer(text).writerows([map(inert_cell, row) for row in rows])
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text, lineterminator="\n").writerows([map(inert_cell, row) for row in rows])
+    return text.getvalue()
 
 
 def inert_cell(value: str | int) -> str | int:

@@ -38,6 +38,8 @@ class League(NamedTuple):
 def read_league(library: Library, game: str, rules: Collection[str]) -> League:
     """`rules` are the ids that a link may name."""
     folders = [folder / FOLDER for folder in library.folders[game]]
+    if library.league and library.league.game == game:
+        folders.append(library.league.folder / FOLDER)
     paths = {path.name: path for folder in folders for path in folder.glob("[!.]*")}
     taken = set[str]()
     pages = {n: _read(paths[n], taken) for n in sorted(paths) if n.lower().endswith(".md")}

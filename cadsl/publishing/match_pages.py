@@ -33,9 +33,13 @@ def match_section(inputs: SiteInputs) -> Section:
     files = {path: report.html.encode() for path, report in reports.items()}
     cites = sorted({wanted for report in reports.values() for wanted in report.cites})
     listed = sorted(reports.items(), key=lambda pair: _when(pair[1].listing))
+    disputes: dict[str, list[tuple[str, Report]]] = {}
+    for path, report in sorted(listed, key=lambda pair: pair[1].listing.rule):
+        if not report.listing.is_match:
+            disputes.setdefault(report.listing.rule, []).append((path, report))
     values = {
         "matches": [pair for pair in listed if pair[1].listing.is_match],
-        "disputes": [pair for pair in listed if not pair[1].listing.is_match],
+        "disputes": disputes,
     }
     return Section("rulebook/matches.html", values, files, cites)
 
@@ -63,12 +67,13 @@ def match_pages(
     )
     if faults := [fault for each in made if isinstance(each, list) for fault in each]:
         raise InputError(faults)
-    paths = _paths([*distinct])
+    paths = report_paths(distinct.values()).values()
     return {path: each for path, each in zip(paths, made, strict=True) if isinstance(each, Report)}
 
 
-def _paths(files: list[Path]) -> list[str]:
+def report_paths(sources: Iterable[Source]) -> dict[Path, str]:
     """Logs of one name, such as each winter's `final.match`, are told apart by their folders."""
+    files = dict.fromkeys(Path(source.name).absolute() for source in sources)
     counts, taken = Counter(file.stem for file in files), set[str]()
     names = [f"{f.parent.name} {f.stem}" if counts[f.stem] > 1 else f.stem for f in files]
-    return [f"{FOLDER}/{slug(name, taken)}.html" for name in names]
+    return {f: f"{FOLDER}/{slug(name, taken)}.html" for f, name in zip(files, names, strict=True)}

@@ -74,7 +74,10 @@ class RuleFiles:
         """The versions that may judge a log that names none, the latest first."""
         if game not in self._seasons:
             sources = self._without_namesakes(game, dict(self._in_folders(game, Place(game))))
-            seasons, league = timeline(sources, self.leagues_files(game, sources)), self.library.league
+            seasons, league = (
+                timeline(sources, self.leagues_files(game, sources)),
+                self.library.league,
+            )
             if league and league.game == game and league.rules:
                 seasons = leading_to(league.rules, seasons, sources, league.place)
             self._seasons[game] = seasons

@@ -31,7 +31,7 @@ def ending(home, away, score="0-0", pieces="player H8 at 6,0", play=""):
 
 def table(folder, *logs):
     for number, log in enumerate(logs, 9):  # so that round-10 has to follow round-9
-        (folder / f"round-{number}.match").write_text(log)
+        (folder / f"round-{number}.match").write_text(log.replace("\n", f"\nround: {number}\n", 1))
     result = cadsl("table", folder, "--json")
     return result.exit_code, json.loads(result.stdout)
 
@@ -123,7 +123,7 @@ def test_a_friendly_counts_in_the_table_and_leaves_nobody_out(tmp_path):
     assert (status, out(report), report["table"][0]["figures"]["drawn"]) == (0, [], 2)
     assert "tournament" not in str(report["matches"][1]["notes"])
     _, report = table(tmp_path, "tournament: yes\n" + ending("Leith", "Osaka"), friendly)
-    assert "says 'tournament: no'" in report["matches"][1]["notes"][-1]
+    assert "marked as a friendly" in report["matches"][1]["notes"][-1]
 
 
 def started(*arguments):

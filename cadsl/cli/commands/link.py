@@ -37,7 +37,10 @@ def command(
     """
     loader = options.loader_for(folders)
     league = loader.library.league
-    top = _top_of(site or (league.site if league else ""), league.place if league and not site else Place("--site"))
+    top = _top_of(
+        site or (league.site if league else ""),
+        league.place if league and not site else Place("--site"),
+    )
     source = find_source(file, db=db)
     log, rulebook, notes = source.open(loader, *options.choices(rules, overlays))
     link = top + link_to(with_pin(source.read(), log, rulebook))
@@ -54,6 +57,8 @@ def _top_of(site: str, place: Place) -> str:
     found = re.fullmatch(r"(https?://[^/?#\s]+)([^?#]*)([?#].*)?", site.strip(), re.IGNORECASE)
     if not found:
         hint = "Give it whole, as in https://example.org/league/"
-        raise error(place, "This is not the address of a site." if site else "No site is named.", hint)
+        raise error(
+            place, "This is not the address of a site." if site else "No site is named.", hint
+        )
     folder = re.sub(r"/[^/]*\.html$", "", found[2]).rstrip("/")
     return found[1] + quote(folder, "/%~") + "/"

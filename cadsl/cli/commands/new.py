@@ -25,7 +25,9 @@ _NEW = "the new log"
 def command(
     teams: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TEAM...]", help="For each side, a team's or a set's name, or a CSV file."),
+        typer.Argument(
+            metavar="[TEAM...]", help="For each side, a team's or a set's name, or a CSV file."
+        ),
     ] = None,
     deck: Annotated[
         str | None, typer.Option(metavar="SET", help="Cards that the sides will pick from.")

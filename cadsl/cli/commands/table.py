@@ -1,6 +1,7 @@
 """`cadsl table`."""
 
 import json
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -50,7 +51,7 @@ def command(
         typer.echo(json.dumps(_as_json(count)))
     else:
         if as_sheet:
-            typer.echo(as_csv(_cells(series, "position")), nl=False)
+            _export(series)
         else:
             (_post if as_markdown else _show)(series)
         show_remarks(count, err=as_sheet or as_markdown)
@@ -84,6 +85,13 @@ def _show(series: MatchSeries) -> None:
         say(f"  {line}")
     say()
     say(_tally(series))
+
+
+def _export(series: MatchSeries) -> None:
+    """Without a byte-order mark, Excel garbles accents."""
+    text = as_csv(_cells(series, "position"))
+    unmarked = sys.stdout.encoding == "utf-8" and not sys.stdout.isatty() and not text.isascii()
+    typer.echo("\ufeff" * unmarked + text, nl=False)
 
 
 def _post(series: MatchSeries) -> None:

@@ -22,6 +22,7 @@ from cadsl.publishing.reports.moments import Course
 from cadsl.publishing.reports.page import Citations, Listing, Report
 from cadsl.publishing.reports.record import Record, fold, tally
 from cadsl.publishing.templating import render
+from cadsl.publishing.urls import rule_url
 from cadsl.versions.loader import Choice, Loader
 from cadsl_engine.inputs import ROLLS
 
@@ -64,7 +65,7 @@ def report_of(
         opening = _opening(record)
         board, colours = film(record, opening), side_colours(rulebook.program)
         scores = [(each.title, tally(record.end, each)) for each in record.declared("score")]
-        title, answer, listing = _title(record, course), verdict.answer, _listing(record)
+        title, answer, listing = _title(record, course), verdict.answer, _listing(record, linked)
         summary = [rulebook.title, rulebook.editions[rulebook.version].title]
         summary += [rulebook.editions[name].title for name in rulebook.overlays]
         summary += ["played by bots"] * verdict.by_bots
@@ -98,7 +99,7 @@ def report_of(
     return Report(title, " · ".join(summary), html, cite.cites, listing)
 
 
-def _listing(record: Record) -> Listing:
+def _listing(record: Record, linked: bool) -> Listing:
     about, verdict = record.log.about, record.verdict
     number = about.get("round", "")
     said = verdict.headline if verdict.line or not record.whole else ""
@@ -107,6 +108,8 @@ def _listing(record: Record) -> Listing:
         f"Round {number}" if number.isdecimal() else number,
         said,
         record.whole,
+        verdict.answer.rule_title or "",
+        rule_url(record.rulebook, rule) if linked and (rule := verdict.answer.rule) else "",
     )
 
 

@@ -18,6 +18,8 @@ class Listing(NamedTuple):
     round: str = ""
     headline: str = ""
     is_match: bool = False
+    rule: str = ""  # the title of the one that decided it
+    rule_path: str = ""  # from the top of the site, if that has the rule
 
 
 class Report(NamedTuple):

@@ -1,0 +1,149 @@
+"""A league run from a results sheet and from its folder."""
+
+import csv
+import io
+import json
+import shutil
+
+import pytest
+
+from cadsl.league.names import is_near, name_key
+from support import ROOT, run_cadsl
+
+INPUTS = ROOT / "tests" / "cli" / "leagues"
+HEADING = "Round,Date,Home,Away,Score,Scorers,Cards,Injuries,Walkover,Deduction,Log\n"
+
+
+def table(*arguments, cwd="."):
+    done = run_cadsl("table", *arguments, "--json", cwd=cwd)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def sheet(folder, text):
+    (folder / "results.csv").write_text(text, "utf-8")
+    return folder / "results.csv"
+
+
+def points(report):
+    return {row["side"]: row["figures"]["points"] for row in report["table"]}
+
+
+def out(report):
+    return {each["name"]: each["why"] for each in report["unavailable"]}
+
+
+@pytest.mark.parametrize("score", ["2-1", "2 \u2013 1", "2:1", "'2-1", '="2-1"'])
+def test_a_sheet_needs_only_home_away_and_score(tmp_path, score):
+    text = f"Winter league\n\nHome;Away;Score\nOwls;Foxes;{score}\nFOXES;Hares;\n"
+    report = table(sheet(tmp_path, text))
+    assert list(points(report).items()) == [("Owls", 3), ("Hares", 0), ("Foxes", 0)]
+    assert [each["sides"]["away"] for each in report["fixtures"]] == ["Hares"]
+
+
+@pytest.mark.parametrize("score", ["02-Jan", "Feb-01", "01/02/2026", "2026-02-01", "46054", "2:01"])
+def test_a_score_that_became_a_date_is_refused_by_name(tmp_path, score):
+    done = run_cadsl("table", sheet(tmp_path, f"home,away,score\nOwls,Foxes,{score}\n"))
+    assert done.returncode == 2
+    assert (
+        f"Row 2: a spreadsheet has turned the score into a date or a time, '{score}'" in done.stderr
+    )
+
+
+def test_cards_and_injuries_follow_the_dates_and_the_rules(tmp_path):
+    rows = """3,2026-09-19,Owls,Stags,0-0,,o vale Y,,,,
+1,2026-09-05,Owls,Foxes,3-1,"Owls: Pat O'Vale 12', 40', og",Pat O'Vale (yellow),Moor (Owls) 3,,,
+2,2026-09-12,Hares,Owls,0-1,O'Vale (pen),"PAT O\u2019VALE yellow; Ried (Hares) red",,,,
+""".replace("o vale", "Pat O Vale")
+    report = table(sheet(tmp_path, HEADING + rows))
+    assert out(report) == {
+        "Pat O'Vale": "banned for 1 match",
+        "Moor": "injured for 1 match",
+        "Ried": "banned for 1 match",
+    }
+    later = sheet(tmp_path, HEADING + rows + "4,2026-09-26,Owls,Hares,1-0,O'Vale,,,,,\n")
+    last = table(later)["matches"][-1]
+    assert (last["line"], last["rule"], last["counted"]) == (5, "tournament.unavailable", False)
+    assert last["reason"].startswith("Pat O'Vale is banned")
+
+
+def test_walkovers_and_deductions_are_entries_with_reasons(tmp_path):
+    rows = "1,,Owls,Foxes,w/o,,,,Foxes: no show,,\n2,,Owls,Hares,1-0,,,,,Owls -1 (late),\n"
+    report = table(sheet(tmp_path, HEADING + rows + ",,,,,,,,,Hares 2 points: unpaid,\n"))
+    assert points(report) == {"Foxes": 3, "Owls": 2, "Hares": -2}
+    assert len(report["matches"]) == 2
+    assert "Hares has 2 points deducted: unpaid." in report["notes"]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("1,,Owls,Foxes,,,,,Foxes did not come,,", "cannot tell whom"),
+        ("1,,Owls,Foxes,1-0,,,,,Owls 3,", "gives no reason"),
+        ("1,,Owls,Foxes,1-0,Vale,,,,,", "which team 'Vale' plays for"),
+        ("1,,Owls,Foxes,1-0,,Vale (Owls),,,,", "cannot read 'Vale'"),
+        ("1,,Owls,Foxes,1-0,Vale (Owls) 2,,,,,", "do not fit its score"),
+        ("1,,Owls,Foxes,,,Vale (Owls) red,,,,", "has no score"),
+        ("1,,Owls,Foxes,1-0,Vale (Owls); og,,,,,", "More goals are listed"),
+        ("1,,Owls,,1-0,,,,,,", "'away' is empty"),
+        ("1,,Owls,owls,1-0,,,,,,", "Two sides have one name"),
+        ("1,,Owls,Foxes,1-0,,,,,,absent", "no such file"),
+        ("1,,Owls,Foxes,2-0,,,,,,played", "the score is 2-0, but its log"),
+        ("1,,Owls,Hares,1-0,,,,,,played", "away is Hares, but its log"),
+        ("1,,Owls,Foxes,1-0,,Pat Vale (Owls) red,,,,played", "has it otherwise for Pat Vale"),
+    ],
+)
+def test_a_row_is_never_guessed_at(tmp_path, row, words):
+    shutil.copy(INPUTS / "order" / "round-2.match", tmp_path / "played.match")
+    done = run_cadsl("table", sheet(tmp_path, HEADING + row))
+    assert done.returncode in (1, 2)
+    assert words in done.stdout + done.stderr
+    assert "results.csv:2" in done.stdout + done.stderr
+
+
+def test_a_match_counts_once_as_a_row_a_log_or_a_copy(tmp_path):
+    shutil.copy(INPUTS / "order" / "round-2.match", tmp_path / "played.match")
+    row = "1,,Owls,Foxes,1-0,,Pat Vale (Owls) yellow,,,Foxes 1: late,played\n"
+    report = table(sheet(tmp_path, HEADING + row * 2), tmp_path / "played.match")
+    assert (points(report), len(out(report))) == ({"Owls": 3, "Foxes": -1}, 1)
+    report = table(sheet(tmp_path, "home,away,score\nOwls,Foxes,1-0"), tmp_path / "played.match")
+    assert points(report)["Owls"] == 3
+    report = table(INPUTS / "copied-log")
+    assert (points(report)["Owls"], "counts once" in report["notes"][0]) == (3, True)
+
+
+def test_the_store_gives_the_folders_order_and_counts_a_match_once(tmp_path):
+    text = (INPUTS / "order" / "round-2.match").read_text("utf-8")
+    (tmp_path / "again.match").write_text(f"# agreed\n{text}", "utf-8")
+    db = ("--db", tmp_path / "store.db")
+    run_cadsl("log", "add", ".", tmp_path / "again.match", *db, cwd=INPUTS / "order")
+    for names in (["store"], ["store", INPUTS / "order"]):
+        report = table(*names, *db)
+        assert (points(report)["Owls"], out(report)) == (6, {})
+
+
+def test_one_name_is_one_player_and_a_near_miss_is_a_warning():
+    assert table(INPUTS / "apostrophe")["matches"][1]["rule"] == "tournament.unavailable"
+    [warning] = table(INPUTS / "misspelt-name")["notes"]
+    assert "'Sam Hartbey' may be 'Sam Hartby'" in warning
+    assert name_key("Bjørn D\u2019Éa-Ray") == name_key("bjorn dea ray")
+    assert not is_near("Team A", "Team B")
+    assert "round-2.match.txt" in table(INPUTS / "txt-suffix")["notes"][0]
+
+
+def test_a_team_is_named_by_its_sheet_and_its_banned_player_sits_out():
+    teams = ("elm-park.csv", "brent-rovers.csv")
+    text = run_cadsl("new", *teams, "--after", "played", cwd=INPUTS / "team-name").stdout
+    assert "away: Brent Rovers\n" in text
+    assert "# Joe Fairman is left out" in text
+
+
+def test_names_stay_text_in_a_spreadsheet_and_a_chat(tmp_path):
+    results = sheet(tmp_path, "home,away,score\n=1+1,@everyone|é,0-1\n")
+    printed = run_cadsl("table", results, "--csv").stdout
+    rows = list(csv.reader(io.StringIO(printed)))
+    assert [row[1] for row in rows[1:]] == ["'@everyone|é", "'=1+1"]
+    assert (printed[0], rows[2][-2]) == ("\ufeff", "-1")
+    run_cadsl("table", results, "--csv", "--out", tmp_path / "table.csv")
+    assert (tmp_path / "table.csv").read_text("utf-8") == printed
+    assert "| @\u200beveryone\\|é |" in run_cadsl("table", results, "--markdown").stdout
