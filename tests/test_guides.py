@@ -1,32 +1,34 @@
-"""Runs the guides' commands as printed, and follows every link between the docs."""
+"""Follows every page of the manual as a reader would, and every link between the pages.
+
+A block under a file's name is saved as that file. A `console` block's commands must print what is
+shown, where `...` stands for anything, and an `sh` block's must succeed.
+"""
 
 import doctest
-import os
 import re
+import shlex
 import shutil
-import subprocess
-import sys
+from functools import cache
 
 import pytest
 from markdown_it import MarkdownIt
 
 import cadsl
-from support import ROOT
+from support import ROOT, run_cadsl
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = ["disputes", "house-rules", "leagues", "proposals", "publishing", "reports"]
-# A verdict against the log is status 1, and the guides show such logs on purpose.
-SHELL = """set -e
-cadsl() { "$PYTHON" -m cadsl "$@" || [ "$? $1" = "1 replay" ]; }
-"""
+OTHER_PROGRAMS = {"python", "python3", "pip", "dask"}
+ADVERSE = ("ILLEGAL", "FALSE CLAIM", "no test fails")  # answers whose exit status is 1
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
+@cache
 def tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text("utf-8"))
 
 
-def blocks(page, kind):
-    return [token.content for token in tokens(page) if token.type == "fence" and token.info == kind]
+def spans(page):
+    return [child for token in tokens(page) if token.type == "inline" for child in token.children]
 
 
 def anchors(page):
@@ -35,56 +37,110 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-def run_block(script, folder):
-    environment = {**os.environ, "PYTHON": sys.executable, "CADSL_DB": str(folder / "store.db")}
-    command = ["bash", "-c", SHELL + script]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+def matches(shown, printed):
+    """`...` stands for anything, and lines may be wrapped at any width."""
+    parts = [re.escape(" ".join(part.split())) for part in shown.split("...")]
+    return re.fullmatch(".*".join(parts), " ".join(printed.split())) is not None
 
 
-def test_a_command_that_fails_stops_its_block(tmp_path):
-    assert run_block("cadsl replay absent.match\ntrue\n", tmp_path).returncode != 0
+def run(command, shown, folder):
+    assert not re.search(r"[<>|*$\\]", command), f"PowerShell reads this differently: {command}"
+    program, *arguments = shlex.split(command, comments=True)
+    if program in OTHER_PROGRAMS:
+        return
+    assert program == "cadsl", command
+    assert shown != "..." or arguments[0] not in ("replay", "odds"), f"No answer shown: {command}"
+    done = run_cadsl(*arguments, cwd=folder)
+    assert matches(shown, done.stdout), f"{command}\n{done.stdout}{done.stderr}"
+    assert done.returncode == any(word in shown for word in ADVERSE), f"{command}\n{done.stderr}"
 
 
-@pytest.mark.parametrize("guide", GUIDES)
-def test_a_guides_commands_work_as_printed(guide, tmp_path):
+def judge(log):
+    """A log is legal and its claims are true, unless a line is marked as illegal."""
+    marked = [n for n, line in enumerate(log.splitlines(), 1) if line.endswith("# illegal")]
+    verdict = cadsl.replay_text(log)
+    assert (verdict.verdict, verdict.line) == (("illegal", *marked) if marked else ("legal", None))
+
+
+def follow(page, folder):
+    parsed = tokens(page)
+    for at, block in enumerate(parsed):
+        if block.type != "fence":
+            continue
+        if named := re.fullmatch(r"`([^` ]+)`:", parsed[at - 2].content):
+            (folder / named[1]).parent.mkdir(parents=True, exist_ok=True)
+            (folder / named[1]).write_text(block.content, "utf-8")
+        if block.info == "console":
+            for step in re.split(r"^\$ ", block.content, flags=re.M)[1:]:
+                command, _, shown = step.partition("\n")
+                run(command, shown.strip(), folder)
+        elif block.info == "sh":
+            for command in block.content.splitlines():
+                run(command, "...", folder)
+        elif block.info == "match":
+            judge(block.content)
+        else:
+            assert named or block.info != "cadsl", f"No file is named for:\n{block.content}"
+            assert not re.search(r"^(\$ )?cadsl ", block.content, re.M), "This would not be run"
+
+
+@each_page
+def test_a_page_works_as_printed(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("CADSL_DB", str(tmp_path / "store.db"))
     shutil.copytree(ROOT / "replays", tmp_path / "replays")
-    for rules in blocks(ROOT / "docs" / f"{guide}.md", "cadsl"):
-        (tmp_path / f"{rules.split()[1]}.cadsl").write_text(rules, "utf-8")
-    scripts = blocks(ROOT / "docs" / f"{guide}.md", "sh")
-    assert scripts
-    for script in scripts:
-        done = run_block(script, tmp_path)
-        assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
+    for match in sorted((tmp_path / "replays" / "league").glob("*.match"))[1:]:
+        match.unlink()  # one whole match tries a command as well as twelve do
+    follow(page, tmp_path)
 
 
-def test_the_readmes_tour_works_as_printed(tmp_path):
-    shutil.copytree(ROOT / "replays" / "disputes", tmp_path / "replays" / "disputes")
-    (tmp_path / "replays" / "league").mkdir()
-    shutil.copy(min((ROOT / "replays" / "league").iterdir()), tmp_path / "replays" / "league")
-    [tour] = [script for script in blocks(ROOT / "README.md", "sh") if script.startswith("cadsl")]
-    done = run_block(tour, tmp_path)
-    assert done.returncode == 0, done.stderr
-    [shown] = blocks(ROOT / "README.md", "text")
-    assert " ".join(shown.split()) in " ".join(done.stdout.split())
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```sh\ncadsl explain absent.match\n```",
+        "```sh\ncadsl replay replays/disputes/jackpot-winner.match\n```",
+        "```sh\ncadsl samples > samples.txt\n```",
+        "```text\ncadsl samples\n```",
+        "```console\n$ cadsl replay replays/disputes/jackpot-winner.match\n...No goal...\n```",
+        "```console\n$ cadsl replay replays/disputes/jackpot-winner.match\n...1-0...Goal for\n```",
+        "```match\ngame: counter-attack\nplayer H8 at 0,0\nball: H8\nclaim score 1-0\n```",
+    ],
+)
+def test_a_page_that_is_wrong_or_unchecked_fails(text, tmp_path):
+    (tmp_path / "page.md").write_text(f"# Title\n\n{text}\n", "utf-8")
+    with pytest.raises(AssertionError):
+        follow(tmp_path / "page.md", ROOT)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@cache
+def help_of(*command):
+    done = run_cadsl(*command, "--help")
+    assert done.returncode == 0, command
+    return done.stdout
+
+
+@each_page
+def test_the_commands_and_options_in_its_sentences_exist(page):
+    for span in spans(page):
+        named = re.match(r"cadsl ((?:log )?[a-z]+)", span.content)
+        if named and span.type == "code_inline":
+            offered = re.findall(r"--[\w-]+", help_of(*named[1].split()))
+            assert set(re.findall(r"--[\w-]+", span.content)) <= set(offered), span.content
+
+
+@each_page
 def test_links_lead_somewhere(page):
-    for inline in (token for token in tokens(page) if token.type == "inline"):
-        for child in inline.children:
-            link = child.attrs.get("href") or child.attrs.get("src")
-            if link and "://" not in link:
-                file, _, anchor = link.partition("#")
-                target = page.parent / file if file else page
-                assert target.exists(), link
-                assert not anchor or anchor in anchors(target), link
+    for span in spans(page):
+        link = span.attrs.get("href") or span.attrs.get("src")
+        if link and "://" not in link:
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            assert target.exists(), link
+            assert not anchor or anchor in anchors(target), link
 
 
-def test_every_log_in_the_docs_can_be_judged():
-    logs = [log for page in PAGES for log in blocks(page, "match")]
-    assert len(logs) > 3
-    for log in logs:
-        assert cadsl.replay_text(log).verdict in ("legal", "illegal", "false-claim")
+def test_the_readme_leads_to_every_page():
+    linked = {ROOT / span.attrs.get("href", "") for span in spans(PAGES[0])}
+    assert set(PAGES[1:]) <= linked
 
 
 def test_the_python_examples_print_what_is_shown(monkeypatch):

@@ -1,7 +1,6 @@
 """`cadsl check --mutants`: what it changes, what catches a change, and what it says."""
 
 import random
-import re
 from dataclasses import replace
 
 import pytest
@@ -143,17 +142,6 @@ def test_the_short_cuts_agree_with_compiling_everything_and_running_every_test()
         fates.append(any(trial.faults(whole) for trial in bench.trials))
         assert caught([bench], mutant) == fates[-1], mutant
     assert set(fates) == {True, False}
-
-
-def test_the_manual_works_as_printed(tmp_path):
-    page = (ROOT / "docs" / "checking.md").read_text("utf-8")
-    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S))
-    (tmp_path / "sprint.cadsl").write_text(blocks["cadsl"])
-    command, _, shown = blocks["console"].partition("\n")
-    assert run_cadsl(*command.split()[2:], cwd=tmp_path).stdout == shown
-    (tmp_path / "runs.incidents").write_text(blocks["text"])
-    done = run_cadsl("check", "sprint.cadsl", "runs.incidents", cwd=tmp_path)
-    assert (done.returncode, "logs run: 4" in done.stdout) == (0, True), done.stderr
 
 
 AMENDED = """

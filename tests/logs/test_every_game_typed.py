@@ -42,10 +42,3 @@ def test_a_sample_retyped_gives_the_same_verdict_and_formats_cleanly(path):
     clean = format_log(retyped(text), "x", shipped())
     assert outcome(retyped(text)) == outcome(clean) == outcome(text)
     assert format_log(clean, "x", shipped()) == clean
-
-
-@pytest.mark.parametrize("page", ["notation", "counter-attack"])
-def test_the_log_on_a_page_is_legal(page):
-    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
-    (log,) = re.findall(r"(?s)```match\n(.*?)```", text)
-    assert outcome(log)[0] == "legal"
