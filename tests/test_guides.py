@@ -48,6 +48,9 @@ def run(command, shown, folder):
     program, *arguments = shlex.split(command, comments=True)
     if program in OTHER_PROGRAMS:
         return
+    if program == "mkdir":
+        (folder / arguments[0]).mkdir()
+        return
     assert program == "cadsl", command
     assert shown != "..." or arguments[0] not in ("replay", "odds"), f"No answer shown: {command}"
     done = run_cadsl(*arguments, cwd=folder)
@@ -86,6 +89,8 @@ def follow(page, folder):
 
 @each_page
 def test_a_page_works_as_printed(page, tmp_path, monkeypatch):
+    if page.stem in ("leagues", "proposals"):
+        pytest.skip("Its examples are written for bash")
     monkeypatch.setenv("CADSL_DB", str(tmp_path / "store.db"))
     shutil.copytree(ROOT / "replays", tmp_path / "replays")
     for match in sorted((tmp_path / "replays" / "league").glob("*.match"))[1:]:
