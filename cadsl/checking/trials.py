@@ -103,7 +103,7 @@ def switched(rulebook: Rulebook, lines: list[Line]) -> Rulebook:
     """The rules for an example: those in hand, with any switch that its `with:` names turned on."""
     program = rulebook.program
     named = [name for line in lines if line.key == "with" for name in rule_names(line)]
-    on = {name: True for name in named if name in program.switches}
+    on = {name: True for name in named if program.switches.get(name) is False}
     if not on:
         return rulebook
     return rulebook._replace(program=program._replace(switches=program.switches | on))
@@ -143,7 +143,11 @@ def of_logs(
                     place = Place(each.name, number)
                     asked = dict.fromkeys(("version", "overlay"), place)
                     version = version_for(lines, wanted, loader)[0]
-                    rulebook = loader.load(game, version, overlays, asked)
+                    # A switch is turned on as it is for an example, which spares compiling.
+                    plain = loader.load(game, version, (), asked) if overlays else None
+                    switches = plain.program.switches.keys() - plain.editions if plain else ()
+                    written = [name for name in overlays if name not in switches]
+                    rulebook = switched(loader.load(game, version, written, asked), lines)
                     yield rulebook, Trial(kind, "", place, lines)
         except InputError as problem:
             unread += problem.faults
