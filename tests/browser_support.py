@@ -80,8 +80,10 @@ class Person:
 
     def press(self, name):
         button = self.button(name)
-        button.scroll_into_view_if_needed()
-        box, (before, then) = button.bounding_box(), self._pressed
+        box, (before, then) = None, self._pressed
+        while not box:  # the odds may arrive meanwhile, and have it drawn again
+            button.wait_for()
+            box = button.bounding_box()
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         if dist(spot, before) < 30:
             time.sleep(max(0, then + DOUBLE_CLICK - time.monotonic()))

@@ -184,14 +184,14 @@ class Setup {
   }
 
   async answer(answers) {
-    const { draft, game } = this;
+    const { draft } = this;
     Object.assign(this, { answers, problem: null });
     this.render();
     this.showAll();
     if (answers.length < this.questions.length) return;
     this.main.ariaBusy = "true";
     try {
-      const name = Object.values(draft.names).filter(Boolean).join("-v-") || `${game.game}-position`;
+      const name = Object.values(draft.names).filter(Boolean).join("-v-") || t("A dispute");
       showMatch({ id: await begin(draft.text(Object.assign({}, ...answers)), name) });
     } catch (problem) {
       this.answers = null;
