@@ -92,4 +92,5 @@ def test_the_wording_names_real_events_and_every_fact(game):
     program = rulebook.program
     assert {name for line in program.wording for name in events_in(line)} <= {*program.happenings}
     assert {line.rule for line in program.wording} <= {None, *rulebook.rules}
-    assert {*program.facts} <= {line.names[0] for line in program.wording if line.kind == "fact"}
+    worded = {line.names[0].split()[0] for line in program.wording if line.kind == "fact"}
+    assert {*program.facts} <= worded
