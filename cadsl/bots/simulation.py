@@ -15,7 +15,7 @@ from cadsl.logs.lines import read_lines
 from cadsl.logs.position import BOTS, PLAYED_BY
 from cadsl.logs.reader import Log, read_log
 from cadsl_engine import builds
-from cadsl_engine.errors import Refused, Unstated
+from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play
 
@@ -57,6 +57,14 @@ class BotMatch(NamedTuple):
     stuck: str | None
 
 
+class Crash(Exception):
+    """A rule failed while bots played. `log` goes as far as they got."""
+
+    def __init__(self, fault: RuleFault, log: str) -> None:
+        super().__init__(fault, log)
+        self.fault, self.log = fault, log
+
+
 def play_match(
     rulebook: Rulebook,
     seed: int,
@@ -65,10 +73,12 @@ def play_match(
     *,
     pinned: bool = True,
     opened: Opened | None = None,
+    keep_crash: bool = False,
 ) -> BotMatch:
     """Have bots play both sides, from the game's first fixture unless given another start.
 
     A start that is `opened` already is played over, so its last match must be done with.
+    With `keep_crash`, a rule that fails raises `Crash` in place of an `InputError`.
     """
     start = start or Start.fixture(rulebook)
     heading = _heading(rulebook, seed, bot, pinned=pinned)
@@ -89,6 +99,10 @@ def play_match(
                 play.match.run(source)
             except Stuck as dead_end:
                 stuck = f"{dead_end.reason} (rule {dead_end.rule})"
+            except RuleFault as fault:
+                if keep_crash:
+                    raise Crash(fault, "\n".join([*lines, *scribe.lines, ""])) from None
+                raise
             except Unstated as gap:
                 raise _wanting(gap, start, rulebook) from None
             except Refused as refusal:

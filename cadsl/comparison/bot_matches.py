@@ -1,21 +1,62 @@
 """Whole matches by bots under two versions, on the same seeds."""
 
-import math
-from collections.abc import Iterable
-from statistics import NormalDist
-from typing import NamedTuple
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from cadsl.bots.batch import BotMatches
+from cadsl.bots.simulation import Crash, Start, play_match
+from cadsl.comparison.endings import titles_of
+from cadsl.comparison.intervals import Spread
+from cadsl.comparison.luck import Counts, Evener
+from cadsl.comparison.results import RulesNamed
+from cadsl.judging.opening import with_wording
+from cadsl.language.rulebook import Rulebook
+from cadsl.workers import Parcel
+from cadsl_engine.errors import RuleFault
 
-CONFIDENCE = 0.95
-FEW = 30  # pairs; in fewer, the same difference every time may well be luck
+MAX_PAIRS = 1_000_000
+USUAL_PAIRS = 10  # for a proposal that records cannot measure, if no number is asked for
 
-# For each statistic, its total in one match under each version; None if either did not finish.
-Pair = dict[str, tuple[int, int]] | None
+
+class Plan(NamedTuple):
+    """At most `pairs`, but only until one `measure` is known to `within` so much, or time is up."""
+
+    pairs: int
+    seed: int = 1
+    starts: tuple[Start, ...] = ()  # taken in turn; with none, the game's fixture
+    measure: str = ""
+    within: float | None = None
+    seconds: float | None = None
+
+    @property
+    def open_ended(self) -> bool:
+        return self.within is not None or self.seconds is not None
+
+
+class Mishap(NamedTuple):
+    """A match that could not go on. Unless a rule failed, no answer was legal or it had no end."""
+
+    seed: int
+    log: str
+    cause: str
+    fault: RuleFault | None = None
+
+
+class Pair(NamedTuple):
+    """It has no `counts` if either match did not finish. `mishap` is the second version's alone."""
+
+    counts: tuple[Counts, Counts] | None = None
+    alike: bool = False
+    mishap: Mishap | None = None
 
 
 class Effect(NamedTuple):
-    """Means for one match. `low` and `high` bound the change, if the pairs show how it varies."""
+    """Means for one match. `low` and `high` bound the change, if the pairs show how it varies.
+
+    `narrowed` is the interval's width as a share of what the dice as they fell would give.
+    """
 
     measure: str
     before: float
@@ -23,6 +64,7 @@ class Effect(NamedTuple):
     change: float
     low: float | None
     high: float | None
+    narrowed: float | None = None
 
     @property
     def clear(self) -> bool:
@@ -30,62 +72,96 @@ class Effect(NamedTuple):
 
 
 class Simulated(NamedTuple):
-    """`pairs` were played to the end under both versions; `unfinished` ones are left out."""
+    """`pairs` were played to the end under both versions; `unfinished` ones are left out.
+
+    `alike` ones went the same way throughout. `actions` counts the second version's lines by word.
+    """
 
     first_seed: int
     pairs: int
     unfinished: int
     effects: tuple[Effect, ...]
+    alike: int = 0
+    actions: Counter[str] = Counter()  # noqa: RUF012 - never changed
+    stopped: str = "pairs"  # or "width", "time" or "crash"
+    open_ended: bool = False
+    mishap: Mishap | None = None
 
 
-class PairedSeries(NamedTuple):
-    before: BotMatches
-    after: BotMatches
+def bots_play(rulebook: Rulebook, seed: int, start: Start | None) -> str | Mishap:
+    """The log of a whole match."""
+    try:
+        text, _, stuck = play_match(rulebook, seed, start, pinned=False, keep_crash=True)
+    except Crash as crash:
+        return Mishap(seed, crash.log, crash.fault.cause, crash.fault)
+    return Mishap(seed, text, stuck) if stuck else text
+
+
+@dataclass
+class PairedSeries:
+    parcel: Parcel
+    rules: Sequence[RulesNamed]
+    starts: Sequence[Start]
+    _spare: list[list[Evener]] = field(default_factory=list)  # threads take one each
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PairedSeries, (self.parcel, self.rules, self.starts)
 
     def play(self, seed: int) -> Pair:
-        old, new = self.before.play(seed), self.after.play(seed)
-        if old.stuck or new.stuck:
-            return None
-        return {
-            title: (sum(sides.values()), sum(new.statistics[title].values()))
-            for title, sides in old.statistics.items()
-            if title in new.statistics
-        }
+        books = [self.parcel.load(each.game, each.version, each.overlays) for each in self.rules]
+        start = self.starts[seed % len(self.starts)]
+        old, new = (bots_play(book, seed, start) for book in books)
+        if isinstance(old, Mishap) or isinstance(new, Mishap):
+            theirs = isinstance(new, Mishap) and not isinstance(old, Mishap)
+            return Pair(mishap=new if theirs and isinstance(new, Mishap) else None)
+        try:
+            eveners = self._spare.pop()
+        except IndexError:
+            titles = titles_of(books[0].program.statistics | books[1].program.statistics)
+            eveners = [Evener(with_wording(book, self.parcel), titles) for book in books]
+        one, other = eveners[0].count(old), eveners[1].count(new)
+        self._spare.append(eveners)
+        alike = _body(old) == _body(new) and one.actual == other.actual
+        return Pair((one, other), alike)
 
 
-def summarise(pairs: Iterable[Pair], first_seed: int) -> Simulated:
-    """Sums stay whole numbers to the last, so the order of the pairs cannot matter."""
-    sums: dict[str, tuple[int, int, int]] = {}
-    count = unfinished = 0
+def summarise(pairs: Iterable[Pair], plan: Plan) -> Simulated:
+    """Reads `pairs` only until the plan is met."""
+    began, stopped = time.monotonic(), "pairs"
+    before: defaultdict[str, float] = defaultdict(float)
+    evened, actual = defaultdict[str, Spread](Spread), defaultdict[str, Spread](Spread)
+    count = unfinished = alike = 0
+    actions, mishap = Counter[str](), None
     for pair in pairs:
-        count += pair is not None
-        unfinished += pair is None
-        for title, (old, new) in (pair or {}).items():
-            before, after, squares = sums.get(title, (0, 0, 0))
-            sums[title] = before + old, after + new, squares + (new - old) ** 2
+        mishap = mishap or pair.mishap
+        unfinished += pair.counts is None
+        if pair.counts:
+            (old, new), count, alike = pair.counts, count + 1, alike + pair.alike
+            actions += new.actions
+            for title in filter(new.evened.__contains__, old.evened):
+                before[title] += old.evened[title]
+                evened[title].add(round(new.evened[title] - old.evened[title], 9))
+                actual[title].add(new.actual[title] - old.actual[title])
+        margin = evened[plan.measure].running_margin() if plan.measure in evened else None
+        if pair.mishap and pair.mishap.fault:
+            mishap, stopped = pair.mishap, "crash"
+        elif plan.within is not None and margin is not None and margin <= plan.within:
+            stopped = "width"
+        elif plan.seconds is not None and time.monotonic() - began >= plan.seconds:
+            stopped = "time"
+        if stopped != "pairs":
+            break
     effects = []
-    for title, (before, after, squares) in sums.items():
-        change = (after - before) / count
-        low = high = None
-        if (spread := count * squares - (after - before) ** 2) or count >= FEW:
-            variance = spread / (count * (count - 1))
-            margin = student(count - 1) * math.sqrt(variance / count)
-            low, high = change - margin, change + margin
-        effects.append(Effect(title, before / count, after / count, change, low, high))
-    return Simulated(first_seed, count, unfinished, tuple(effects))
+    for title, spread in evened.items():
+        mean, change = before[title] / count, spread.total / count
+        margin = spread.running_margin() if plan.open_ended else spread.margin()
+        low, high = (None, None) if margin is None else (change - margin, change + margin)
+        raw = actual[title].variance
+        narrowed = (spread.variance / raw) ** 0.5 if raw else None
+        effects.append(Effect(title, mean, mean + change, change, low, high, narrowed))
+    rest = alike, actions, stopped, plan.open_ended, mishap
+    return Simulated(plan.seed, count, unfinished, tuple(effects), *rest)
 
 
-def student(freedom: int) -> float:
-    """The two-sided point of Student's t: exact for 1 and 2 degrees, then by Fisher's series."""
-    if freedom == 1:
-        return math.tan(math.pi * CONFIDENCE / 2)
-    if freedom == 2:
-        return CONFIDENCE * math.sqrt(2 / (1 - CONFIDENCE**2))
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return z + sum(term / float(freedom**power) for power, term in enumerate(terms, 1))
+def _body(log: str) -> list[str]:
+    return [line for line in log.splitlines() if not line.startswith(("rules:", "with:"))]

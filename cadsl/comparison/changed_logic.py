@@ -25,6 +25,7 @@ _PART = "part"  # the kind of an addition, a reaction, a switch's setting or a `
 _BUILT_IN = ("param", "choice", "record", "region", "switch", _PART)  # to whatever mentions them
 _CARRIERS = (*_BUILT_IN, "event", "state")  # those two are mentioned only for `on` and `until`
 _PLAIN_TEXT = re.compile(r'"[^"{]*"')
+_REQUIRED = re.compile(r"\brequire\b(.*)")
 _NAME = re.compile(r"\.?[A-Za-z][\w-]*(?:\.[\w-]+)*")
 
 
@@ -34,6 +35,7 @@ class _Declaration(NamedTuple):
     logic: str
     words: frozenset[str]
     routine: str | None  # its compiled name, if it has one
+    required: frozenset[str]  # the words of its `require` clauses
 
 
 class Declarations(dict[Key, _Declaration]):
@@ -64,19 +66,25 @@ class Declarations(dict[Key, _Declaration]):
                 words = _NAME.findall(_PLAIN_TEXT.sub("", member.logic).replace(" . ", "."))
                 routine = compiled.get(member.node.place)
                 identifier, keys[member.node.place] = routine.identifier if routine else None, key
-                self[key] = _Declaration(rule.id, kind, member.logic, frozenset(words), identifier)
-        self.mentions = {key: self._named(key, parts) | parts.get(key, set()) for key in self}
+                clauses = _REQUIRED.findall(re.sub(r'"[^"\n]*"|#.*', "", member.source))
+                tests = " ".join(each.partition(" else")[0] for each in clauses)
+                required = frozenset(re.findall(rf"{_NAME.pattern}|[0-9]+|[<>=!]+", tests))
+                found = frozenset(words), identifier, required
+                self[key] = _Declaration(rule.id, kind, member.logic, *found)
+        self._parts = parts
+        self.mentions = {k: self.named(k, self[k].words) | parts.get(k, set()) for k in self}
         # Of verbs that are written alike the first takes a line; and additions act in turn.
         self.order = [("verb", name) for name in self.program.verbs]
         self.order += [
             keys[m.node.place] for _, m in resolution.extensions() if m.node.place in keys
         ]
 
-    def _named(self, key: Key, parts: dict[Key, set[Key]]) -> set[Key]:
+    def named(self, key: Key, words: frozenset[str]) -> set[Key]:
+        """What these words can mean, in this declaration."""
         found: set[Key] = set()
-        for path in (word.split(".") for word in self[key].words):
+        for path in (word.split(".") for word in words):
             found |= {(kind, path[0]) for kind in ("call", "region", "choice", "record", "switch")}
-            found |= {("event", path[0])} & parts.keys() if key[0] != "state" else set()
+            found |= {("event", path[0])} & self._parts.keys() if key[0] != "state" else set()
             found.add(("param", f"{self[key].rule}.{path[0]}"))
             found |= {("param", ".".join(path[:end])) for end in range(2, len(path) + 1)}
         return (found & self.keys()) - {key}
@@ -140,10 +148,17 @@ class Watcher(Observer):
         return self.wrap(run, self.changed[routine]) if routine in self.changed else run
 
 
+def edits(own: Declarations, other: Declarations) -> list[Key]:
+    """The declarations that are not written alike in both."""
+    return [
+        k for k in own | other if k not in own or k not in other or own[k].logic != other[k].logic
+    ]
+
+
 def changed_logic(own: Declarations, other: Declarations) -> ChangedLogic:
     """The difference, as `own` meets it."""
     both = own | other
-    edited = [k for k in both if k not in own or k not in other or own[k].logic != other[k].logic]
+    edited = edits(own, other)
     orders = ([key for key in each.order if key in own and key in other] for each in (own, other))
     edited += [key for key, twin in zip(*orders, strict=True) if key != twin and key not in edited]
     blame = {key: [both[key].rule] for key in edited}

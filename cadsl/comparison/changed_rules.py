@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from cadsl.comparison.changed_logic import Declarations, changed_logic, edits
 from cadsl.comparison.results import Amendment, RuleChange, RulesNamed
 from cadsl.language.resolution import PRESENTATION, PROSE, Resolution, ResolvedRule
 from cadsl.language.rulebook import Change, Rulebook
@@ -43,12 +44,6 @@ def amendments_to(rules: Iterable[str], before: Rulebook, after: Rulebook) -> tu
 def rule_changes(
     before: Rulebook, after: Rulebook, resolved: tuple[Resolution, Resolution]
 ) -> list[RuleChange]:
-    import networkx
-
-    graph: networkx.DiGraph[str] = networkx.DiGraph()
-    for rule in (*before.rules.values(), *after.rules.values()):
-        graph.add_node(rule.id)
-        graph.add_edges_from((used, rule.id) for used in rule.uses)
     changes = []
     repealed = {name: rule for name, rule in before.rules.items() if name not in after.rules}
     for name, rule in (after.rules | repealed).items():
@@ -56,7 +51,6 @@ def rule_changes(
         if _written(old) == _written(new):
             continue
         gone, come = _logic_only_in(old, new), _logic_only_in(new, old)
-        steps = networkx.single_source_shortest_path_length(graph, name) if gone or come else {}
         changes.append(
             RuleChange(
                 rule=name,
@@ -68,10 +62,23 @@ def rule_changes(
                 text_after=after.rules[name].text if new else "",
                 logic_before=gone,
                 logic_after=come,
-                reaches={k: steps[k] for k in sorted(steps, key=lambda k: (steps[k], k))[1:]},
             )
         )
     return changes
+
+
+def in_effect(changes: list[RuleChange], old: Declarations, new: Declarations) -> list[RuleChange]:
+    """Adds what each change reaches. A reworded rule that acts otherwise is not merely reworded."""
+    acting = changed_logic(old, new).rules | changed_logic(new, old).rules
+    found, edited = [], edits(old, new)
+    for change in changes:
+        reached = set()
+        for own in (old, new):
+            keys = {key for key in edited if key in own and own[key].rule == change.rule}
+            reached |= {own[key].rule for key in own.users(keys, ("param", "part"))}
+        logic, reaches = change.logic or change.rule in acting, sorted(reached - {change.rule})
+        found.append(change._replace(logic=logic, reaches=tuple(reaches)))
+    return found
 
 
 def _history(rulebook: Rulebook, rule: str) -> list[Change]:

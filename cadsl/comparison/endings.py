@@ -107,6 +107,19 @@ def alike(one: Rerun, other: Rerun) -> bool:
     return _halt(one) == _halt(other) and gist(one.events) == gist(other.events)
 
 
+def other_numbers(one: Rerun, other: Rerun) -> bool:
+    """Whether a roll needs another number, or has another bonus if it has no target."""
+
+    def numbers(rerun: Rerun) -> list[Value]:
+        rolls = (Rolled(*event[3]) for event in rerun.events if event[0] == ROLLED)
+        return [
+            roll.total - roll.die if roll.needed is None else [*filter(str.isdigit, roll.needed)]
+            for roll in rolls
+        ]
+
+    return numbers(one) != numbers(other)
+
+
 def written(rerun: Rerun) -> dict[tuple[str, str], Value]:
     return {data[:2]: data[2] for kind, _, _, data in rerun.events if kind == SET}
 

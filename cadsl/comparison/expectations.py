@@ -1,20 +1,25 @@
 """What each version leads one to expect of an incident, from the moment a change came into play.
 
 The measures are the game's statistics, and each fact that names a side changing hands.
+A side that is handed play, as after a score, has not won it.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic
+from cadsl.comparison.credit import Attempt, Count, Turn, credits
 from cadsl.comparison.reruns import Opportunity
 from cadsl.comparison.results import Expected, RatedRoller
 from cadsl.comparison.script import Script, ScriptSource, Throw, carried
+from cadsl.comparison.topics import handovers, side_facts
 from cadsl.odds.reckoner import Reckoner, Shared
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import RawEvent
 from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
-from cadsl_engine.program import Program, Slot
+from cadsl_engine.program import Program
 from cadsl_engine.questions import DECLINABLE, OPTIONAL, Face, Roll
 from cadsl_engine.state import SIDE
 from cadsl_engine.values import Value
@@ -26,6 +31,20 @@ class Unplayable(Exception):
     """The recorded choices do not lead to this opportunity under these rules."""
 
 
+class Forecast(NamedTuple):
+    """`outcomes` has the chance of each set of counts, and `by_roll` each roll's own share."""
+
+    expected: Expected
+    outcomes: dict[tuple[Count, ...], Fraction]
+    by_roll: dict[Turn, Expected]
+
+
+class _Handover(NamedTuple):
+    """The sides that the facts named just before one was handed play."""
+
+    sides: tuple[Value, ...]
+
+
 class _Counter(Reckoner):
     """Counts events by side. What a changed routine had a part in is not shared."""
 
@@ -35,6 +54,10 @@ class _Counter(Reckoner):
         self.changed = {*changed.routines, *changed.near.intersection(match.program.formulas)}
         self.titles, self.sides = titles, match.state.columns[SIDE]
         self.routines = changed.watched(match.program)
+        self.handovers, self.facts = handovers(match.program), list[str]()
+
+    def named_sides(self) -> tuple[Value, ...]:
+        return tuple([self.match.call(run) for run in self.facts])
 
     def call(self, routine: str, run: Run) -> Run:
         if routine not in self.changed:
@@ -52,6 +75,8 @@ class _Counter(Reckoner):
     def event(self, event: RawEvent) -> None:
         for title in self.titles.get(event[0], ()):
             self.counted += ((title, self.sides.get(event[3][0], event[3][0])),)
+        if event[0] in self.handovers:
+            self.counted += (_Handover(self.named_sides()),)
 
 
 class Forecaster(ScriptSource):
@@ -67,16 +92,13 @@ class Forecaster(ScriptSource):
         super().__init__(Match(program), changed)
         self.reckoner = _Counter(self.match, changed, titles)
         self.match.observe(self.reckoner)
-        self.facts = {
-            f"Changes of {fact.name} side": fact.run
-            for fact in map(program.facts.__getitem__, facts)
-            if [part.kind for part in fact.written[0] if isinstance(part, Slot)] == ["side"]
-            if not fact.per_piece
-        }
+        named = side_facts(program).items()
+        self.facts = {measure: program.facts[fact].run for measure, fact in named if fact in facts}
+        self.reckoner.facts = [*self.facts.values()]
 
     def expected(
         self, start: Checkpoint, script: Script, opportunity: Opportunity, shared: Shared
-    ) -> Expected:
+    ) -> Forecast:
         """`shared` passes on unchanged calls to another version that starts from the same state.
 
         Later throws stay only to say who went first, and who took or gave up an optional roll.
@@ -96,17 +118,23 @@ class Forecaster(ScriptSource):
         self.begin(Script(tuple(choices), tuple(kept)))
         self.match.restore(start)
         self.free = 1 << len(kept)  # a mark among the throws used, for any other die
-        self.rollers: dict[tuple[str, str], list[RatedRoller]] = {}
-        held = self._read()
-        expected: Expected = {}
-        for (counted, sides), chance in self.reckoner.chances(self, self._read, shared).items():
+        self.attempts: dict[tuple[str, str], tuple[Attempt, ...]] = {}
+        read = self.reckoner.named_sides
+        held, branches = read(), []
+        outcomes: dict[tuple[Count, ...], Fraction] = {}
+        for (counted, sides), chance in self.reckoner.chances(self, read, shared).items():
+            sides = next((each.sides for each in counted if type(each) is _Handover), sides)
             won = zip(self.facts, held, sides, strict=True)
-            for measure in (
-                *counted,
-                *((name, now) for name, was, now in won if now not in (None, was)),
-            ):
-                expected[measure] = expected[measure] + chance if measure in expected else chance
-        return expected
+            steps = [each for each in counted if type(each) is not _Handover]
+            steps += [(name, now) for name, was, now in won if now not in (None, was)]
+            branches.append((steps, chance))
+            counts = tuple([each for each in steps if type(each) is not Attempt])
+            outcomes[counts] = outcomes[counts] + chance if counts in outcomes else chance
+        expected: Expected = {}
+        for counts, chance in outcomes.items():
+            for count in counts:
+                expected[count] = expected[count] + chance if count in expected else chance
+        return Forecast(expected, outcomes, credits(branches))
 
     def roll(self, roll: Roll) -> Face:
         made, throw = self.throw_for(roll)
@@ -127,12 +155,17 @@ class Forecaster(ScriptSource):
             )
         if not self.place.used & self.free:
             self.place = self.place._replace(used=self.place.used | self.free)
-        if (roll.who, roll.purpose) not in self.rollers and self.changed.concerns(roll):
-            columns, who = self.match.state.columns, roll.who
-            self.rollers[who, roll.purpose] = [
-                RatedRoller(roll.purpose, name, columns[name].get(who, 0), columns[SIDE].get(who))
-                for name in self._attributes(roll)
-            ]
+        if self.changed.concerns(roll):
+            if (key := (roll.who, roll.purpose)) not in self.attempts:
+                columns, who = self.match.state.columns, roll.who
+                rated = tuple(
+                    RatedRoller(roll.purpose, n, columns[n].get(who, 0), columns[SIDE].get(who))
+                    for n in self._attributes(roll)
+                )
+                self.attempts[key] = (Attempt(*key, roll.succeeds is not None, rated),) * bool(
+                    rated
+                )
+            self.reckoner.counted += self.attempts[key]
         return self.reckoner.cast(roll)
 
     def stopped(self, refusal: Refused | None) -> None:
@@ -140,9 +173,6 @@ class Forecaster(ScriptSource):
         unplayed = self.place.chosen < len(self.script.choices)
         if unplayed or (refusal and not self.place.used & self.free):
             raise Unplayable
-
-    def _read(self) -> tuple[Value, ...]:
-        return tuple([self.match.call(run) for run in self.facts.values()])
 
     def _attributes(self, roll: Roll) -> list[str]:
         """Those that the roller adds, or else those that his roll is tested against."""

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from cadsl.comparison.reruns import Rerun
-from cadsl.comparison.results import Headline
+from cadsl.comparison.results import Columns, Headline
+from cadsl.comparison.topics import handovers
 from cadsl.judging.answer import answer, version_title
 from cadsl.judging.incident import last_incident
 from cadsl.judging.narration import names_in
@@ -22,9 +23,12 @@ def headline_of(
     """Up to the first die that the record leaves open. A line that lapsed is not `refused`."""
     events = rerun.events[start.events : rerun.certain]
     match.state.restore(start.state)
+    ends, state = handovers(book.program), None
     for kind, _, _, data in events:
         if kind == SET:
             match.state.apply(*data)
+        elif kind in ends:
+            state = state or _columns(match)
     grounds = Grounds(
         events=last_incident(book.program, events),
         facts=match.facts(),
@@ -37,7 +41,9 @@ def headline_of(
     sentences = [said.headline, *(said.reasons[:1] if not refused else ())]
     if rerun.due and said.next and not refused and said.rule != rerun.due.rule:
         sentences.append(said.next)
-    return Headline(version_title(Words(book)), " ".join(sentences), grounds)
+    return Headline(
+        version_title(Words(book)), " ".join(sentences), grounds, state or _columns(match)
+    )
 
 
 def told_apart(
@@ -52,3 +58,7 @@ def told_apart(
         more = [words.fact(*each) for each in [*differing.items()][:MAX_FACTS]]
         found.append(own._replace(text=" ".join([own.text, *more])))
     return tuple(found)
+
+
+def _columns(match: Match) -> Columns:
+    return {name: dict(column) for name, column in match.state.columns.items()}

@@ -28,6 +28,7 @@ from cadsl_engine.rulings import SETS
 from cadsl_engine.state import MATCH, PHASE, SIDE, State
 
 MAX_RERUNS = 3_000  # pairs of them, for one incident
+_RULED = "A ruling set the rules aside here."
 _OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
 
 _Reruns = list[tuple[Rerun, Rerun]]
@@ -87,7 +88,7 @@ class IncidentJudge:
         self.line = position.line
         self.differences: list[Difference] = []
         self.expectations = Expectations()
-        self.in_play = self.unreckoned = 0
+        self.in_play = self.reached = self.unreckoned = 0
 
     def judge(self, words: frozenset[str], *, thorough: bool) -> Compared:
         """Only where a change is touched, or one of its `words` is used; unless `thorough`."""
@@ -116,6 +117,7 @@ class IncidentJudge:
             incidents=tuple(self.differences),
             expectations=self.expectations,
             unreckoned=self.unreckoned,
+            reached=self.reached,
             baseline=self.pair.books[0].label,
         )
 
@@ -139,20 +141,22 @@ class IncidentJudge:
         self.line = next(lines, self.inputs[0].line)
         self.starts, note = [each.stand() for each in self.followers], self._obstacle()
         self._advance(self.applied + len(self.events))
-        lacking = False
+        lacking, ruled = False, note == _RULED
         try:
             if not note:
                 reruns = self._reruns(script)
                 found = self._compare(reruns)
-                self.in_play += found or any(each.opportunities for each in reruns[0])
-                if self.odds:
-                    self._reckon(reruns[0], script)
+                if reached := any(each.opportunities for each in reruns[0]):
+                    found |= endings.other_numbers(*reruns[0])
+                    found |= self._reckon(reruns[0], script) if self.odds else self._other_dice
+                self.reached += found or reached
+                self.in_play += found
                 self._follow(reruns)
                 return
         except _OBSTACLES as obstacle:
             note, lacking = _explained(obstacle), isinstance(obstacle, Unstated)
         if touched:
-            self.in_play += 1
+            self.in_play += not ruled
             self.unreckoned += self.odds
             sides = zip(self.pair.rerunners, self.starts, strict=True)
             calls = next(filter(None, (each.calls_in(at, script) for each, at in sides)), None)
@@ -167,7 +171,7 @@ class IncidentJudge:
         if any(
             kind == WAIVED or (kind, *data[:1]) == (RULED, SETS) for kind, _, _, data in self.events
         ):
-            return "A ruling set the rules aside here."
+            return _RULED
         phase = self.recorded.columns[MATCH][PHASE]
         for book in self.pair.books if phase else ():
             routine = book.program.phases.get(phase[0])
@@ -268,13 +272,15 @@ class IncidentJudge:
             ways.append(_Way(seen, old.chance * new.chance, endings.kind_of(*seen, ignored)))
         return ways
 
-    def _reckon(self, reruns: tuple[Rerun, Rerun], script: Script) -> None:
+    def _reckon(self, reruns: tuple[Rerun, Rerun], script: Script) -> bool:
+        """Enter the exact chances, and say whether any differs, as far as can be told."""
+        differs = False
         for number, opportunity in enumerate(reruns[0].opportunities or reruns[1].opportunities):
             # What came before belongs to the first opportunity, and has to be common ground.
             line = script.choices[opportunity.chosen - 1].entry.line if number else 0
             one, other = ([e for e in each.events if number and e[2] < line] for each in reruns)
             if endings.gist(one) != endings.gist(other):
-                return
+                break
             shared: Shared = {}
             try:
                 before, after = [
@@ -283,17 +289,16 @@ class IncidentJudge:
                 ]
             except (*_OBSTACLES, Unplayable):
                 self.unreckoned += not number
-                return
+                return differs or not number
             for key, count in self.pair.onlookers[0].counts(one).items():
-                for expected in (before, after):
+                for expected in (before.expected, after.expected):
                     expected[key] = expected.get(key, Fraction(0)) - count
-            rollers = {
-                (who, *roller[:2]): roller
-                for each in reversed(self.pair.forecasters)
-                for (who, _), rated in each.rollers.items()
-                for roller in rated
-            }
-            self.expectations.enter(before, after, rollers.values())
+            differs |= before.outcomes != after.outcomes
+            self.expectations.enter(before.expected, after.expected)
+            for turn in filter(after.by_roll.__contains__, before.by_roll):
+                for roller in turn[0].ratings:
+                    self.expectations.credit(roller, before.by_roll[turn], after.by_roll[turn])
+        return differs
 
     def _follow(self, reruns: _Reruns) -> None:
         for side, follower in enumerate(self.followers):
@@ -335,6 +340,12 @@ class IncidentJudge:
                 headlines=headlines,
             )
         )
+
+    @property
+    def _other_dice(self) -> bool:
+        """With no exact chances to go by, a changed die is taken to make a difference."""
+        old, new = ([die.weights for die in b.program.dice.values()] for b in self.pair.books)
+        return old != new
 
     @property
     def _apart(self) -> bool:

@@ -1,6 +1,7 @@
 """The job that a worker does: one log's text in, what differs out."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic, Declarations, changed_logic
@@ -10,7 +11,7 @@ from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
 from cadsl.comparison.revisions import compare_revisions
 from cadsl.faults import InputError, Place, error
-from cadsl.judging.opening import read_as_typed, version_for
+from cadsl.judging.opening import read_as_typed, version_for, with_wording
 from cadsl.judging.playthrough import reporting
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
@@ -19,6 +20,7 @@ from cadsl.logs.reader import Wanted, wanted_rules
 from cadsl.versions.loader import Loader
 from cadsl.workers import Parcel
 from cadsl_engine.builds import expect
+from cadsl_engine.inputs import Input
 
 
 class Selection(NamedTuple):
@@ -56,7 +58,7 @@ class LogComparer:
     def pair(self, before: Rulebook, after: Rulebook) -> VersionPair:
         labels = before.label, after.label
         if labels not in self._pairs:
-            self._pairs[labels] = VersionPair(*map(self._declarations, (before, after)))
+            self._pairs[labels] = VersionPair(*map(self.declared, (before, after)))
         return self._pairs[labels]
 
     def _compare(self, source: Source) -> Compared:
@@ -78,11 +80,13 @@ class LogComparer:
             return compared._replace(notes=(*dict.fromkeys(notes), *compared.notes))
         for book in books:
             expect(book.program, len(lines), plain=False)
+        release = ""
         try:
             pin = wanted.pin if wanted.pin is not None else source.logic or None
             places = _places(wanted, source.name)
             pinned = self.parcel.load(self.game, wanted.version, wanted.overlays, places, pin=pin)
             own = [_in_revision(self.parcel, pinned, books[0].revision)]
+            release = pinned.revision * (not books[0].revision)
         except InputError as problem:
             if self.sides[0].version is None:
                 raise
@@ -97,7 +101,17 @@ class LogComparer:
         with reporting(recording.log, book):
             judge = IncidentJudge(self.pair(*books), recording, book.hash, self.odds)
             compared = judge.judge(self._changed(book, *books).words, thorough=self.thorough)
-        return compared._replace(notes=tuple(dict.fromkeys(notes)))
+        log = recording.log
+        length = sum(isinstance(entry, Input) for entry in log.entries)
+        words = {entry.word for entry in recording.inputs}
+        words |= {name for each in log.position.entrants for name in each.values}
+        return compared._replace(
+            notes=tuple(dict.fromkeys(notes)),
+            length=length,
+            share=Fraction(len(recording.inputs), length) if refusal else Fraction(1),
+            words=frozenset(words),
+            release=release,
+        )
 
     def _rulebook(self, side: Selection, wanted: Wanted, file: str, notes: list[str]) -> Rulebook:
         """The log's own overlays stay on, except any that needs a later version."""
@@ -145,13 +159,15 @@ class LogComparer:
         """What the first meets of its differences from the other two."""
         labels = tuple(book.label for book in books)
         if labels not in self._changes:
-            own, one, other = map(self._declarations, books)
+            own, one, other = map(self.declared, books)
             self._changes[labels] = changed_logic(own, one).joined(changed_logic(own, other))
         return self._changes[labels]
 
-    def _declarations(self, book: Rulebook) -> Declarations:
+    def declared(self, book: Rulebook) -> Declarations:
         if book.label not in self._declared:
-            self._declared[book.label] = Declarations(book, resolve(self.parcel, book))
+            self._declared[book.label] = Declarations(
+                with_wording(book, self.parcel), resolve(self.parcel, book)
+            )
         return self._declared[book.label]
 
 

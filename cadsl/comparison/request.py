@@ -5,18 +5,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from cadsl.bots.batch import BotMatches
 from cadsl.bots.simulation import Start
-from cadsl.comparison.bot_matches import PairedSeries, Simulated, summarise
-from cadsl.comparison.changed_rules import resolve, rule_changes, rules_of
+from cadsl.comparison.bot_matches import Mishap, PairedSeries, Plan, Simulated, bots_play, summarise
+from cadsl.comparison.changed_rules import in_effect, resolve, rule_changes, rules_of
+from cadsl.comparison.choices import changes_choices, new_actions
 from cadsl.comparison.logs import LogComparer, Selection, comparable
 from cadsl.comparison.results import Compared, RuleChange
-from cadsl.comparison.totals import Impact, Totals
+from cadsl.comparison.topics import Topics
+from cadsl.comparison.totals import Impact, Outline, Totals
+from cadsl.comparison.trial import Trial, blamed, tried_examples
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
+from cadsl.judging.words import Words
 from cadsl.language.nodes import VERSIONS
 from cadsl.language.rulebook import Rulebook
-from cadsl.versions.loader import Choice, Loader, choice, edition_name, parse_game
+from cadsl.versions.loader import Choice, Loader, Sources, choice, edition_name, parse_game
 from cadsl.workers import Parcel, ordered_map
 
 
@@ -36,8 +39,12 @@ def choices_in(text: str) -> list[Choice]:
 class Editions:
     """A game's versions, overlays and switches, and any files among `chosen`."""
 
-    def __init__(self, loader: Loader, game: str, chosen: Sequence[Choice]) -> None:
+    def __init__(
+        self, loader: Loader, game: str, chosen: Sequence[Choice], unwritten: Sources | None = None
+    ) -> None:
         self.game, self.parcel = game, Parcel.of(loader, game, chosen)
+        if unwritten:
+            self.parcel = Parcel({game: self.parcel.packed[game] | unwritten}, self.parcel.carried)
         self._parsed = parse_game(game, self.parcel.packed[game])
         files = [file for _, file in (*self._parsed.base, *self._parsed.editions.values())]
         members = [member for file in files for item in file.items for member in item.members]
@@ -69,6 +76,7 @@ class Comparison:
         asked = [self.parcel.load(self.game, each.version, each.added) for each in terms]
         before, after = comparable(self.parcel, asked)
         self.books: tuple[Rulebook, Rulebook] = before, after
+        self._comparer = LogComparer(self.parcel, self.game, terms)
 
     @classmethod
     def of_versions(
@@ -97,7 +105,8 @@ class Comparison:
 
     def changes(self) -> list[RuleChange]:
         before, after = (resolve(self.parcel, book) for book in self.books)
-        return rule_changes(*self.books, (before, after))
+        changes = rule_changes(*self.books, (before, after))
+        return in_effect(changes, *map(self._comparer.declared, self.books))
 
     def compare(
         self,
@@ -107,33 +116,96 @@ class Comparison:
         *,
         odds: bool = False,
     ) -> Generator[Compared, None, None]:
-        comparer = LogComparer(self.parcel, self.game, self.terms, odds)
+        comparer = self._comparer
+        comparer.odds = odds
         comparer.pair(*self.books)  # once, for every worker that is forked
         texts = map(_with_text, sources)
         return ordered_map(comparer, texts, label="Comparing", total=total, **workers._asdict())
 
-    def simulate(self, pairs: int, seed: int, workers: Workers) -> Simulated:
-        start = Start.fixture(self.books[0])
-        twins = PairedSeries(
-            *(
-                BotMatches(
-                    self.parcel, self.game, book.reference, book.overlays, start, "tactical", False
-                )
-                for book in self.books
-            )
-        )
-        seeds = range(seed, seed + pairs)
-        played = ordered_map(twins.play, seeds, label="Playing", total=pairs, **workers._asdict())
+    def simulate(self, plan: Plan, workers: Workers) -> Simulated:
+        starts = plan.starts or (Start.fixture(self.books[0]),)
+        twins = PairedSeries(self.parcel, [*map(rules_of, self.books)], starts)
+        seeds = range(plan.seed, plan.seed + plan.pairs)
+        total = None if plan.open_ended else plan.pairs
+        played = ordered_map(twins.play, seeds, label="Playing", total=total, **workers._asdict())
         with closing(played):
-            return summarise(played, seed)
+            return summarise(played, plan)
 
     def impact(self, recorded: Totals, simulated: Simulated | None = None) -> Impact:
         before, after = self.books
         names = [after.version] * (after.version != before.version)
         names += [name for name in after.overlays if name not in before.overlays]
-        title = " and ".join(after.editions[name].title for name in names) or after.label
-        rules = rules_of(before), rules_of(after)
-        return Impact(title, tuple(names), *rules, self.changes(), recorded, simulated)
+        editions = [after.editions[name] for name in names if name in after.editions]
+        title = " and ".join(each.title for each in editions) or after.label
+        rules, changes = (rules_of(before), rules_of(after)), self.changes()
+        outline = self._outline([each.text for each in editions], changes)
+        return Impact(
+            title, tuple(names), *rules, changes, outline, self.topics(), recorded, simulated
+        )
+
+    def topics(self) -> Topics:
+        return Topics(self._comparer.declared(self.books[1]).program)
+
+    def report(
+        self, recorded: Totals, plan: Plan, workers: Workers, *, asked: bool, trial: bool = True
+    ) -> Impact:
+        """Unless `asked` to, bots play the plan only where records cannot tell."""
+        impact, (before, after) = self.impact(recorded), self.books
+        trial &= before.hash != after.hash
+        found, mishap = tried_examples(before, after) if trial else Trial(), None
+        if asked:
+            impact.simulated = self.simulate(plan, workers)
+        elif trial and before.fixtures and after.fixtures:
+            try:
+                if impact.led_by_bots and plan.pairs:
+                    impact.simulated = self.simulate(plan, workers)
+                else:
+                    found, mishap = found._replace(matches=1), self._mishap(plan)
+            except InputError as problem:
+                found = found._replace(unplayed=problem.faults[0].cause)
+        if played := impact.simulated:
+            found, mishap = found._replace(matches=played.pairs + played.unfinished), played.mishap
+        if mishap:
+            trouble = blamed(mishap, resolve(self.parcel, after), impact.proposals)
+            found = found._replace(trouble=trouble)
+        impact.trial = found if trial or mishap else None
+        return impact
+
+    def _mishap(self, plan: Plan) -> Mishap | None:
+        """In one match under the second version, unless the first has one too."""
+        start = next(iter(plan.starts), None)
+        played = bots_play(self.books[1], plan.seed, start)
+        if isinstance(played, str) or not isinstance(
+            bots_play(self.books[0], plan.seed, start), str
+        ):
+            return None
+        return played
+
+    def _outline(self, about: list[str], changes: list[RuleChange]) -> Outline:
+        old, new = map(self._comparer.declared, self.books)
+        before, program, words = old.rulebook, new.program, Words(new.rulebook)
+        kinds = reversed(program.roster.kinds.items())
+        return Outline(
+            about=tuple(about),
+            numbers={
+                name: (before.params[name], value)
+                for name, value in new.rulebook.params.items()
+                if type(value) is int and before.params.get(name, value) != value
+            },
+            bears_on_choices=changes_choices(old, new),
+            new_actions=tuple(new_actions(old, new)),
+            traits=tuple(
+                name
+                for name, field in program.fields.items()
+                if field.given and field.owner == "piece" and name not in old.program.fields
+            ),
+            statistics=tuple(t for t in program.statistics if t not in old.program.statistics),
+            actions=tuple(
+                {v.word: words.verb(v.word) for v in program.verbs.values() if v.rule == each.rule}
+                for each in changes
+            ),
+            carriers={name: kind for kind, attributes in kinds for name in attributes},
+        )
 
 
 def _with_text(source: Source) -> Source:

@@ -1,6 +1,6 @@
 """What a comparison finds, as plain data. The views and reports only lay it out."""
 
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -38,7 +38,7 @@ class Amendment(NamedTuple):
 
 
 class RuleChange(NamedTuple):
-    """`reaches` gives each rule that calls on this one, and through how many steps."""
+    """`reaches` lists the other rules that use the very declarations that differ."""
 
     rule: str
     title: str
@@ -49,7 +49,7 @@ class RuleChange(NamedTuple):
     text_after: str
     logic_before: str  # only the declarations that differ
     logic_after: str
-    reaches: dict[str, int]
+    reaches: tuple[str, ...] = ()
 
 
 class Refusal(NamedTuple):
@@ -76,11 +76,15 @@ class Ending(NamedTuple):
 
 
 class Headline(NamedTuple):
-    """What an incident comes to under the version with this `title`. `grounds` can word it anew."""
+    """What an incident comes to under the version with this `title`. `grounds` can word it anew.
+
+    `state` is the position of which it speaks, before any side is handed play.
+    """
 
     title: str
     text: str
     grounds: Grounds
+    state: Columns
 
 
 class Difference(NamedTuple):
@@ -151,39 +155,51 @@ class ShiftSums:
 
 @dataclass
 class Expectations:
-    """`moved` counts the opportunities at which any chance differs."""
+    """`moved` counts the opportunities at which any chance differs, and `cases` by measure.
+
+    `by_rating` counts rolls, each with what is expected of it given that it is reached.
+    """
 
     total: ShiftSums = field(default_factory=ShiftSums)
     moved: int = 0
+    cases: Counter[str] = field(default_factory=Counter)
     by_rating: dict[tuple[str, str, int], ShiftSums] = field(default_factory=dict)
 
-    def enter(self, before: Expected, after: Expected, rollers: Iterable[RatedRoller]) -> None:
-        nothing = Fraction(0)
-        shifts = {
-            key: Shift(before.get(key, nothing), after.get(key, nothing)) for key in before | after
-        }
+    def enter(self, before: Expected, after: Expected) -> None:
+        shifts = _shifts(before, after)
+        moved = {measure for (measure, _), (old, new) in shifts.items() if old != new}
         self.total.opportunities += 1
-        self.moved += any(old != new for old, new in shifts.values())
+        self.moved += bool(moved)
+        self.cases.update(moved)
         for (measure, _), shift in shifts.items():
             self.total.add((measure, ""), shift)
-        for roller in rollers:
-            account = self.by_rating.setdefault(roller[:3], ShiftSums())
-            account.opportunities += 1
-            for (measure, side), shift in shifts.items():
-                account.add((measure, FOR if side == roller.side else AGAINST), shift)
+
+    def credit(self, roller: RatedRoller, before: Expected, after: Expected) -> None:
+        account = self.by_rating.setdefault(roller[:3], ShiftSums())
+        account.opportunities += 1
+        for (measure, side), shift in _shifts(before, after).items():
+            account.add((measure, FOR if side == roller.side else AGAINST), shift)
 
     def merge(self, other: "Expectations") -> None:
         self.total.merge(other.total)
         self.moved += other.moved
+        self.cases += other.cases
         for key, account in other.by_rating.items():
             self.by_rating.setdefault(key, ShiftSums()).merge(account)
+
+
+def _shifts(before: Expected, after: Expected) -> dict[tuple[str, str | None], Shift]:
+    nothing = Fraction(0)
+    return {key: Shift(before.get(key, nothing), after.get(key, nothing)) for key in before | after}
 
 
 class Compared(NamedTuple):
     """One log. If it has `faults` it could not be used, and all else is empty.
 
-    `in_play` counts the incidents in which changed logic ran, and `unreckoned` those of them whose
-    chances could not be worked out.
+    Changed logic ran in the incidents `reached`, and could make a difference in those `in_play`.
+    The chances of the `unreckoned` could not be worked out. `share` is the part that was compared
+    of its `length` in inputs. `words` are the verbs and the pieces' values that it uses. A log that
+    is pinned to a `release` names it, if it was measured on today's rules.
     """
 
     file: str
@@ -196,3 +212,8 @@ class Compared(NamedTuple):
     unreckoned: int = 0
     notes: tuple[str, ...] = ()
     baseline: str = ""
+    reached: int = 0
+    length: int = 0
+    share: Fraction = Fraction(1)
+    words: frozenset[str] = frozenset()
+    release: str = ""

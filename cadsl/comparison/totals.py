@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from cadsl.comparison.bot_matches import Simulated
+from cadsl.comparison.intervals import Spread
 from cadsl.comparison.results import (
     Compared,
     Difference,
@@ -13,9 +15,12 @@ from cadsl.comparison.results import (
     RuleChange,
     RulesNamed,
 )
+from cadsl.comparison.topics import Topics
+from cadsl.comparison.trial import Trial
 
 MAX_REMARKS = 20
 MAX_LOST = 3
+SHORTEST_MATCH = 100  # inputs; a log with fewer is taken for a dispute
 
 
 @dataclass
@@ -46,6 +51,24 @@ class Totals:
     remarks: list[str] = field(default_factory=list)
     unlisted_remarks: int = 0
     lost: list[Difference] = field(default_factory=list)  # the first that could not be compared
+    reached: int = 0
+    whole: int = 0  # the logs that are long enough to be matches
+    played: Fraction = Fraction(0)  # the logs, with one that was cut short counted in part
+    words: set[str] = field(default_factory=set)
+    releases: Counter[str] = field(default_factory=Counter)
+    squares: dict[str, float] = field(default_factory=dict)  # of each log's expected change
+
+    def margin(self, measure: str) -> float | None:
+        """Of the expected change in one match, by how that varies among these."""
+        total = float(self.expectations.total.shifts[measure, ""].change)
+        spread = Spread(self.matches, total, self.squares[measure])
+        margin = spread.margin() if spread.variance else None
+        return margin and margin * self.matches / float(self.played)
+
+    @property
+    def of_matches(self) -> bool:
+        """Whether a figure for each log is one for each match."""
+        return self.whole * 2 > self.matches and self.played > 0
 
     def add(self, log: Compared) -> None:
         remarks = [f"{log.file}: {note}" for note in log.notes] + list(map(str, log.faults[:1]))
@@ -60,6 +83,11 @@ class Totals:
         self.baselines[log.baseline] += 1
         self.examined += log.examined
         self.in_play += log.in_play
+        self.reached += log.reached
+        self.whole += log.length >= SHORTEST_MATCH
+        self.played += log.share
+        self.words |= log.words
+        self.releases.update([log.release] if log.release else [])
         self.matches_in_play += log.in_play > 0
         self.kinds.update(incident.kind for incident in log.incidents)
         self.causes.update(each.rule for each in log.incidents if each.kind != "not-comparable")
@@ -76,6 +104,21 @@ class Totals:
         self.unreckoned += log.unreckoned
         if log.expectations is not None:
             self.expectations.merge(log.expectations)
+            for (measure, _), shift in log.expectations.total.shifts.items():
+                self.squares[measure] = self.squares.get(measure, 0) + float(shift.change) ** 2
+
+
+class Outline(NamedTuple):
+    """What the text of a proposal shows, before anything is played."""
+
+    about: tuple[str, ...]  # its authors' own words
+    numbers: dict[str, tuple[int, int]]  # the parameters that differ
+    bears_on_choices: bool
+    new_actions: tuple[str, ...]
+    traits: tuple[str, ...]  # new values that a piece's line may state
+    statistics: tuple[str, ...]  # its own
+    actions: tuple[dict[str, str], ...]  # for each changed rule: its verbs' words, and as spoken
+    carriers: dict[str, str]  # for each attribute, the first kind of piece that has it
 
 
 @dataclass
@@ -87,5 +130,21 @@ class Impact:
     before: RulesNamed
     after: RulesNamed
     changes: list[RuleChange]
+    outline: Outline
+    topics: Topics
     recorded: Totals
     simulated: Simulated | None = None
+    trial: Trial | None = None
+
+    @property
+    def changes_choices(self) -> bool:
+        """Whether it mainly changes what may be played, so that records cannot measure it."""
+        tally = self.recorded
+        refused = tally.kinds["illegal"] + tally.kinds["legal"]
+        if self.outline.new_actions or refused * 2 > tally.flips + tally.possible:
+            return True
+        return self.outline.bears_on_choices and not tally.expectations.moved
+
+    @property
+    def led_by_bots(self) -> bool:
+        return self.changes_choices or not self.recorded.matches

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cadsl.judging import phrases
 from cadsl.language.rulebook import Rulebook
 from cadsl_engine import messages
+from cadsl_engine.program import SUMMARY_KINDS
 from cadsl_engine.values import Value, show
 
 MAX_DEPTH = 40  # of phrases within phrases, as in a long list
@@ -50,7 +51,7 @@ def patterns(rulebook: Rulebook) -> Iterator[str]:
     """All that `Words` may ask a translation for, other than names of sums' terms and of rolls."""
     program = rulebook.program
     yield from (*phrases.ALL, *messages.ALL, *program.sentences)
-    yield from (line.text for line in program.wording if line.text)
+    yield from (ln.text for ln in program.wording if ln.text and ln.kind not in SUMMARY_KINDS)
 
 
 class Words:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from cadsl.faults import Place, error, suggest
 from cadsl.language.nodes import Node
 from cadsl.language.symbols import Symbols
-from cadsl_engine.program import ROLL, Sign, WordingLine
+from cadsl_engine.program import ROLL, SUMMARY_KINDS, Sign, WordingLine
 
 MAX_SIGNS = 10
 
@@ -27,6 +27,7 @@ _CLAIM = re.compile(r"(.+?)(?: not (.+?))?(?: after (.+?))? is (.+)")
 _GAP = re.compile(r"\{([^{}]*)\}")
 _TOLD = ("begins", "minor", "headline", "then", "reason", "next")
 _NAMED = {"word": (), "verb": (), "unlisted": (), "general": (), "fact": ("piece", "value")}
+_NAMED |= dict.fromkeys(SUMMARY_KINDS, ())
 _ASKED = ("claim", "unknown")
 
 

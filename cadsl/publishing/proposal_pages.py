@@ -1,58 +1,71 @@
 """The proposal reports of a site: each proposal measured against the site's own matches."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from contextlib import suppress
 
+from cadsl.comparison.bot_matches import USUAL_PAIRS, Plan
 from cadsl.comparison.request import Comparison, Editions, Workers
 from cadsl.comparison.totals import Totals
-from cadsl.faults import Place, error, suggest
+from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import wanted_rules
-from cadsl.publishing.editions import Family
 from cadsl.publishing.reports.comparison import proposal_page
 from cadsl.publishing.reports.page import Report
-from cadsl.versions.loader import Loader
+from cadsl.publishing.sections import Section, SiteInputs
+from cadsl.publishing.urls import slug
+from cadsl.versions.headings import ADOPTS, remark
 
 SHOWN = 5  # incidents on each page
 
 
-class Measured(NamedTuple):
-    game: str
-    name: str
-    path: str
-    report: Report
+def proposal_section(inputs: SiteInputs, names: Sequence[str] = ()) -> Section:
+    """A report on each that is named, and on each of a league's own that is still open."""
+    reports: dict[str, Report] = {}
+    about = {}
+    for game, name in dict.fromkeys([*_named(inputs, names), *_open(inputs)]):
+        path = about[game, name] = f"proposals/{game}/{slug(name, set())}.html"
+        reports[path] = _report(inputs, game, name)
+    files = {path: report.html.encode() for path, report in reports.items()}
+    cites = sorted({wanted for report in reports.values() for wanted in report.cites})
+    return Section("rulebook/proposals.html", {"reports": [*reports.items()]}, files, cites, about)
 
 
-def proposal_pages(
-    loader: Loader,
-    families: Iterable[Family],
-    names: Sequence[str],
-    sources: Sequence[Source],
-    jobs: int | None,
-) -> list[Measured]:
-    place, pages = Place("--proposal"), []
-    known = {family.name: family.parsed.editions for family in families}
-    for name in dict.fromkeys(names):
-        games = [game for game, editions in known.items() if name in editions]
-        if not games:
-            hint = suggest(name, [each for editions in known.values() for each in editions])
-            raise error(place, f"No game of this site has a proposal called '{name}'.", hint)
-        logs = {game: [each for each in sources if _game_of(each) == game] for game in games}
-        if not any(logs.values()):
-            cause = f"There is no match of {games[0]} to measure '{name}' against."
-            raise error(place, cause, "Give some logs, or a folder of them.")
-        for game in filter(logs.get, games):
-            comparison = Comparison.of_proposals(Editions(loader, game, [name]), [name], [])
-            tally = Totals(keep=SHOWN)
-            for compared in comparison.compare(
-                logs[game], Workers(jobs), len(logs[game]), odds=True
-            ):
-                tally.add(compared)
-            report = proposal_page(comparison, comparison.impact(tally), "../../")
-            pages.append(Measured(game, name, f"proposals/{game}/{name}.html", report))
-    return pages
+def _named(inputs: SiteInputs, names: Sequence[str]) -> list[tuple[str, str]]:
+    known = [(game, n) for game, family in inputs.families.items() for n in family.parsed.editions]
+    for name in names:
+        if name not in (everything := [each for _, each in known]):
+            cause = f"No game of this site has a proposal called '{name}'."
+            hint = suggest(name, everything, "Keep its file in the folder of --rules-folder.")
+            raise error(Place("--proposal"), cause, hint)
+    return [(game, name) for name in names for game, each in known if each == name]
+
+
+def _open(inputs: SiteInputs) -> list[tuple[str, str]]:
+    """Those in a league's own files that no season has adopted."""
+    found = []
+    for game, family in inputs.families.items():
+        own = inputs.loader.leagues_files(game, inputs.loader.sources(game, (), Place(game)))
+        adopted = {name for text in own.values() for name in remark(text, ADOPTS)}
+        found += [
+            (game, name)
+            for name, (heading, _) in family.parsed.editions.items()
+            if heading.kind == "proposal" and heading.place.file in own and name not in adopted
+        ]
+    return found
+
+
+def _report(inputs: SiteInputs, game: str, name: str) -> Report:
+    comparison = Comparison.of_proposals(Editions(inputs.loader, game, [name]), [name], [])
+    logs = [each for each in inputs.matches if _game_of(each) == game]
+    tally, workers = Totals(keep=SHOWN), Workers(inputs.jobs)
+    for compared in comparison.compare(logs, workers, len(logs), odds=True):
+        tally.add(compared)
+    impact = comparison.report(tally, Plan(USUAL_PAIRS), workers, asked=False)
+    return proposal_page(comparison, impact, "../../")
 
 
 def _game_of(source: Source) -> str | None:
-    return wanted_rules(read_lines(source.read(), source.name), source.name).game
+    with suppress(InputError):  # the reports of matches tell of it
+        return wanted_rules(read_lines(source.read(), source.name), source.name).game
+    return None

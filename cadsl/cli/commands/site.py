@@ -1,6 +1,7 @@
 """`cadsl site`."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +39,10 @@ def command(
         list[str] | None,
         _repeated("--edition", "NAME", "Only this version, overlay or proposal, in full"),
     ] = None,
+    proposals: Annotated[
+        list[str] | None,
+        _repeated("--proposal", "NAME", "Report on this proposal too", completion.overlays),
+    ] = None,
     languages: Annotated[
         list[str] | None, _repeated("--lang", "CODE", "Only this language")
     ] = None,
@@ -64,6 +69,7 @@ def command(
     from cadsl.browser.runtime import copied_runtime, official_runtime
     from cadsl.browser.site import with_board
     from cadsl.publishing.output import write_site
+    from cadsl.publishing.proposal_pages import proposal_section
     from cadsl.publishing.site import build_site
     from cadsl.publishing.translation import require_language
 
@@ -83,6 +89,7 @@ def command(
         title=title,
         current=[version.lower() for version in current or ()],
         editions=[name.lower() for name in editions or ()],
+        sections=[partial(proposal_section, names=[name.lower() for name in proposals or ()])],
         jobs=jobs,
         has_board=board,
     )

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from cadsl.comparison.results import Compared, Difference, RuleChange, Shift
 from cadsl.comparison.totals import Impact
-from cadsl.comparison.views.diff import told
+from cadsl.comparison.views.diff import release_notes, told
 from cadsl.comparison.views.proposal import limits
+from cadsl.comparison.views.summary import summary, warnings
 
 Row = dict[str, str | int | float | Fraction | None]
 
@@ -27,6 +28,11 @@ def diff_csv(changes: list[RuleChange], logs: Iterable[Compared]) -> Iterator[st
 
 def proposal_csv(impact: Impact) -> Iterator[str]:
     return _lines((*_ABOUT, *_FIGURES), _proposal(impact))
+
+
+def variants_csv(impacts: dict[int, Impact]) -> Iterator[str]:
+    rows = (row | {"value": value} for value, each in impacts.items() for row in _proposal(each))
+    return _lines((*_ABOUT, *_FIGURES, "value"), rows)
 
 
 def _proposal(impact: Impact) -> Iterator[Row]:
@@ -59,8 +65,12 @@ def _proposal(impact: Impact) -> Iterator[Row]:
     if simulated := impact.simulated:
         for effect in simulated.effects:
             yield {"row": "played by bots", "count": simulated.pairs, **effect._asdict()}
-    for text in (*limits(tally), *tally.remarks):
+    for text in (*limits(tally), *release_notes(tally), *tally.remarks):
         yield {"row": "limit", "text": text}
+    for text in (*summary(impact), *warnings(impact)):
+        yield {"row": "summary", "text": text}
+    for example in impact.trial.untrue if impact.trial else ():
+        yield {"row": "untrue example", "rule": example.rule, "text": example.title}
 
 
 def _rule(change: RuleChange) -> Row:

@@ -4,10 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from cadsl.comparison.bot_matches import CONFIDENCE, Simulated
+from cadsl.comparison.bot_matches import Simulated
+from cadsl.comparison.intervals import CONFIDENCE
 from cadsl.comparison.results import Compared, Difference, Ending, RuleChange, RulesNamed, Shift
 from cadsl.comparison.totals import Impact, Totals
+from cadsl.comparison.trial import Trial
+from cadsl.comparison.views.diff import release_notes
 from cadsl.comparison.views.proposal import limits
+from cadsl.comparison.views.summary import summary
 
 Json = dict[str, Any]
 
@@ -32,6 +36,8 @@ def proposal_json(impact: Impact) -> Json:
     return {
         "proposals": impact.proposals,
         "title": impact.title,
+        "summary": summary(impact),
+        "changes_choices": impact.changes_choices,
         **_versions(impact.before, impact.after),
         "rules": [_rule(change) for change in impact.changes],
         **_counts(tally),
@@ -55,7 +61,8 @@ def proposal_json(impact: Impact) -> Json:
             }
             for (purpose, attribute, rating), account in sorted(expectations.by_rating.items())
         ],
-        "simulated": impact.simulated and _simulated(impact.simulated),
+        "simulated": impact.simulated and _simulated(impact.simulated, impact),
+        "trial": impact.trial and _trial(impact.trial),
         "limits": limits(tally),
     }
 
@@ -79,7 +86,7 @@ def _counts(tally: Totals) -> Json:
         "matches_flipped": tally.matches_flipped,
         "not_comparable": tally.kinds["not-comparable"],
         "kinds": dict(sorted(tally.kinds.items())),
-        "remarks": tally.remarks,
+        "remarks": [*tally.remarks, *release_notes(tally)],
     }
 
 
@@ -132,12 +139,27 @@ def _shift(shift: Shift) -> Json:
     return {"before": str(shift.before), "after": str(shift.after), "change": str(shift.change)}
 
 
-def _simulated(simulated: Simulated) -> Json:
+def _trial(trial: Trial) -> Json:
+    trouble = trial.trouble
+    return {
+        "examples": trial.examples,
+        "untrue_examples": [each._asdict() for each in trial.untrue],
+        "matches_by_bots": trial.matches,
+        "unplayed": trial.unplayed or None,
+        "fault": trouble
+        and {**trouble.place._asdict(), "cause": trouble.cause, "log": trouble.saved},
+    }
+
+
+def _simulated(simulated: Simulated, impact: Impact) -> Json:
     return {
         "played_by": "bots",
         "first_seed": simulated.first_seed,
         "pairs": simulated.pairs,
         "unfinished": simulated.unfinished,
+        "alike": simulated.alike,
+        "stopped_by": simulated.stopped,
+        "new_actions": {word: simulated.actions[word] for word in impact.outline.new_actions},
         "confidence": CONFIDENCE,
         "effects": [effect._asdict() for effect in simulated.effects],
     }

@@ -1,8 +1,11 @@
 """A report as headings, paragraphs, lists and tables, and its spelling as text or Markdown."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from cadsl.judging.chat import inert
 
 
 class Title(NamedTuple):
@@ -42,9 +45,6 @@ class NumberTable(NamedTuple):
 
 ReportBlock = Title | Paragraph | Bullet | NumberTable
 
-# Also whatever a forum would turn into a mention, a link or a picture.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#@$]|(?<=\w):(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]")
-
 
 def markdown(blocks: Iterable[ReportBlock]) -> Iterator[str]:
     previous: ReportBlock | None = None
@@ -73,5 +73,4 @@ def markdown(blocks: Iterable[ReportBlock]) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    """Users' text stays text."""
-    return _MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
+    return inert(text, sys.maxsize)

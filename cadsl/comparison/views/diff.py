@@ -8,7 +8,7 @@ from cadsl.comparison.totals import Totals
 from cadsl.comparison.views.blocks import Bullet, Paragraph, ReportBlock, Title
 from cadsl.language.prose import plain
 
-MAX_NAMED = 6  # rules reached
+MAX_NAMED = 6  # rules reached; to list more says nothing
 
 KINDS = {
     "different": "a different outcome",
@@ -64,11 +64,8 @@ def rule_entry(change: RuleChange, *, full: bool) -> Bullet:
     if full or not come:
         details += [f"Old text: {text}" for text in old if text and text not in new]
     details += come
-    if change.reaches:
-        near = [rule for rule, steps in change.reaches.items() if steps == 1][:MAX_NAMED]
-        rest = len(change.reaches) - len(near)
-        others = f", and {counted(rest, 'more rule')} directly or through others" * bool(rest)
-        details.append(f"Reaches: {', '.join(near)}{others}.")
+    if 0 < len(change.reaches) <= MAX_NAMED:
+        details.append(f"Also felt in: {', '.join(change.reaches)}.")
     code = [f"- {line}" for line in change.logic_before.splitlines()]
     code += [f"+ {line}" for line in change.logic_after.splitlines()]
     headline = f"{change.rule} ({change.title}): {change.kind}"
@@ -116,10 +113,24 @@ def percent(chance: Fraction) -> str:
     )
 
 
+def signed(number: Fraction | float, places: int = 3) -> str:
+    """Only no change at all is a bare 0."""
+    text = f"{float(number):+,.{places}f}"
+    return "0" if not number else text if text.strip("+-0.") else text[1:]
+
+
 def remarks(tally: Totals) -> Iterator[ReportBlock]:
-    yield from map(Bullet, tally.remarks)
+    yield from map(Bullet, (*release_notes(tally), *tally.remarks))
     if tally.unlisted_remarks:
         yield Bullet(f"And {counted(tally.unlisted_remarks, 'more remark')} on single logs.")
+
+
+def release_notes(tally: Totals) -> list[str]:
+    return [
+        f"{counted(count, 'log is', 'logs are')} pinned to the rules of release {release}, and"
+        f" {'were' if count > 1 else 'was'} measured on today's revision of the rules."
+        for release, count in tally.releases.items()
+    ]
 
 
 def reason_for(amendment: Amendment) -> str:

@@ -2,35 +2,77 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import groupby
+from pathlib import PurePath
 
-from cadsl.comparison.bot_matches import CONFIDENCE, Simulated
-from cadsl.comparison.results import FOR, Expectations, ShiftSums
+from cadsl.comparison.bot_matches import Simulated
+from cadsl.comparison.gainers import VISIBLE, by_roll, per_roll
+from cadsl.comparison.intervals import CONFIDENCE, FEW
+from cadsl.comparison.results import FOR, Difference, Expectations, ShiftSums
 from cadsl.comparison.totals import Impact, Totals
+from cadsl.comparison.trial import Trial
 from cadsl.comparison.views.blocks import Bullet, NumberTable, Paragraph, ReportBlock, Title
-from cadsl.comparison.views.diff import counted, incident_entry, remarks, rule_entry
+from cadsl.comparison.views.diff import counted, incident_entry, remarks, rule_entry, signed
+from cadsl.comparison.views.summary import summary, warnings
 from cadsl_engine.values import listed
 
 MAX_MEASURES = 3  # in a table by attribute
 MAX_RATINGS = 6
-VISIBLE = Fraction(1, 20)  # the least change that one decimal place shows
+
+_STOPPED = {
+    "width": " Play stopped once the interval was as narrow as asked.",
+    "time": " Play stopped when the time was up.",
+    "crash": " Play stopped when a rule failed.",
+}
 
 
 def proposal_report(impact: Impact) -> Iterator[ReportBlock]:
     yield Title(f"Proposal: {impact.title}", 1)
+    yield Paragraph(" ".join(summary(impact)))
+    yield from map(Paragraph, warnings(impact))
+    yield Title("The change")
     yield from (rule_entry(change, full=False) for change in impact.changes)
-    if not any(change.logic for change in impact.changes):
-        yield Paragraph("It changes no logic, so it can change no outcome.")
+    if telling := telling_incidents(impact):
+        yield Title("The most telling incidents")
+        yield from (incident_entry(each, ("Now", "Proposed")) for each in telling)
+    for part in report_parts(impact):
+        yield from part
+    yield from remarks(impact.recorded)
+
+
+def telling_incidents(impact: Impact) -> list[Difference]:
+    """That a recorded move would be illegal tells nothing, since another would have been made."""
+    telling = impact.recorded.telling
+    return [e for e in telling if not impact.changes_choices or e.kind not in ("illegal", "legal")]
+
+
+def report_parts(impact: Impact) -> list[list[ReportBlock]]:
+    """The figures behind the summary. Each part begins with its title."""
     tally = impact.recorded
-    if tally.matches:
-        yield from recorded_blocks(tally)
-        yield from chance_blocks(tally)
-    if impact.simulated is not None:
-        yield from simulated_blocks(impact.simulated, impact)
+    recorded = [_recorded_blocks(impact), _chance_blocks(impact)] if tally.matches else []
+    played = [_simulated_blocks(impact.simulated, impact)] if impact.simulated else []
+    parts = [*played, *recorded] if impact.led_by_bots else [*recorded, *played]
+    parts += [_trial_blocks(impact.trial)] if impact.trial else []
     if tally.matches or tally.skipped:
-        yield Title("Limits")
-        yield from map(Bullet, limits(tally))
-        yield from remarks(tally)
+        parts.append(iter([Title("Limits"), *map(Bullet, limits(tally))]))
+    return [blocks for part in parts if (blocks := list(part))]
+
+
+def _trial_blocks(trial: Trial) -> Iterator[ReportBlock]:
+    yield Title("Before the vote")
+    if trouble := trial.trouble:
+        file, line, _ = trouble.place
+        saved = f" The log is in {trouble.saved}." * bool(trouble.saved)
+        yield Paragraph(f"{PurePath(file).name}, line {line}: {trouble.cause}{saved}")
+    elif trial.unplayed:
+        yield Paragraph(f"Bots could not play it. {trial.unplayed}")
+    elif trial.matches:
+        played = counted(trial.matches, "match", "matches")
+        yield Paragraph(f"Bots played {played} with it, and found no fault in it.")
+    untrue = f"{len(trial.untrue):,}" if trial.untrue else "none"
+    if trial.examples:
+        yield Paragraph(f"It makes {untrue} of the rulebook's {trial.examples:,} examples untrue.")
+    for each in trial.untrue:
+        yield Bullet(f"{each.rule_title} ({each.rule}): “{each.title}”")
 
 
 def limits(tally: Totals) -> list[str]:
@@ -73,21 +115,23 @@ def _share(tally: Totals) -> str:
     return "all" if tally.by_bots == tally.matches else f"{tally.by_bots:,}"
 
 
-def recorded_blocks(tally: Totals) -> Iterator[ReportBlock]:
+def _recorded_blocks(impact: Impact) -> Iterator[ReportBlock]:
+    tally = impact.recorded
     bots = f" ({_share(tally)} played by bots)" * bool(tally.by_bots)
     yield Title(f"In {counted(tally.matches, 'recorded match', 'recorded matches')}{bots}")
     against = f"Compared with {listed(list(tally.baselines))}"
-    if not tally.in_play:
+    if impact.changes_choices:
+        yield Paragraph(
+            "These were played with other choices open, so they cannot measure the change."
+        )
+    elif not tally.in_play:
         yield Paragraph(f"{against}, the change never came into play.")
-        return
-    yield Paragraph(
-        f"{against}, the change came into play in {tally.in_play:,} of"
-        f" {counted(tally.examined, 'incident')}, in"
-        f" {counted(tally.matches_in_play, 'match', 'matches')}. {_flips(tally)}"
-    )
-    if tally.telling:
-        yield Title("The most telling incidents", 3)
-        yield from (incident_entry(each, ("Now", "Proposed")) for each in tally.telling)
+    else:
+        yield Paragraph(
+            f"{against}, the change came into play in {tally.in_play:,} of"
+            f" {counted(tally.examined, 'incident')}, in"
+            f" {counted(tally.matches_in_play, 'match', 'matches')}. {_flips(tally)}"
+        )
 
 
 def _flips(tally: Totals) -> str:
@@ -106,15 +150,12 @@ def _flips(tally: Totals) -> str:
     return told
 
 
-def chance_blocks(tally: Totals) -> Iterator[ReportBlock]:
-    expectations = tally.expectations
-    if not expectations.total.opportunities:
+def _chance_blocks(impact: Impact) -> Iterator[ReportBlock]:
+    tally, expectations = impact.recorded, impact.recorded.expectations
+    if not expectations.moved:
         return
     yield Title("The exact chances")
     opportunities = counted(expectations.total.opportunities, "opportunity", "opportunities")
-    if not expectations.moved:
-        yield Paragraph(f"No statistic's chances change at any of the {opportunities}.")
-        return
     yield Paragraph(
         f"The chances change at {expectations.moved:,} of {opportunities} to use the rule. Over"
         " every way that the dice could have fallen, this is what those opportunities add up to."
@@ -124,11 +165,11 @@ def chance_blocks(tally: Totals) -> Iterator[ReportBlock]:
             measure,
             f"{float(shift.before):,.3f}",
             f"{float(shift.after):,.3f}",
-            _signed(shift.change),
-            _signed(shift.change / tally.matches),
+            signed(shift.change),
+            signed(shift.change / (tally.played or 1)),
         )
         for (measure, _), shift in sorted(expectations.total.shifts.items())
-        if shift.change
+        if shift.change or measure in impact.outline.statistics
     ]
     if rows:
         yield NumberTable(("Expected", "now", "proposed", "change", "per match"), rows)
@@ -137,27 +178,26 @@ def chance_blocks(tally: Totals) -> Iterator[ReportBlock]:
     if tables := list(_by_attribute(expectations)):
         yield Title("Who gains", 3)
         yield Paragraph(
-            "The change in every 100 opportunities, by the rating of whoever rolls. Each row is"
-            " for the roller's own side or for the other."
+            "The change in every 100 rolls, by the rating of whoever rolls. Each roll answers only"
+            " for its own change, given that it is reached, and one incident may have several. Each"
+            " row is for the roller's own side or for the other."
         )
         yield from tables
 
 
 def _by_attribute(expectations: Expectations) -> Iterator[NumberTable]:
-    for (purpose, attribute), group in groupby(
-        sorted(expectations.by_rating), key=lambda key: key[:2]
-    ):
-        accounts = _banded({key[2]: expectations.by_rating[key] for key in group})
+    for (purpose, attribute), ratings in by_roll(expectations).items():
+        accounts = _banded(ratings)
         rows = []
         for key in _most_moved(list(accounts.values())):
-            changes = [_per_hundred(account, key) for account in accounts.values()]
-            if max(map(abs, changes)) >= VISIBLE:
+            changes = [100 * per_roll(account, key) for account in accounts.values()]
+            if max(map(abs, changes)) >= 100 * VISIBLE:
                 name = f"{key[0]} ({'own' if key[1] == FOR else 'other'})"
-                rows.append((name, *(_signed(change, 1) for change in changes)))
+                rows.append((name, *(signed(change, 1) for change in changes)))
         if rows:
             counts = (f"{account.opportunities:,}" for account in accounts.values())
             head = f"{purpose[0].upper()}{purpose[1:]}, by {attribute}", *accounts
-            yield NumberTable(head, [*rows, ("Opportunities", *counts)])
+            yield NumberTable(head, [*rows, ("Rolls", *counts)])
 
 
 def _banded(accounts: dict[int, ShiftSums]) -> dict[str, ShiftSums]:
@@ -176,12 +216,7 @@ def _banded(accounts: dict[int, ShiftSums]) -> dict[str, ShiftSums]:
     return bands
 
 
-def _per_hundred(account: ShiftSums, key: tuple[str, str]) -> Fraction:
-    change = account.shifts[key].change if key in account.shifts else Fraction(0)
-    return 100 * change / account.opportunities
-
-
-def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBlock]:
+def _simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBlock]:
     yield Title("Whole matches, played by bots")
     yield Paragraph(
         f"{counted(simulated.pairs, 'pair')} of matches under {impact.before.label} and"
@@ -189,16 +224,19 @@ def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBlo
         " These are bots' matches, and bots do not adapt to a rule as people would."
         + f" {counted(simulated.unfinished, 'more pair')} did not finish, and had no part in this."
         * bool(simulated.unfinished)
+        + _STOPPED.get(simulated.stopped, "")
     )
+    for word in impact.outline.new_actions:
+        yield Paragraph(f"Bots played “{word}” {counted(simulated.actions[word], 'time')} in all.")
     rows = [
         (
             effect.measure,
             f"{effect.before:,.2f}",
             f"{effect.after:,.2f}",
-            _signed(effect.change, 2),
+            signed(effect.change, 2),
             "unknown"
             if effect.low is None or effect.high is None
-            else f"{_signed(effect.low, 2)} to {_signed(effect.high, 2)}",
+            else f"{signed(effect.low, 2)} to {signed(effect.high, 2)}",
             "yes" if effect.clear else "no",
         )
         for effect in simulated.effects
@@ -209,10 +247,12 @@ def simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBlo
         yield Paragraph(
             "A change is beyond luck if its interval leaves out 0, though one row in twenty will"
             " do that by chance. Four times the matches make an interval half as wide."
+            + " The intervals are widened so as to hold whenever play stops."
+            * simulated.open_ended
         )
-
-
-def _signed(number: Fraction | float, places: int = 3) -> str:
-    """Only no change at all is a bare 0."""
-    text = f"{float(number):+,.{places}f}"
-    return "0" if not number else text if text.strip("+-0.") else text[1:]
+    shares = [each.narrowed for each in simulated.effects if each.narrowed is not None]
+    if shares and simulated.pairs >= FEW:
+        yield Paragraph(
+            "Exact chances stand in for the dice, which leaves the intervals"
+            f" {min(shares):.0%} to {max(shares):.0%} as wide as they would be."
+        )

@@ -25,7 +25,8 @@ def two_boards(incident: Difference, programs: tuple[Program, Program], title: s
         return []
     outcomes = incident.before, incident.after
     start = _standing(programs[0], incident.position)
-    ends = [_standing(p, each.state) for p, each in zip(programs, outcomes, strict=True)]
+    states = [each.state for each in incident.headlines or outcomes]
+    ends = [_standing(program, state) for program, state in zip(programs, states, strict=True)]
     began, places = _places(start), [_places(end) for end in ends]
     apart = [key for key in places[0] | places[1] if places[0].get(key) != places[1].get(key)]
     aimed, focus = _action(incident, _standing(programs[0], incident.position))

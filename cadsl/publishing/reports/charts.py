@@ -1,61 +1,71 @@
-"""A proposal's figures as charts. Sizes and places are percentages, so that they fit any width."""
+"""A proposal's one chart. Sizes and places are percentages, so that it fits any width."""
 
 from typing import NamedTuple
 
-from cadsl.comparison.bot_matches import Effect, Simulated
-from cadsl.comparison.totals import Totals
+from cadsl.comparison.gainers import HANDFUL
+from cadsl.comparison.topics import Topic
+from cadsl.comparison.totals import Impact
+from cadsl.comparison.views.diff import signed
+from cadsl.comparison.views.summary import LEAST, per_match
+
+MAX_BARS = 6
 
 
 class Bar(NamedTuple):
-    """It runs from `left` for `width`, on an axis that has no change at 50."""
+    """It runs from `left` for `width`, on an axis that has no change at 50.
+
+    `tone` is gain, loss, neutral or unclear. An interval has its estimate at `middle`.
+    """
 
     title: str
     shown: str
+    tone: str
     left: float
     width: float
-    middle: float = 0
-    clear: bool = True
+    middle: float | None = None
 
 
-def shift_bars(tally: Totals) -> list[Bar]:
-    """Each expected total's change, as a share of its present value."""
-    shifts = {
-        measure: (float(shift.change / (abs(shift.before) or abs(shift.after))), shift)
-        for (measure, _), shift in tally.expectations.total.shifts.items()
-        if shift.change
-    }
-    most = max((abs(share) for share, _ in shifts.values()), default=1)
+def chart(impact: Impact) -> list[Bar]:
+    return _intervals(impact) if impact.led_by_bots else _shifts(impact)
+
+
+def _shifts(impact: Impact) -> list[Bar]:
+    """The change in one match, of the weightiest measures that rest on enough cases."""
+    cases = impact.recorded.expectations.cases
+    changes = [
+        (impact.topics[measure], change)
+        for measure, change in per_match(impact).items()
+        if abs(change) >= LEAST and cases[measure] >= HANDFUL
+    ][:MAX_BARS]
+    scale = 50 / max((abs(change) for _, change in changes), default=1)
     return [
-        Bar(
-            measure,
-            _relative(float(shift.before), float(shift.change)),
-            round(50 + 50 * min(share, 0) / most, 1),
-            round(50 * abs(share) / most, 1),
-        )
-        for measure, (share, shift) in sorted(shifts.items(), key=lambda each: -each[1][0])
+        _bar(topic, change, min(change, 0) * scale, abs(change) * scale)
+        for topic, change in changes
     ]
 
 
-def interval_bars(simulated: Simulated) -> list[Bar]:
-    """Each change's interval, as a share of the mean under the present rules."""
-    spans: dict[Effect, list[float]] = {
-        effect: [value / effect.before for value in (effect.low, effect.change, effect.high)]
-        for effect in simulated.effects
-        if effect.before and effect.low is not None and effect.high is not None
-    }
-    most = max((abs(value) for span in spans.values() for value in span), default=0) or 1
-    return [
-        Bar(
-            effect.measure,
-            _relative(effect.before, effect.change),
-            round(50 + 50 * low / most, 1),
-            round(50 * (high - low) / most, 1),
-            round(50 + 50 * change / most, 1),
-            effect.clear,
-        )
-        for effect, (low, change, high) in spans.items()
-    ]
+def _intervals(impact: Impact) -> list[Bar]:
+    """Those that every summary speaks of, and the proposal's own."""
+    played, topics = impact.simulated, impact.topics
+    if played is None or played.alike == played.pairs:
+        return []
+    wanted = [*topics.spoken, *impact.outline.statistics]
+    spans = [
+        (each, each.low, each.high)
+        for each in sorted(played.effects, key=lambda each: topics[each.measure].rank)
+        if each.low is not None and each.high is not None
+        if each.measure in wanted or not wanted
+    ][:MAX_BARS]
+    scale = 50 / max((abs(end) for _, *ends in spans for end in ends), default=1)
+    bars = []
+    for effect, low, high in spans:
+        bar = _bar(topics[effect.measure], effect.change, low * scale, (high - low) * scale)
+        middle = round(50 + effect.change * scale, 1)
+        bars.append(bar._replace(middle=middle, tone=bar.tone if effect.clear else "unclear"))
+    return bars
 
 
-def _relative(before: float, change: float) -> str:
-    return "0" if not change else f"{change / abs(before):+.1%}" if before else "from none"
+def _bar(topic: Topic, change: float, start: float, width: float) -> Bar:
+    tone = "neutral" if not topic.sign else "gain" if change * topic.sign > 0 else "loss"
+    title = topic.many[:1].upper() + topic.many[1:]
+    return Bar(title, signed(change, 2), tone, round(50 + start, 1), round(width, 1))

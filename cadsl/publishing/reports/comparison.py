@@ -1,7 +1,7 @@
 """The pages of `cadsl propose` and `cadsl diff`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -13,7 +13,8 @@ from cadsl.comparison.results import Difference, Ending, RuleChange
 from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.views import diff as wording
 from cadsl.comparison.views import proposal
-from cadsl.comparison.views.blocks import NumberTable, ReportBlock
+from cadsl.comparison.views.blocks import ReportBlock
+from cadsl.comparison.views.summary import summary, warnings
 from cadsl.language.prose import plain
 from cadsl.publishing.reports import charts
 from cadsl.publishing.reports.boards import two_boards
@@ -32,25 +33,30 @@ class Flip(NamedTuple):
 
 
 def proposal_page(comparison: Comparison, impact: Impact, root: str | None = None) -> Report:
-    tally, editions = impact.recorded, comparison.books[1].editions
-    simulated = impact.simulated
-    summary = f"A proposal, against {impact.before.label}"
+    tally, said = impact.recorded, summary(impact)
+    caption = "The change in one match" if tally.of_matches else "The change in all these logs"
+    if impact.led_by_bots:
+        caption = "The change in one match played by bots, with its interval. Grey may be luck"
     html, cites = _page(
         "proposal",
         comparison,
         root,
         impact.changes,
-        tally,
+        replace(tally, telling=proposal.telling_incidents(impact)),
         title=impact.title,
-        about=[editions[name].text for name in impact.proposals],
-        recorded=list(proposal.recorded_blocks(replace(tally, telling=[]))),
-        chances=list(proposal.chance_blocks(tally)),
-        shifts=charts.shift_bars(tally),
-        simulated=list(proposal.simulated_blocks(simulated, impact)) if simulated else [],
-        intervals=charts.interval_bars(simulated) if simulated else [],
-        limits=proposal.limits(tally) if tally.matches or tally.skipped else [],
+        about=impact.outline.about,
+        summary=said,
+        warnings=warnings(impact),
+        bars=charts.chart(impact),
+        caption=caption,
+        parts=proposal.report_parts(impact),
     )
-    return Report(impact.title, summary, html, tuple(w for each in cites for w in each.cites))
+    wanted = tuple(w for each in cites for w in each.cites)
+    return Report(impact.title, " ".join(said[:3]), html, wanted)
+
+
+def variants_page(blocks: list[ReportBlock]) -> str:
+    return render("reports/variants.html", root=None, blocks=blocks, kind_of=_kind_of)
 
 
 def diff_page(comparison: Comparison, changes: list[RuleChange], tally: Totals) -> str:
@@ -86,7 +92,6 @@ def _page(
         plain=_unwrapped,
         word_diff=word_diff,
         kind_of=_kind_of,
-        shades=_shades,
         **values,
     )
     return html, (old, new)
@@ -109,10 +114,3 @@ def _unwrapped(text: str) -> str:
 
 def _kind_of(block: ReportBlock) -> str:
     return type(block).__name__.lower()
-
-
-def _shades(table: NumberTable) -> dict[str, int]:
-    """For each cell that is a change, its size as a percentage of the table's largest."""
-    cells: Iterable[str] = (cell for row in table.rows for cell in row[1:])
-    sizes = {c: abs(float(c.replace(",", ""))) for c in cells if c[0] in "+-" and " " not in c}
-    return {cell: round(100 * size / (max(sizes.values()) or 1)) for cell, size in sizes.items()}

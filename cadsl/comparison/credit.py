@@ -1,0 +1,59 @@
+"""Shares out what comes of an incident among its rolls.
+
+A roll answers for what follows it, until another contest begins. A roll with a target of its own
+is a contest alone. Those without one are set against each other, and so share theirs.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from cadsl.comparison.results import Expected, RatedRoller
+
+Count = tuple[str, str | None]  # a measure, and the side that it counts for
+
+
+class Attempt(NamedTuple):
+    """A roll that adds an attribute, as it is noted among the counts of a branch."""
+
+    who: str
+    purpose: str
+    has_target: bool
+    ratings: tuple[RatedRoller, ...]
+
+
+Turn = tuple[Attempt, int]  # and how many like it came before
+
+
+def credits(branches: Iterable[tuple[Sequence[Count | Attempt], Fraction]]) -> dict[Turn, Expected]:
+    """What is to be expected of each roll, given that it is reached."""
+    reached: dict[Turn, Fraction] = {}
+    sums: dict[Turn, Expected] = {}
+    for steps, chance in branches:
+        contest: list[Turn] = []
+        made: list[Attempt] = []
+        settled = False
+        for step in steps:
+            if isinstance(step, Attempt):
+                if _begins_contest(step, contest, settled):
+                    contest, settled = [], False
+                contest.append(turn := (step, made.count(step)))
+                made.append(step)
+                reached[turn] = reached[turn] + chance if turn in reached else chance
+                sums.setdefault(turn, {})
+                continue
+            settled = True
+            for own in map(sums.__getitem__, contest):
+                own[step] = own[step] + chance if step in own else chance
+    return {
+        turn: own if reached[turn] == 1 else {key: n / reached[turn] for key, n in own.items()}
+        for turn, own in sums.items()
+    }
+
+
+def _begins_contest(attempt: Attempt, contest: list[Turn], settled: bool) -> bool:
+    return attempt.has_target or any(
+        other.has_target
+        or (other.purpose == attempt.purpose and (settled or other.who == attempt.who))
+        for other, _ in contest
+    )

@@ -1,0 +1,272 @@
+"""The three to five sentences with which a proposal's report opens, and their form for a chat."""
+
+import re
+from pathlib import PurePath
+
+from cadsl.comparison.bot_matches import Simulated
+from cadsl.comparison.gainers import HANDFUL, Stake, stakes
+from cadsl.comparison.intervals import CONFIDENCE, FEW
+from cadsl.comparison.topics import Topic
+from cadsl.comparison.totals import Impact, Totals
+from cadsl.comparison.views.diff import counted, signed
+from cadsl.judging.chat import inert
+from cadsl.language.prose import plain
+from cadsl_engine.values import listed
+
+LEAST = 0.005  # a match; any less is next to no change
+MAX_NAMED = 3  # rules or numbers in one sentence
+MAX_ABOUT = 220  # characters of an author's sentence
+
+
+def summary(impact: Impact) -> list[str]:
+    """What changes, how often it is felt, what it does, who gains, and how sure that is."""
+    tally, played = impact.recorded, impact.simulated
+    if impact.before.hash == impact.after.hash:
+        said = ["It changes no logic, so it has no effect on any outcome.", _NOBODY]
+    elif impact.led_by_bots:
+        said = _by_bots(impact, played) if played and played.pairs else _unmeasured(impact)
+    elif not tally.in_play:
+        said = _never(impact)
+    else:
+        said = [_felt(tally), _effects(impact), _who(impact), _sure(impact)]
+    return [_change(impact), *said]
+
+
+def warnings(impact: Impact) -> list[str]:
+    """What the trial found, with no folder named."""
+    found = []
+    if impact.trial and (trouble := impact.trial.trouble):
+        what = "a rule failed" if trouble.mishap.fault else "play could not go on"
+        where = f"{PurePath(trouble.place.file).name}, line {trouble.place.line}"
+        found.append(f"It is not ready for a vote: when bots played it, {what} ({where}).")
+    if impact.trial and (untrue := len(impact.trial.untrue)):
+        found.append(f"It makes {untrue:,} of the rulebook's examples untrue.")
+    return found
+
+
+def chat_message(impact: Impact) -> str:
+    """The limits on its parts keep it within one message."""
+    lines = [f"**Proposal: {inert(impact.title, 120)}**", ""]
+    lines += [f"- {inert(each, 300)}" for each in summary(impact)]
+    return "\n".join([*lines, "", inert(" ".join(warnings(impact)), 250)]).strip()
+
+
+def per_match(impact: Impact) -> dict[str, float]:
+    """The expected change in each measure that has one: in a match, or else in all the logs."""
+    tally = impact.recorded
+    share = tally.played if tally.of_matches else 1
+    shifts = tally.expectations.total.shifts.items()
+    changes = {measure: float(shift.change / share) for (measure, _), shift in shifts}
+    ranked = sorted(changes, key=lambda measure: (impact.topics[measure].rank, measure))
+    return {measure: changes[measure] for measure in ranked if changes[measure]}
+
+
+def rate(topic: Topic, change: float, *, a_match: bool = True) -> str:
+    """Such as `one goal fewer every 12 matches`."""
+    way = "more" if change > 0 else "fewer"
+    if a_match and topic.one and abs(change) < 2 / 3:
+        thing = f"more {topic.one}" if change > 0 else f"{topic.one} fewer"
+        return f"one {thing} every {round(1 / abs(change)):,} matches"
+    return f"{_number(abs(change))} {way} {topic.many}" + " a match" * a_match
+
+
+_NOBODY = "Nobody gains, and nobody loses."
+
+
+def _change(impact: Impact) -> str:
+    outline = impact.outline
+    own = [re.split(r"(?<=[.?!]) (?=[A-Z])", " ".join(plain(t).split()))[0] for t in outline.about]
+    if own and all(own) and sum(map(len, own)) <= MAX_ABOUT:
+        rest = [each[0].lower() + each[1:] for each in own[1:]]
+        return "; and ".join(each.rstrip(".?!") for each in [own[0], *rest]) + "."
+    changes = [each for each in impact.changes if each.logic] or impact.changes
+    if not changes:
+        return "It leaves every rule as it is."
+    titles = [f"“{each.title}”" for each in changes[:MAX_NAMED]]
+    titles += [counted(len(changes) - MAX_NAMED, "other")] * (len(changes) > MAX_NAMED)
+    numbers = [
+        f"{name.rpartition('.')[2].replace('-', ' ')} goes from {old} to {new}"
+        for name, (old, new) in [*outline.numbers.items()][:MAX_NAMED]
+    ]
+    told = f": {listed(numbers)}" if numbers else ""
+    return f"It changes the rule{'s' * (len(changes) > 1)} {listed(titles)}{told}."
+
+
+def _logs(tally: Totals) -> str:
+    if not tally.of_matches:
+        return counted(tally.matches, "log")
+    if tally.by_bots == tally.matches:
+        return f"{counted(tally.matches, 'match', 'matches')} played by bots"
+    return counted(tally.matches, "recorded match", "recorded matches")
+
+
+def _never(impact: Impact) -> list[str]:
+    tally, outline = impact.recorded, impact.outline
+    unused = [own for own in outline.actions if own and tally.words.isdisjoint(own)]
+    why = ": play never reached what it changes"
+    if traits := [f"“{each}”" for each in outline.traits if each not in tally.words]:
+        why = f": no card has the trait {listed(traits, 'or')}"
+    elif unused:
+        why = f": nobody chose to {next(iter(unused[0].values()))}"
+    elif tally.reached:
+        why = ": wherever its rules applied, every chance stayed the same"
+    said = [
+        f"It never came into play in {_logs(tally)}{why}.",
+        f"So it would have had no effect there{_on_headings(impact)}, and nobody gains or loses.",
+    ]
+    if lost := tally.kinds["not-comparable"]:
+        said.append(f"That leaves out {counted(lost, 'incident')} that could not be compared.")
+    if (played := impact.simulated) and played.pairs:
+        said.append(_bots_found(impact, played))
+    return said
+
+
+def _on_headings(impact: Impact) -> str:
+    return f" on {listed(list(impact.topics.headings), 'or')}" if impact.topics.headings else ""
+
+
+def _felt(tally: Totals) -> str:
+    times = f"{counted(tally.in_play, 'incident')} in {_logs(tally)}"
+    flips = f"and with the same dice {counted(tally.flips, 'outcome flips', 'outcomes flip')}"
+    flips = flips if tally.flips else "though with the same dice no outcome is sure to flip"
+    if not tally.of_matches:
+        return f"It could make a difference to {times}, {flips}."
+    return f"It would be felt about {_often(float(tally.in_play / tally.played))} ({times})."
+
+
+def _often(times: float) -> str:
+    if times < 2 / 3:
+        return f"once every {round(1 / times):,} matches"
+    return "once a match" if _number(times) == "1" else f"{_number(times)} times a match"
+
+
+def _effects(impact: Impact) -> str:
+    tally, topics, changes = impact.recorded, impact.topics, per_match(impact)
+    if not changes:
+        if tally.expectations.moved:
+            return "What one side gains the other loses, so no total changes."
+        if not tally.expectations.total.opportunities:
+            return "Its effect on the statistics could not be worked out from these logs."
+        return f"It has no direct effect{_on_headings(impact)}, nor on any other statistic."
+    shown = [each for each in changes if abs(changes[each]) >= LEAST]
+    told = [each for each in shown if each in (*topics.spoken, *impact.outline.statistics)]
+    others = [each for each in shown if each not in told]
+    largest = max(shown, key=lambda each: abs(changes[each]), default=None)
+    told += [each for each in others if each == largest or not told][:1]
+    rates = [rate(topics[each], changes[each], a_match=tally.of_matches) for each in told]
+    still = [word for word, own in topics.headings.items() if not {*own} & {*told}]
+    slight = any(each in changes for word in still for each in topics.headings[word])
+    rest = f"{'next to ' * slight}no direct change in {listed(still or ['anything'], 'or')}"
+    if not rates:
+        return f"Expect {rest if still else 'next to no change in any statistic'}."
+    opening = "Expect about" if tally.of_matches else "Over all the dice that could fall, expect"
+    return f"{opening} {listed(rates)}{f', with {rest}' * bool(still)}."
+
+
+def _who(impact: Impact) -> str:
+    gain, loss = stakes(impact.recorded.expectations, impact.topics)
+    told = [_stake(impact, each) for each in (gain, loss) if each]
+    if len(told) == 1:
+        told.append(f"the other side {'loses' if gain else 'gains'} by it")
+    if told:
+        return f"A {told[0]}, and {'a ' * bool(gain and loss)}{told[1]}."
+    for measure, change in per_match(impact).items():
+        if (topic := impact.topics[measure]).sign:
+            fate = "gains" if change * topic.sign > 0 else "loses"
+            more = "more" if change > 0 else "fewer"
+            return f"No rating is favoured: a side {fate} by it when it has {more} {topic.many}."
+    return "No rating gains or loses by the chances of a roll."
+
+
+def _stake(impact: Impact, stake: Stake) -> str:
+    first, last = stake.ratings[0], stake.ratings[-1]
+    unbroken = len(stake.ratings) > 2 and len(stake.ratings) == last - first + 1
+    ratings = f"{first} to {last}" if unbroken else listed([*map(str, stake.ratings)], "or")
+    change = rate(impact.topics[stake.measure], float(100 * stake.change), a_match=False)
+    return (
+        f"{impact.outline.carriers.get(stake.attribute, 'piece')} with"
+        f" {stake.attribute.replace('-', ' ')} {ratings} {'gains' if stake.gain else 'loses'} most"
+        f" ({change}{' against' * (not stake.own)} in 100 {stake.purpose} rolls)"
+    )
+
+
+def _sure(impact: Impact) -> str:
+    tally, changes = impact.recorded, per_match(impact)
+    exact = "These chances are exact for the choices that were made"
+    if tally.in_play < HANDFUL:
+        few = counted(tally.in_play, "incident is", "incidents are")
+        return f"{exact}, but {few} too few to go by."
+    if tally.unreckoned * 10 > tally.in_play:
+        return (
+            f"{exact}, but leave out {counted(tally.unreckoned, 'incident')}, and so may mislead."
+        )
+    lead = next((each for each in changes if abs(changes[each]) >= LEAST), None)
+    if lead and tally.of_matches and (margin := tally.margin(lead)):
+        span = _span(changes[lead] - margin, changes[lead] + margin)
+        return (
+            f"In matches like these the change in {impact.topics[lead].many} is {span} a match"
+            f" ({CONFIDENCE:.0%} sure), unless players change how they play."
+        )
+    return f"{exact}, but players may choose otherwise under a new rule."
+
+
+def _unmeasured(impact: Impact) -> list[str]:
+    why = _CHOICES + "." if impact.changes_choices else "No recorded match could be used."
+    if impact.simulated:
+        return [why, "Bots finished no match under both sets of rules, so its effect is unknown."]
+    return [why, "Bots have played no pairs of matches, so its effect is unknown."]
+
+
+_CHOICES = "It changes what players may choose, so recorded matches cannot measure it"
+
+
+def _by_bots(impact: Impact, played: Simulated) -> list[str]:
+    pairs = f"{counted(played.pairs, 'pair')} of matches"
+    source = f"{_CHOICES}, and bots" if impact.changes_choices else "Bots"
+    source += f" played {pairs}, with it and without"
+    actions = impact.outline.new_actions
+    times = {word: played.actions[word] / played.pairs for word in actions}
+    if used := [f"“{word}” about {_often(times[word])}" for word in actions if times[word]]:
+        source += f", using {listed(used)}"
+    if unused := [f"“{word}”" for word in actions if not times[word]]:
+        source += f", but never tried {listed(unused, 'or')}"
+    if unused and not used:
+        return [f"{source}.", "So its effect is unknown: bots need a tactic for a new action."]
+    if played.alike == played.pairs:
+        none = f"Every pair went exactly alike, so it had no effect{_on_headings(impact)}."
+        return [f"{source}.", none, "Nobody gained or lost in those matches."]
+    topics, effects = impact.topics, {each.measure: each for each in played.effects}
+    lead = next((effects[each] for each in (*topics.spoken, *effects) if each in effects), None)
+    sure = f"{pairs.capitalize()} cannot show how sure that is"
+    if lead and lead.low is not None and lead.high is not None:
+        sure = (
+            f"The change in {topics[lead.measure].many} is {_span(lead.low, lead.high)} a match"
+            f" ({CONFIDENCE:.0%} sure)"
+        )
+        sure += ", so more matches are needed" * (played.pairs < FEW and not lead.clear)
+    who = "Bots' matches cannot show who gains, since both sides play by the same rule."
+    return [f"{source}.", _bots_found(impact, played), who, f"{sure}, and people play otherwise."]
+
+
+def _bots_found(impact: Impact, played: Simulated) -> str:
+    topics = impact.topics
+    if played.alike == played.pairs:
+        return f"Bots played {counted(played.pairs, 'pair')} of matches, and each went alike."
+    wanted = [*topics.spoken, *impact.outline.statistics] or [e.measure for e in played.effects]
+    clear = {e.measure: e.change for e in played.effects if e.clear and e.measure in wanted}
+    still = [word for word, own in topics.headings.items() if not {*own} & {*clear}]
+    rest = f"no change in {listed(still or ['any statistic'], 'or')} that luck could not explain"
+    if not clear:
+        return f"The bots' matches show {rest}."
+    rates = [rate(topics[measure], change) for measure, change in clear.items()][:MAX_NAMED]
+    return f"The bots' matches show about {listed(rates)}{f', and {rest}' * bool(still)}."
+
+
+def _span(low: float, high: float) -> str:
+    places = 2 if high - low >= 0.02 else 3
+    return f"between {signed(low, places)} and {signed(high, places)}"
+
+
+def _number(size: float) -> str:
+    """To two figures, or else whole."""
+    return f"{size:,.0f}" if size >= 10 else f"{float(f'{size:.2g}'):.6f}".rstrip("0").rstrip(".")
