@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 from cadsl.comparison.expectations import Forecaster
 from cadsl.comparison.incidents import IncidentJudge
+from cadsl.comparison.topics import handovers
 from cadsl.odds.branches import TooManyOutcomes
 from cadsl_engine.events import SET
 from cadsl_engine.play import Play
@@ -33,7 +34,7 @@ def reckoned(first, second, text, game=GAME):
     def forecasting(self, start, script, opportunity, shared):
         result = forecast(self, start, script, opportunity, shared)
         if self is judged[-1][0].pair.forecasters[1]:
-            found.append((*judged[-1], script, opportunity, +Counter(result)))
+            found.append((*judged[-1], script, opportunity, +Counter(result.expected)))
         return result
 
     with (
@@ -85,6 +86,10 @@ def _enumerated(play, events, forecaster):
             if kind in titles
         ]
         now = {name: match.fact(name) for name in held}
+        since = match.events[events:]
+        if handed := [at for at, each in enumerate(since) if each[0] in handovers(then.program)]:
+            written = (data for kind, _, _, data in since[: handed[0]] if kind == SET)
+            now = held | {key: str(value) for _, key, value in written if key in held}
         if "round" in then.program.facts and match.fact("round") != then.fact("round"):
             now["turn"] = held["turn"]  # the next round's first turn is no part of the incident
         found += [

@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 CONFIDENCE = 0.95
 FEW = 30  # in fewer, the same difference every time may well be luck
+UNSEEN = 3
 TIGHTEST = 300  # the number of pairs near which a running interval is at its best
 
 
@@ -35,14 +36,14 @@ class Spread:
         """It holds at every count at once, so play may stop whenever it likes.
 
         This is the asymptotic confidence sequence with a normal mixture. The variance allows for
-        one more difference of 1, in case a rare one has yet to be seen.
+        a few more differences of 1, in case a rare one has yet to be seen.
         """
         if self.count < FEW:
             return None
         doubt = -2 * math.log(1 - CONFIDENCE)
         weight = self.count * (doubt + math.log(doubt + 1)) / TIGHTEST
         width = (1 + 1 / weight) * (doubt + math.log(1 + weight))
-        return math.sqrt((self.variance + 1 / self.count) * width / self.count)
+        return math.sqrt((self.variance + UNSEEN / self.count) * width / self.count)
 
 
 def student(freedom: int) -> float:

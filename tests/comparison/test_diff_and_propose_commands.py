@@ -24,6 +24,7 @@ def _in_a_folder(tmp_path, monkeypatch):
 
 
 def cadsl(*arguments, status=0):
+    arguments += ("--no-trial",) * (arguments[0] == "propose")  # it has tests of its own
     result = CliRunner().invoke(build_app(arguments[0]), arguments, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result.stdout
@@ -62,7 +63,7 @@ def test_a_draft_changes_nothing_and_each_edit_counts_at_once(tmp_path):
         report = as_json("propose", "idea.cadsl", "steal.match")
         assert (report["in_play"], report["flips"]) == (1, flips)
         assert report["expected"]["Steals"]["after"] == steals
-    with pytest.raises(InputError, match="File exists"):
+    with pytest.raises(InputError, match="one already"):
         cadsl("draft", "steal", "--out", "idea.cadsl")
     assert "target = 8" in file.read_text()
 
@@ -86,8 +87,8 @@ def test_a_league_keeps_its_own_rules(tmp_path, monkeypatch):
     assert rows[0]["reason"] == "'=1+1 <b>@all</b>"
     (steals,) = (row for row in rows if (row["row"], row["measure"]) == ("expected", "Steals"))
     assert (steals["before"], steals["change"]) == ("0.333333", "0.333333")
-    posted = cadsl("propose", "season-8", "steal.match", "--markdown")
-    assert r"\<b\>\@all\</b\>" in posted
+    posted = cadsl("propose", "season-8", "steal.match", "--markdown", "--full")
+    assert "\\<b\\>@\u200ball\\</b\\>" in posted
     assert "| Steals | 0.333 | 0.667 | +0.333 | +0.333 |" in posted
 
 
@@ -108,8 +109,8 @@ def test_the_store_is_a_source_like_any_folder():
 def test_the_report_reads_plainly():
     text = " ".join(cadsl("propose", "no-jackpot", "flip.match").split())
     assert "With the same choices and dice, 1 outcome flips, in 1 match." in text
-    assert "Now: A4 beats H8." in text
-    assert "Proposed: H8 beats A4." in text
+    assert "Now: A4 wins the tackle" in text
+    assert "Proposed: H8 beats A4's tackle" in text
     # Tackling 1 beats dribbling 6 only with a lone star: 11 ways in 144.
     assert "Tackle, by tackling 1" in text
     assert "Duels won (own) -7.6" in text
@@ -139,8 +140,7 @@ def test_mistakes_are_explained(arguments, complaint):
 
 def test_any_number_of_workers_gives_the_same_report(tmp_path):
     (tmp_path / "bots.match").write_text(bot_log(1, lines=200))
-    arguments = "propose", "steal-on-nine", ".", "--simulate", "2", "--jobs"
+    arguments = "propose", "steal-on-nine", ".", "--jobs"
     report = as_json(*arguments, "1")
     assert report == as_json(*arguments, "3")
     assert (report["matches"], report["matches_by_bots"]) == (3, 1)
-    assert (report["simulated"]["played_by"], report["simulated"]["pairs"]) == ("bots", 2)

@@ -5,7 +5,6 @@ from itertools import product
 import pytest
 
 from brute_force import both_ways
-from cadsl.comparison.bot_matches import student, summarise
 from cadsl.comparison.script import carried
 from cadsl.judging.narration import statistics
 from cadsl.judging.replay import open_log, play_through
@@ -42,7 +41,9 @@ def test_the_jackpot_on_a_shot_equals_an_independent_calculation(shooting, savin
     expected = tuple(chance_of_a_goal(shooting, saving, faces) for faces in (JACKPOT, PLAIN))
     assert expectations.total.shifts["Goals", ""] == expected
     assert expectations.by_rating["shot", "shooting", shooting].shifts["Goals", "for"] == expected
-    assert expectations.by_rating["save", "saving", saving].shifts["Goals", "against"] == expected
+    # A shot of 1 is off target, and the keeper does not roll.
+    given = tuple(each * Fraction(6, 5) for each in expected)
+    assert expectations.by_rating["save", "saving", saving].shifts["Goals", "against"] == given
 
 
 def by_enumeration(text, overlays):
@@ -157,14 +158,3 @@ def test_a_face_is_carried_so_that_the_new_die_stays_fair():
     assert fallen == new.weights
     assert carried("star", old, new) == [("star", 1, 1)]
     assert carried("six", old, die(one=1, six=2)) is None
-
-
-def test_paired_intervals():
-    tabled = {1: 12.706, 2: 4.303, 3: 3.182, 9: 2.262, 1000: 1.962}
-    assert {n: student(n) for n in tabled} == pytest.approx(tabled, abs=0.005)
-    simulated = summarise([{"Goals": (3, 4)}, None, {"Goals": (1, 3)}, {"Goals": (2, 5)}], 1)
-    (goals,) = simulated.effects
-    assert (simulated.pairs, simulated.unfinished, goals.before, goals.after) == (3, 1, 2, 4)
-    assert (goals.low, goals.high) == pytest.approx((2 - 2.484, 2 + 2.484), abs=0.001)
-    (alike,) = summarise([{"Goals": (1, 2)}] * 3, 1).effects
-    assert (alike.change, alike.low, alike.clear) == (1, None, False)

@@ -143,7 +143,8 @@ def test_every_kind_of_report_fits_a_phone_and_passes_the_accessibility_check(pa
         "dark": [
             html_of(MATCH),
             html_of(RULED),
-            proposal_html("no-jackpot", [JACKPOT], simulated=Simulated(1, 9, 0, effects)),
+            proposal_html("no-jackpot", [JACKPOT]),
+            proposal_html("back-heel", [], simulated=Simulated(1, 9, 0, effects)),
         ],
     }
     page.set_viewport_size({"width": 360, "height": 700})

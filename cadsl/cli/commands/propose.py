@@ -72,6 +72,7 @@ def command(
     from cadsl.comparison.request import Comparison, Editions, Workers, choices_in
     from cadsl.comparison.totals import Totals
     from cadsl.comparison.varying import variants
+    from cadsl.league.folder import league_logs
 
     view.one_format(as_json, as_markdown, as_csv)
     check_page(html)
@@ -88,7 +89,7 @@ def command(
     chosen = [*proposed, *base]
     editions = Editions(loader, game or view.game_for(loader, chosen, logs, db), chosen)
     proposed += [name for name in logs if name in editions and not os.path.lexists(name)]
-    logs = [name for name in logs if name not in proposed]
+    logs = [name for name in logs if name not in proposed] or league_logs(loader.library.league)
     comparison, workers = (
         Comparison.of_proposals(editions, proposed, base),
         Workers(jobs, scheduler),

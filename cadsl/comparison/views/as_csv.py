@@ -10,6 +10,7 @@ from cadsl.comparison.totals import Impact
 from cadsl.comparison.views.diff import release_notes, told
 from cadsl.comparison.views.proposal import limits
 from cadsl.comparison.views.summary import summary, warnings
+from cadsl.league.sheet import inert_cell
 
 Row = dict[str, str | int | float | Fraction | None]
 
@@ -121,6 +122,5 @@ def _lines(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
 
 def _cell(value: str | int | float | Fraction | None) -> str | int | None:
     if isinstance(value, str):
-        text = " ".join(value.split())
-        return "'" + text if text.startswith(("=", "+", "-", "@")) else text  # not a formula
+        return inert_cell(value)
     return f"{float(value):.6f}" if isinstance(value, float | Fraction) else value

@@ -1,0 +1,136 @@
+"""The sentences of a summary against the figures that they come from."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import permutations
+
+import pytest
+
+from cadsl.cli.bot_options import plan_for
+from cadsl.comparison.bot_matches import Effect, Simulated
+from cadsl.comparison.request import Comparison, Editions
+from cadsl.comparison.results import Compared, Expectations, RatedRoller
+from cadsl.comparison.totals import Totals
+from cadsl.comparison.views.summary import chat_message, summary
+from cadsl.publishing.reports.charts import Bar, chart
+from comparison_support import GAME, bot_log, log_of
+from report_support import REPLAYS, tallied
+from support import shipped
+
+
+@cache
+def comparison_of(name):
+    return Comparison.of_proposals(Editions(shipped(), GAME, []), [name], [])
+
+
+@cache
+def unmeasured(name):
+    return comparison_of(name).impact(Totals())
+
+
+def league(shots):
+    """A match for each count of shots. Each costs shooting 1 a twelfth of a goal."""
+    tally = Totals()
+    for count in shots:
+        expected = Expectations()
+        for _ in range(count):
+            before, after = ({("Goals", "home"): Fraction(n, 12)} for n in (3, 2))
+            expected.enter(before, after)
+            expected.credit(RatedRoller("shot", "shooting", 1, "home"), before, after)
+            expected.credit(RatedRoller("save", "saving", 6, "away"), before, after)
+            expected.enter({}, {("Fouls", "home"): Fraction(1, 24)})
+        expected.enter({}, {("Offsides", "home"): Fraction(1, 2)})
+        tally.add(Compared("a", in_play=3 * count, expectations=expected, length=900))
+    return replace(unmeasured("no-jackpot"), recorded=tally)
+
+
+def test_each_sentence_follows_from_the_figures():
+    # A mean of 1/12, and a margin of 3.182 * sqrt(2/3) / 12 / 2.
+    assert summary(league([0, 1, 1, 2]))[:3] == [
+        "Go back to a plain die, so that the totals decide every duel.",
+        "It would be felt about 3 times a match (12 incidents in 4 recorded matches).",
+        "Expect about one goal fewer every 12 matches and one more offside every 2 matches,"
+        " with no direct change in cards or possession.",
+    ]
+    assert summary(league([0, 1, 1, 2]))[3:] == [
+        "A keeper with saving 6 gains most (8.3 fewer goals against in 100 save rolls), and a"
+        " player with shooting 1 loses most (8.3 fewer goals in 100 shot rolls).",
+        "In matches like these the change in goals is between -0.19 and +0.02 a match (95% sure),"
+        " unless players change how they play.",
+    ]
+
+
+def test_the_chart_is_per_match_and_leaves_out_a_handful_of_cases():
+    assert chart(league([3, 3])) == [
+        Bar("Goals", "-0.25", "loss", 0, 50),
+        Bar("Fouls", "+0.12", "loss", 50, 25),
+    ]
+
+
+def by_bots(name, **figures):
+    effects = Effect("Goals", 3, 3.5, 0.5, 0.25, 0.75), Effect("Red cards", 1, 1, 0, -0.75, 0.75)
+    return replace(unmeasured(name), simulated=Simulated(1, 40, 0, effects, **figures))
+
+
+def test_bots_lead_where_choices_change():
+    impact = by_bots("back-heel", actions=Counter({"back-heel": 100}))
+    assert summary(impact)[1:3] == [
+        "It changes what players may choose, so recorded matches cannot measure it, and bots played"
+        " 40 pairs of matches, with it and without, using “back-heel” about 2.5 times a match.",
+        "The bots' matches show about one more goal every 2 matches, and no change in cards or"
+        " possession that luck could not explain.",
+    ]
+    assert "between +0.25 and +0.75 a match" in summary(impact)[4]
+    assert [(bar.tone, bar.left) for bar in chart(impact)] == [("gain", 66.7), ("unclear", 0)]
+
+
+def test_never_tried_is_not_taken_for_no_effect():
+    said = " ".join(summary(by_bots("back-heel", alike=40)))
+    assert "never tried “back-heel”. So its effect is unknown" in said
+    assert "it had no effect" in " ".join(summary(by_bots("poacher", alike=40)))
+
+
+@pytest.mark.parametrize(
+    ("name", "bears"),
+    [("four-four-three", True), ("sin-bin", True), ("steal-on-nine", False), ("poacher", False)],
+)
+def test_a_change_of_choices_is_known_from_its_text(name, bears):
+    assert unmeasured(name).outline.bears_on_choices == bears
+
+
+def test_a_trait_that_no_card_has_is_named():
+    tally = tallied(comparison_of("poacher"), [bot_log(1, lines=400)])
+    said = summary(replace(unmeasured("poacher"), recorded=tally))
+    assert said[1:] == [
+        "It never came into play in 1 match played by bots: no card has the trait “poacher”.",
+        "So it would have had no effect there on goals, cards or possession, and nobody gains or"
+        " loses.",
+    ]
+
+
+def test_a_log_pinned_to_a_release_is_measured_on_todays_rules():
+    text = log_of("player H8 at 0,0 pace 4\nball: H8\nhome movement", rules="season-7@0.1")
+    tally = tallied(comparison_of("poacher"), [text, REPLAYS / "disputes" / "jackpot-winner.match"])
+    assert (tally.skipped, tally.releases["0.1"] > 0) == (0, True)
+    assert not any("@" in label for label in tally.baselines)
+
+
+def test_a_chat_message_is_short_and_mentions_nobody():
+    impact = league([1, 2])
+    loud = "@everyone <@123> " * 200
+    outline = impact.outline._replace(about=(loud[:200],))
+    message = chat_message(replace(impact, title=loud, outline=outline))
+    assert len(message) < 2_000
+    assert not re.search(r"@\w", message)
+    assert summary(impact)[2] in message
+
+
+def test_each_of_a_leagues_teams_meets_the_others():
+    teams = ["leith", "porto", "osaka"]
+    plan = plan_for(comparison_of("poacher"), shipped(), 6, 1, teams, "0.1", None)
+    meetings = {tuple(re.findall(r"(?m)^(?:home|away): (\w+)", each.text)) for each in plan.starts}
+    assert meetings == {*permutations(map(str.title, teams), 2)}
+    assert (plan.measure, plan.within) == ("Goals", 0.1)
