@@ -11,6 +11,7 @@ from cadsl.judging.verdict import Alternative, Answer, ClaimResult, Grounds
 from cadsl.judging.words import Phrase, Verbatim, Words, joined
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
+from cadsl.logs.typed import READ_AS
 from cadsl_engine import messages
 from cadsl_engine.answers import Opening
 from cadsl_engine.events import ROLLED, RawEvent, Rolled
@@ -48,6 +49,7 @@ def answer(grounds: Grounds, rulebook: Rulebook, translations: Mapping[str, str]
         rule_title=rule.title if rule else None,
         rule_text=plain(rule.text) if rule else None,
         rests_on=tuple(map(words.retell, grounds.notes)),
+        read_as=tuple(words.retell(note) for note in grounds.notes if READ_AS.match(note)),
         readings=tuple(
             _one_line(rulebook.rules[owner].readings[name])
             for owner, name in grounds.relied
@@ -171,6 +173,8 @@ def _finding(grounds: Grounds, words: Words) -> _Told:
     stopped = told.ended and Incident(program, grounds.events, grounds.facts).first("next")
     # What has just happened is the cause, if the refusal names none or play has stopped.
     cause = [" ".join(told.sentences), *told.reasons, *rest]
+    if said[0].pattern == messages.GAME_OVER and told.ended:
+        return found._replace(reasons=cause)
     if (stopped and closed and grounds.rule != verb_rule) or (
         vague and told.ended and not verb_rule
     ):

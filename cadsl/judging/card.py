@@ -18,7 +18,7 @@ def verdict_card(answer: Answer, scene: Scene) -> Picture:
         details=answer.reasons,
         numbers=answer.numbers,
         rule=answer.under_rule or "",
-        small_print=[*answer.rests_on[:4], *answer.otherwise[:2], answer.rules],
+        small_print=[*answer.caveats[:4], *answer.otherwise[:2], answer.rules],
     )
     return card(scene, words)
 

@@ -20,7 +20,7 @@ def to_markdown(answer: Answer) -> str:
     said = [answer.at_line] if answer.at_line and answer.tone != "good" else []
     lines = [inert(each, 400) for each in (*said, *answer.reasons)]
     lines += [f"- {inert(each, 200)}" for each in answer.numbers]
-    lines += [inert(each, 400) for each in (*answer.otherwise, *answer.rests_on)]
+    lines += [inert(each, 400) for each in (*answer.otherwise, *answer.caveats)]
     if answer.next and answer.verdict == "undecided":
         lines.append(inert(answer.next, 200))
     foot = f"_{inert(' · '.join(filter(None, [answer.under_rule, answer.rules])), 250)}_"

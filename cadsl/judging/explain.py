@@ -145,6 +145,10 @@ class _Inquiry:
             acted = [line for _, rule, line, _ in self.play.match.events if rule == self.rule]
             if acted and acted[-1] > self.log.position.line:
                 return acted[-1]
+            # The board at the claim itself would lack anyone whom the incident took off it.
+            told = self.claimed.events if self.claimed else ()
+            if told and told[-1][2] > self.log.position.line:
+                return told[-1][2]
         return self.line
 
     def explanation(

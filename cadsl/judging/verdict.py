@@ -164,6 +164,7 @@ class Answer(NamedTuple):
     rule_title: str | None
     rule_text: str | None
     rests_on: tuple[str, ...]  # assumptions and notes
+    read_as: tuple[str, ...]  # those of them that only put a loose line into the notation
     readings: tuple[str, ...]
     otherwise: tuple[str, ...]
     next: str | None
@@ -176,6 +177,11 @@ class Answer(NamedTuple):
         if self.verdict in ("illegal", "false-claim"):
             return "bad"
         return "good" if self.verdict in ("legal", "true-claim") else "open"
+
+    @property
+    def caveats(self) -> list[str]:
+        """What it rests on, for a reader who does not have the log before him."""
+        return [each for each in self.rests_on if each not in self.read_as]
 
     def as_json(self) -> dict[str, Any]:
         parts = self._asdict().items()

@@ -42,6 +42,13 @@ _BUILT_IN: dict[str, tuple[str, ...]] = {
 _LAZY = ("any", "all", "first", "lowest", "highest", "sum")
 _AT_A_GLANCE = ("count", "first", "last")  # as quick on a long list as on a short one
 _READ_STATE = ("cell-of", "occupant", "pieces", "all-pieces", "carries", "route", "routes")
+_SPREADSHEET_FORMS = {
+    "if": "Write: if TEST then A else B",
+    "ifs": "Write: if TEST then A else if TEST then B else C",
+    "and": "Write: A and B",
+    "or": "Write: A or B",
+    "not": "Write: not A",
+}
 _ABILITIES = {"next-up": "play", "recruit": "change state"}
 
 
@@ -65,6 +72,7 @@ def translate(expressions: ExpressionTranslator, node: Node) -> Typed:
         hint = suggest(name.text, [*symbols.routines["call"], *built_in(symbols)], "Declare it.")
         if name.text == PREVIOUS:
             hint = "Only a function, condition, procedure, verb or phase that replaces one has it."
+        hint = _SPREADSHEET_FORMS.get(name.text.lower(), hint)
         if name.text in symbols.routines["phase"]:
             hint = f"It is a phase: write 'go to {name.text}'."
         raise error(name.place, f"There is no function or procedure called '{name.text}'.", hint)

@@ -118,6 +118,12 @@ class Expressions:
         }
         if not known and owner != types.UNKNOWN:
             raise error(name.place, f"A value of type {owner} has no state.", "Remove the dot.")
+        if known and name.text not in known and name.text in symbols.field_types:
+            whose = {"piece": symbols.piece, "side": symbols.side}.get(symbols.owner(name.text))
+            if whose:
+                cause = f"'{name.text}' belongs to a {whose}, but before the dot is a {owner}."
+                hint = "If an 'on' line names it, list the event's values in their declared order."
+                raise error(name.place, cause, hint)
         return look_up(known, name, f"field of a {owner}") if known else owner
 
     def _integer(self, node: Node) -> Typed:

@@ -156,8 +156,11 @@ class Symbols:
     def _claim(self, space: str, name: Node, taken: bool = False) -> str:
         if taken or (space, name.text) in self._places:
             other = self._places.get((space, name.text))
+            place = name.place
+            if other and self.resolution.came_before(place, other):  # the newcomer is at fault
+                place, other = other, place
             where = f"declared at {other}" if other else "built in"
-            raise error(name.place, f"'{name.text}' is already {where}.", "Choose another name.")
+            raise error(place, f"'{name.text}' is already {where}.", "Choose another name.")
         self._places[space, name.text] = name.place
         return name.text
 

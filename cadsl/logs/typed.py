@@ -1,5 +1,6 @@
 """Reads a log as a player typed it. Each loose line is put into the notation, with a note."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise
@@ -26,6 +27,7 @@ MAX_REPHRASED = 2_000
 MAX_UNSAID = 10
 MAX_NOTES = 12
 STEM = 5  # letters that two forms of a word share
+READ_AS = re.compile(r"Line \d+ was read as |'cadsl fmt' shows ")  # notes that only respell
 
 
 class Understood(NamedTuple):

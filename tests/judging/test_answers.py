@@ -220,3 +220,40 @@ def test_a_ruling_is_told_without_the_name_of_its_fact():
     words = Words(shipped().load("counter-attack"), {"H8": "Novak"})
     told = words.retell('Ruling: H8.at is set to 2,0 ("A hex short. We agreed.").')
     assert told == 'By a ruling ("A hex short. We agreed."): Novak is on 2,0.'
+
+
+def test_a_tie_settles_a_claim_that_the_ball_is_loose():
+    assert then(TIED_HEADER, "claim loose ball").answer.verdict == "true-claim"
+
+
+def test_a_line_after_full_time_is_told_why_the_match_ended():
+    late = "\n    half: 2\n    clock: 90:00\n    actions-left: 1" + SHOT
+    found = then(late.replace("H9 shoot 19,0", "H9 pass 10,0"), "home movement").answer
+    assert found.headline.startswith("Not allowed.")
+    assert found.reasons[0].startswith("Full time")
+    assert "no added action is left" in found.reasons[1]
+
+
+def test_a_restart_that_is_set_up_waits_for_its_taker():
+    found = verdict_of("restart: throw-in\nplayer H2 at 4,12\nball: H2\nH2 throw 4,4\n").answer
+    assert found.next == "Next, H2 is to take the throw-in."
+
+
+def test_a_chat_message_keeps_assumptions_and_drops_respellings():
+    loose = "\n    position: partial" + THROUGH_BALL.replace("H8 pass H9", "H8 plays it to H9")
+    found = then(loose).answer
+    assert any("was read as" in each for each in found.rests_on)
+    assert "was read as" not in to_markdown(found)
+    assert "assumed to be onside" in to_markdown(found)
+
+
+def test_the_picture_of_a_red_card_still_shows_the_offender(tmp_path):
+    log = tmp_path / "red.match"
+    log.write_text(
+        "game: counter-attack\nreferee: leniency 4\nball: H9\n"
+        "player H9 at 4,0 dribbling 4 resilience 4\nplayer A5 at 3,0 tackling 5\n"
+        "home movement\nA5 tackle\nA5 rolls 2\nH9 rolls 4 2\nreferee rolls 5\nclaim red card\n"
+    )
+    found = json.loads(run_cadsl("explain", log, "--json").stdout)
+    assert found["verdict"] == "true-claim"
+    assert "A5" in "".join(found["board"])

@@ -41,7 +41,7 @@ def test_the_right_rule_is_first(index, words, rule):
     assert ranked(index, words)[0][0] == rule
 
 
-@pytest.mark.parametrize("name", ["questions.txt"])
+@pytest.mark.parametrize("name", ["questions.txt", "questions-kept-aside.txt"])
 def test_the_right_rule_is_among_the_first_three_for_nine_in_ten(index, name):
     asked = questions(name)
     missed = [q for q, right in asked if not {*right.split()} & dict(ranked(index, q)[:3]).keys()]
