@@ -93,10 +93,12 @@ def _differences(source: Source, loader: Parcel, game: str, rules: str) -> Json:
     return {"incidents": incidents, "notes": compared.notes}
 
 
-def get_verdict(matches: LiveMatches, id: str, rules: str, line: int) -> Json:
-    """Play up to a line, judged from the start under another version."""
+def get_verdict(matches: LiveMatches, id: str, rules: str = "", line: int | None = None) -> Json:
+    """Play up to a line, judged from the start under another version. With neither, its replay."""
     with matches.open(id) as live:
-        end = max(line, live.log.position.line)
+        if not rules and line is None:
+            return judge(*live.source().open(live.today)).as_json()
+        end = len(live.lines) if line is None else max(line, live.log.position.line)
         given = [live.lines[number - 1] for number in sorted(live.givens) if number > end]
         text = chain.text_of([*live.lines[:end], *given])
     verdict = judge(*open_log(text, live.stored.id, live.loader, rules))

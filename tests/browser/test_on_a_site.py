@@ -15,8 +15,8 @@ from support import run_cadsl
 
 _JUDGE = f"""async (base64) => {{
     const call = {API};
-    const {{ id, hash }} = await call("/matches", {{ base64 }});
-    const {{ verdict: {{ verdict, line, rule }}, facts }} = await call(`/matches/${{id}}`);
+    const {{ id }} = await call("/matches", {{ base64 }});
+    const {{ verdict, line, rule, facts, hash }} = await call(`/matches/${{id}}/verdict`);
     return {{ verdict, line, rule, facts, hash }};
 }}"""
 
@@ -43,9 +43,10 @@ def test_a_disputes_link_gives_the_same_card_in_a_fresh_browser(visitor, phone):
     other = phone(Backend(link, shared=False))
     other.arrive()
     expect(other.card).to_have_text(card, use_inner_text=True)
-    other.do("Undo", "A2 rolls 1", "Send a link")
+    other.do("Undo", "Verdict", "Send a link")
     answer = other.page.get_by_label("The link").input_value()
-    assert "intercepts" not in run_cadsl("replay", answer).stdout.partition("\n\n")[0]
+    told = [run_cadsl("replay", each).stdout.splitlines()[0] for each in (link, answer)]
+    assert ["A2 intercepts" in each for each in told] == [True, False]
     visitor.page.goto(answer[:-20])
     expect(visitor.page.get_by_role("alert")).to_contain_text("This link is cut off")
 
@@ -64,8 +65,7 @@ def test_a_browser_that_keeps_nothing_says_so_and_plays_on(visitor):
     visitor.type("home movement")
     visitor.page.evaluate("() => { Storage.prototype.setItem = window.setItem; }")
     expect(visitor.page.locator(".unkept")).to_contain_text("not keeping your work")
-    visitor.page.get_by_label("Type the next line").fill("H6 move 2,1")
-    visitor.do("Add")
+    visitor.type("H6 move 2,1")
     expect(visitor.page.locator(".unkept")).to_be_hidden()
     assert visitor.log() == ["home movement", "H6 move 2,1"]
 
