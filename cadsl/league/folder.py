@@ -38,6 +38,12 @@ def league_logs(league: LeagueFile | None) -> list[str]:
     return [str(path) for each in folders for path in _files(each) if _is_log(path)]
 
 
+def published_logs(count: SeasonCount, league: LeagueFile) -> list[str]:
+    """Those that the results name, and the disputes."""
+    named = [row.log for row, _, _ in count.rows if row.log]
+    return [*map(str, [*named, *filter(_is_log, _files(league.folder / DISPUTES))])]
+
+
 def count_league(count: SeasonCount, league: LeagueFile) -> None:
     for path in team_files(league):
         _enrol(count, path)
