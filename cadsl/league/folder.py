@@ -48,7 +48,6 @@ def count_league(count: SeasonCount, league: LeagueFile) -> None:
     for path in team_files(league):
         _enrol(count, path)
     count.add_sheet(league.folder / RESULTS)
-    count.rank_idle_clubs()
     named = {row.log.resolve() for row, _, _ in count.rows if row.log}
     count.notes += [
         f"{path}: no row of {RESULTS} names this file, so it is passed over."

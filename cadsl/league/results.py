@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from cadsl.faults import Fault, InputError, Place, error, gather, suggest
+from cadsl.faults import Fault, InputError, Place, error, gather
 from cadsl.files import read_text
 from cadsl.language.rulebook import Rulebook
+from cadsl.league.names import is_near
 from cadsl.league.sheet import Sheet, SheetRow, read_sheet, whole_number
 from cadsl.logs.arguments import quote
 from cadsl_engine.program import Program, Verb
@@ -73,8 +74,8 @@ def read_results(path: Path, rulebook: Rulebook) -> tuple[list[ResultRow], list[
     sheet, known = _sheet(path, program)
     notes = list(sheet.notes)
     for each in sheet.unknown_headings():
-        hint = suggest(each, known, " ").replace("Did you mean", "Is it")
-        notes.append(f"{path}: the column {quote(each)} is not used. {hint}".strip())
+        hint = next((f" Is it '{name}'?" for name in known if is_near(each, name)), "")
+        notes.append(f"{path}: the column {quote(each)} is not used.{hint}")
     rows, faults = list[ResultRow](), list[Fault]()
     for row in sheet.rows:
         try:
@@ -194,6 +195,8 @@ def _in_order(rows: list[ResultRow], notes: list[str]) -> list[ResultRow]:
 
 
 def _day(date: str, form: str) -> str:
+    if re.fullmatch(r"[45]\d{4}", date):  # a spreadsheet's count of days
+        return (datetime(1899, 12, 30) + timedelta(int(date))).date().isoformat()
     words = re.findall(r"\d+|[^\W\d]+", re.sub(r"[ T]\d\d?:\d\d.*|(?<=\d)(st|nd|rd|th)", "", date))
     with suppress(ValueError):
         return datetime.strptime(" ".join(words), form).date().isoformat()

@@ -86,7 +86,8 @@ class RowLog:
             if colon and self._side(head):
                 side, item = self._side(head), rest
             own = side
-            for aside in re.findall(r"\(([^)]*)\)", item):
+            asides = re.findall(r"\(([^)]*)\)", item)
+            for aside in asides:
                 if self._side(aside):
                     own, item = self._side(aside), item.replace(f"({aside})", " ")
             minutes = len(_MINUTE.findall(item))
@@ -95,12 +96,17 @@ class RowLog:
             if minutes and not words:
                 yield last.partition(" ")[::2]
                 continue
-            who, said = self._entry(words, own, cell, verbs)
+            who, said = self._entry(words, asides, own, cell, verbs)
             last = f"{who} {said}"
             yield from [(who, said)] * max(1, minutes)
 
     def _entry(
-        self, words: list[str], side: str | None, cell: ResultCell, verbs: list[Verb]
+        self,
+        words: list[str],
+        asides: list[str],
+        side: str | None,
+        cell: ResultCell,
+        verbs: list[Verb],
     ) -> tuple[str, str]:
         """The values of one of the column's verbs stand at one end, and the rest is a name."""
         cuts = [(words[:at], words[at:]) for at in range(len(words) + 1)]
@@ -121,6 +127,10 @@ class RowLog:
             raise _fault(cell, f"cannot read {quote(' '.join(words))}.", hint)
         name, verb, said = fitting[0]
         if _is_for_piece(verb):
+            stray = [each for each in asides if f" {each} " in f" {name} "]
+            if stray and not self._known(name, side, exactly=True):
+                hint = f"The teams are {listed(list(self.clubs.values()))}."
+                raise _fault(cell, f"cannot read {quote(f'({stray[0]})')}.", hint)
             return self._piece(name, side, cell), said
         return side or next(iter(self.program.roster.sides)), said
 

@@ -18,6 +18,7 @@ from cadsl.league.row_log import RowLog
 from cadsl.league.series import MatchSeries, SeriesMatch
 from cadsl.logs.reader import Log
 from cadsl.versions.loader import Choice, Loader
+from cadsl.versions.seasons import in_force
 from cadsl_engine.events import SET, Event, fold
 from cadsl_engine.state import SIDE
 from cadsl_engine.values import Value
@@ -98,14 +99,22 @@ class SeasonCount:
             if twin != row.place and row.score:
                 self.notes.append(f"{place}: is this the match of row {twin.line}? Both count.")
             try:
-                self._add_logged(row) if row.log else self._add_reported(row)
+                if row.log:
+                    self._add_logged(row)
+                elif row.score or row.cells:
+                    self._add_reported(row)
+                else:
+                    for club in row.clubs.values():
+                        self.series.enrol(club, (), place)
+                    self.rows.append(CountedRow(row, None))
             except InputError as problem:
                 gather(faults, problem.faults)
         if faults:
             raise InputError(faults)
+        self._rank_idle_clubs()
         self._note_undated()
 
-    def rank_idle_clubs(self) -> None:
+    def _rank_idle_clubs(self) -> None:
         """The rules place a club that has yet to play."""
         side = next(iter(self.rulebook.program.roster.sides))
         for club in [each for each in self.series.clubs.values() if not each.carried]:
@@ -134,7 +143,7 @@ class SeasonCount:
         log, rulebook, written = self._open(row)
         row = row._replace(clubs=written.clubs)
         try:
-            if not row.score and (not row.cells or _is_awaited(self.series.trial(log, rulebook))):
+            if not row.score and _is_awaited(self.series.trial(log, rulebook)):
                 self.rows.append(CountedRow(row, None, self._adjust(row, log, rulebook)))
                 return
             verdict, counted = self.series.add(log, rulebook, place=f"{row.place}")
@@ -150,6 +159,13 @@ class SeasonCount:
         row = row._replace(log=_find_log(row))
         source = Source(str(row.log))
         log, rulebook, notes = source.open(self.loader, self.version, self.overlays)
+        seasons = self.loader.seasons(self.game)
+        due = in_force(seasons, row.day) if row.day and seasons and not self.version else None
+        if due and due.name != rulebook.version:
+            if any(line.key in ("rules", "date") for line in log.lines.values()):
+                notes += (f"It is judged under {rulebook.version}, not {due.name} as its row is.",)
+            else:
+                log, rulebook, notes = source.open(self.loader, due.name, self.overlays)
         if not self._is_new(_content(log), f"{row.place}"):
             return
         log = log._replace(position=log.position._replace(names=row.clubs | log.position.names))

@@ -85,6 +85,7 @@ def test_walkovers_and_deductions_are_entries_with_reasons(tmp_path):
         ("1,,Owls,Foxes,1-0,Vale (Owls) 2,,,,,", "do not fit its score"),
         ("1,,Owls,Foxes,,,Vale (Owls) red,,,,", "has no score"),
         ("1,,Owls,Foxes,1-0,Vale (Owls); og,,,,,", "More goals are listed"),
+        ("1,,Owls,Foxes,1-0,Owls: Vale (header),,,,,", "cannot read '(header)'"),
         ("1,,Owls,,1-0,,,,,,", "'away' is empty"),
         ("1,,Owls,owls,1-0,,,,,,", "Two sides have one name"),
         ("1,,Owls,Foxes,1-0,,,,,,absent", "no such file"),
