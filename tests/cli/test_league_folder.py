@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import shutil
+from collections import Counter
+from itertools import combinations
 
 import pytest
 
@@ -148,3 +150,84 @@ def test_names_stay_text_in_a_spreadsheet_and_a_chat(tmp_path):
     run_cadsl("table", results, "--csv", "--out", tmp_path / "table.csv")
     assert (tmp_path / "table.csv").read_text("utf-8") == printed
     assert "| @\u200beveryone\\|é |" in run_cadsl("table", results, "--markdown").stdout
+
+
+TWO_POINTS = """proposal two-points "Two points for a win"
+
+amend tournament.table because "As it was in our day.":
+    param win = 2
+"""
+
+
+def independent_count(results):
+    """By side: played, scored, conceded and points. A win is worth two from 2027."""
+    count = Counter()
+    for date, home, away, ours, theirs in results:
+        for side, scored, conceded in ((home, ours, theirs), (away, theirs, ours)):
+            win = 3 if date < "2027" else 2
+            earned = win if scored > conceded else int(scored == conceded)
+            figures = {"played": 1, "scored": scored, "conceded": conceded, "points": earned}
+            count.update({(side, name): figure for name, figure in figures.items()})
+    return count
+
+
+def test_a_season_from_the_new_folder_to_the_site(tmp_path):
+    league = tmp_path / "winter-league"
+    assert run_cadsl("league", "new", league).returncode == 0
+
+    def cadsl(*arguments, cwd=league):
+        done = run_cadsl(*arguments, cwd=cwd)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    assert len(table(cwd=league)["fixtures"]) == 3
+    assert run_cadsl("league", "new", league).returncode == 2
+    started = cadsl("new", "porto", "bergen", cwd=league / "logs")
+    assert "# Noa Galdanu is left out" in started
+    assert "tournament: yes" in started
+
+    full = min((ROOT / "replays" / "league").iterdir())
+    unnamed = full.read_text("utf-8").replace("rules: season-7\n", "")  # its row's date decides
+    (league / "logs" / "opener.match").write_text(unnamed, "utf-8")
+    score = json.loads(cadsl("replay", full, "--json"))["facts"]["score"]
+    pairs = list(combinations(["Leith", "Porto", "Bergen", "Lagos", "Osaka", "Quito"], 2))
+    results = [("2026-09-01", *pairs[0], *map(int, score.split("-")))]
+    results += [(f"2026-10-{n:02}", *pair, n % 4, n % 3) for n, pair in enumerate(pairs[1:], 1)]
+
+    def enter_and_compare():
+        rows = [f",{date},{home},{away},{a}-{b},,,,,," for date, home, away, a, b in results]
+        sheet(league, HEADING + rows[0] + "opener\n" + "\n".join(rows[1:]))
+        report, count = table(cwd=league), independent_count(results)
+        found = {(row["side"], n): f for row in report["table"] for n, f in row["figures"].items()}
+        assert {key: found[key] for key in count} == count
+        merit = [
+            (count[s, "points"], count[s, "scored"] - count[s, "conceded"], count[s, "scored"])
+            for s in points(report)
+        ]
+        assert (merit, report["notes"]) == (sorted(merit, reverse=True), [])
+
+    enter_and_compare()
+    dispute = "disputes/was-it-stolen.match"
+    assert "Noa Galdanu" in cadsl("replay", dispute)
+    assert cadsl("link", dispute).startswith("https://example.org/league/")
+    (league / "rules" / "two-points.cadsl").write_text(TWO_POINTS)
+    assert "Two points for a win" in cadsl("propose", "two-points", "--jobs", 1)
+    assert "cadsl release season-8\n" in cadsl(
+        "adopt", "two-points", "--as", "season-8", "--from", "2027-01"
+    )
+    cadsl("release")
+    assert list((league / "rules" / "releases").iterdir())
+    assert "worth 2 points" in cadsl("rule", "tournament.table")
+    results += [(f"2027-02-{n:02}", b, a, n % 3, n % 2) for n, (a, b) in enumerate(pairs, 1)]
+    enter_and_compare()
+
+    with (league / "results.csv").open("a") as file:
+        file.write("\n,2027-03-01,Leith,<b>Ayr,1-0,Ulvsund,Ulvsund red,,,,\n,,Porto,Leith,,,,,,,\n")
+    cadsl("site", "--jobs", 1)
+    front = (league / "site" / "index.html").read_text("utf-8")
+    for words in ("Winter League", "season-8/rules/tournament.ban.html", "Was the ball stolen?"):
+        assert words in front
+    assert ("&lt;b&gt;Ayr" in front, "<b>Ayr" in front, "About the league" in front) == (1, 0, 1)
+    team = (league / "site" / "teams" / "leith.html").read_text("utf-8")
+    assert "banned for 1 match" in team
+    assert "../matches/opener.html" in team
