@@ -89,7 +89,7 @@ def follow(page, folder):
 
 @each_page
 def test_a_page_works_as_printed(page, tmp_path, monkeypatch):
-    if page.stem in ("leagues", "proposals"):
+    if page.stem == "proposals":
         pytest.skip("Its examples are written for bash")
     monkeypatch.setenv("CADSL_DB", str(tmp_path / "store.db"))
     shutil.copytree(ROOT / "replays", tmp_path / "replays")

@@ -20,7 +20,10 @@ def _repeated(flag: str, value: str, effect: str, offer: Callable[..., Any] | No
 
 
 def command(
-    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write it in.")],
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="The folder to write it in; a league's is site."),
+    ] = None,
     files: Annotated[
         list[str] | None,
         typer.Argument(metavar="[FILE]...", help="Logs, folders or stored matches to report on."),
@@ -61,6 +64,7 @@ def command(
 ) -> None:
     """Build a static site: every version's rulebook, and a report of each match given.
 
+    In a league's folder, it is that league's: its table, results, teams and the rules in force.
     It deletes no page, and replaces only files that it wrote itself.
 
     Example: cadsl site --out public replays/league
@@ -68,15 +72,31 @@ def command(
     from cadsl.browser.board_files import FOLDER
     from cadsl.browser.runtime import copied_runtime, official_runtime
     from cadsl.browser.site import with_board
+    from cadsl.cli.series_view import count_all, show_remarks
+    from cadsl.league.folder import SITE, published_logs
+    from cadsl.league.season import SeasonCount
     from cadsl.publishing.output import write_site
     from cadsl.publishing.proposal_pages import proposal_section
+    from cadsl.publishing.sections import SectionMaker
     from cadsl.publishing.site import build_site
+    from cadsl.publishing.standings_pages import standings_section
     from cadsl.publishing.translation import require_language
 
     if runtime and not board:
         raise error(Place("--runtime"), "This goes with --board.", "Add that, or leave this out.")
     pyodide = copied_runtime(runtime) if runtime else official_runtime()
     loader = options.loader_for(folders)
+    sections: list[SectionMaker] = []
+    if league := loader.library.league:
+        count = count_all(SeasonCount(loader), ())
+        show_remarks(count, err=True)
+        out, title = out or league.folder / SITE, title or league.name or None
+        games, languages = games or [league.game], languages or [*league.languages]
+        editions = editions or [count.rulebook.version] * (league.game in games)
+        files = [*published_logs(count, league), *(files or ())]
+        sections.append(partial(standings_section, count=count, title=title, languages=languages))
+    if out is None:
+        raise error(Place("--out"), "No folder is named for the site.", "Add --out DIR.")
     for game in games or ():
         loader.library.require(game, Place("--game"))
     for language in languages or ():
@@ -89,7 +109,10 @@ def command(
         title=title,
         current=[version.lower() for version in current or ()],
         editions=[name.lower() for name in editions or ()],
-        sections=[partial(proposal_section, names=[name.lower() for name in proposals or ()])],
+        sections=[
+            *sections,
+            partial(proposal_section, names=[name.lower() for name in proposals or ()]),
+        ],
         jobs=jobs,
         has_board=board,
     )
