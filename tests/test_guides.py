@@ -89,8 +89,6 @@ def follow(page, folder):
 
 @each_page
 def test_a_page_works_as_printed(page, tmp_path, monkeypatch):
-    if page.stem == "proposals":
-        pytest.skip("Its examples are written for bash")
     monkeypatch.setenv("CADSL_DB", str(tmp_path / "store.db"))
     shutil.copytree(ROOT / "replays", tmp_path / "replays")
     for match in sorted((tmp_path / "replays" / "league").glob("*.match"))[1:]:
@@ -126,7 +124,7 @@ def help_of(*command):
 @each_page
 def test_the_commands_and_options_in_its_sentences_exist(page):
     for span in spans(page):
-        named = re.match(r"cadsl ((?:log )?[a-z]+)", span.content)
+        named = re.match(r"cadsl ((?:log |league )?[a-z]+)", span.content)
         if named and span.type == "code_inline":
             offered = re.findall(r"--[\w-]+", help_of(*named[1].split()))
             assert set(re.findall(r"--[\w-]+", span.content)) <= set(offered), span.content
