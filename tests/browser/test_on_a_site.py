@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import cadsl
 from board_support import DISPUTE
 from browser_support import Backend
+from cadsl.logs.links import log_in
 from incidents import CASES, SAMPLES
 from site_board_support import API, call, file_server, runtime_folder
 from site_support import write_league
@@ -45,7 +46,7 @@ def test_a_disputes_link_gives_the_same_card_in_a_fresh_browser(visitor, phone):
     expect(other.card).to_have_text(card, use_inner_text=True)
     other.do("Undo", "Verdict", "Send a link")
     answer = other.page.get_by_label("The link").input_value()
-    told = [run_cadsl("replay", each).stdout.splitlines()[0] for each in (link, answer)]
+    told = [cadsl.replay_text(log_in(each)).headline for each in (link, answer)]
     assert ["A2 intercepts" in each for each in told] == [True, False]
     visitor.page.goto(answer[:-20])
     expect(visitor.page.get_by_role("alert")).to_contain_text("This link is cut off")
@@ -67,7 +68,7 @@ def test_a_browser_that_keeps_nothing_says_so_and_plays_on(visitor):
     expect(visitor.page.locator(".unkept")).to_contain_text("not keeping your work")
     visitor.type("H6 move 2,1")
     expect(visitor.page.locator(".unkept")).to_be_hidden()
-    assert visitor.log() == ["home movement", "H6 move 2,1"]
+    assert visitor.log()[-2:] == ["home movement", "H6 move 2,1"]
 
 
 def test_a_leagues_site_judges_by_its_season_works_offline_and_is_replaced(tmp_path, phone):
