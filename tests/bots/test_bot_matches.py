@@ -79,10 +79,11 @@ def test_a_log_says_that_bots_played_it_and_under_which_rules():
     assert cadsl.replay_text(text).by_bots
 
 
-def test_every_verb_but_the_referees_decision_has_a_tactic():
+def test_every_verb_of_play_but_the_referees_decision_has_a_tactic():
     program = rules().program
     verbs = {name for name, verb in program.verbs.items() if not is_hook(verb)}
-    assert verbs - set(program.tactics) == {"decides"}
+    of_play = {name for name in verbs if not name.startswith("reported-")}
+    assert of_play - set(program.tactics) == {"decides"}
 
 
 def test_the_bots_play_football():
