@@ -22,6 +22,7 @@ class Stake(NamedTuple):
     own: bool  # whether the measure is counted for the roller's side
     change: Fraction
     gain: bool
+    rolls: int
 
 
 def by_roll(expectations: Expectations) -> dict[tuple[str, str], dict[int, ShiftSums]]:
@@ -38,16 +39,9 @@ def per_roll(account: ShiftSums, key: tuple[str, str]) -> Fraction:
 
 def stakes(expectations: Expectations, topics: Topics) -> tuple[Stake | None, Stake | None]:
     """The weightiest gain, and the weightiest loss."""
-    rolls = by_roll(expectations)
-    solid = {
-        roll: {rating: each for rating, each in accounts.items() if each.opportunities >= HANDFUL}
-        for roll, accounts in rolls.items()
-    }
-    for chosen in (solid, rolls):
-        found = [stake for roll, each in chosen.items() for stake in _stakes(roll, each, topics)]
-        found.sort(key=lambda each: (topics[each.measure].rank, not each.own, -abs(each.change)))
-        if found:
-            break
+    rolls = by_roll(expectations).items()
+    found = [stake for roll, accounts in rolls for stake in _stakes(roll, accounts, topics)]
+    found.sort(key=lambda s: (s.rolls < HANDFUL, topics[s.measure].rank, not s.own, -abs(s.change)))
     gains, losses = ([each for each in found if each.gain == gain] for gain in (True, False))
     return next(iter(gains), None), next(iter(losses), None)
 
@@ -67,10 +61,14 @@ def _stakes(roll: tuple[str, str], accounts: dict[int, ShiftSums], topics: Topic
     found = []
     for gain in (True, False):
         sizes = {n: per_roll(a, key) * (sign if gain else -sign) for n, a in accounts.items()}
-        if (most := max(sizes.values())) >= VISIBLE:
-            ratings, together = tuple(n for n in sizes if sizes[n] * 2 >= most), ShiftSums()
-            for rating in ratings:
+        ranked = sorted((n for n in sizes if sizes[n] >= VISIBLE), key=lambda n: -sizes[n])
+        ratings, together = [], ShiftSums()
+        for rating in ranked:
+            # Those with half the most, and then the next until there are enough rolls to go by.
+            if sizes[rating] * 2 >= sizes[ranked[0]] or together.opportunities < HANDFUL:
+                ratings.append(rating)
                 together.merge(accounts[rating])
-            change = per_roll(together, key)
-            found.append(Stake(*roll, ratings, key[0], key[1] == FOR, change, gain))
+        if ratings:
+            figures = per_roll(together, key), gain, together.opportunities
+            found.append(Stake(*roll, tuple(sorted(ratings)), key[0], key[1] == FOR, *figures))
     return found

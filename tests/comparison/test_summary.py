@@ -11,6 +11,7 @@ import pytest
 
 from cadsl.cli.bot_options import plan_for
 from cadsl.comparison.bot_matches import Effect, Simulated
+from cadsl.comparison.gainers import stakes
 from cadsl.comparison.request import Comparison, Editions
 from cadsl.comparison.results import Compared, Expectations, RatedRoller
 from cadsl.comparison.totals import Totals
@@ -134,3 +135,13 @@ def test_each_of_a_leagues_teams_meets_the_others():
     meetings = {tuple(re.findall(r"(?m)^(?:home|away): (\w+)", each.text)) for each in plan.starts}
     assert meetings == {*permutations(map(str.title, teams), 2)}
     assert (plan.measure, plan.within) == ("Goals", 0.1)
+
+
+def test_a_rating_with_few_rolls_is_pooled_and_not_passed_over():
+    expected = Expectations()
+    for shooting, rolls, lost in ((1, 1, 6), (3, 4, 1), (5, 20, Fraction(1, 2))):
+        for _ in range(rolls):
+            before = {("Goals", "home"): Fraction(lost, 100)}
+            expected.credit(RatedRoller("shot", "shooting", shooting, "home"), before, {})
+    gain, loss = stakes(expected, unmeasured("no-jackpot").topics)
+    assert (gain, loss.ratings, loss.change) == (None, (1, 3), Fraction(-2, 100))

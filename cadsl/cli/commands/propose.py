@@ -81,7 +81,8 @@ def command(
         raise error(Place("cadsl propose"), "There is no proposal to measure.", hint)
     loader, named = options.loader_for(folders), logs or []
     if vary and proposal and "+" not in proposal:  # the first argument may then be a log
-        proposal, named = None, [proposal, *named]
+        named = [proposal, *named]
+        proposal = None
     logs = [name for name in named if not name.endswith(SUFFIX)]
     proposed = choices_in(proposal) if proposal is not None else []
     proposed += [choice(name) for name in named if name.endswith(SUFFIX)]

@@ -237,13 +237,12 @@ def _by_bots(impact: Impact, played: Simulated) -> list[str]:
         return [f"{source}.", none, "Nobody gained or lost in those matches."]
     topics, effects = impact.topics, {each.measure: each for each in played.effects}
     lead = next((effects[each] for each in (*topics.spoken, *effects) if each in effects), None)
-    sure = f"{pairs.capitalize()} cannot show how sure that is"
+    sure = "It takes more matches to give an interval"
     if lead and lead.low is not None and lead.high is not None:
         sure = (
             f"The change in {topics[lead.measure].many} is {_span(lead.low, lead.high)} a match"
             f" ({CONFIDENCE:.0%} sure)"
         )
-        sure += ", so more matches are needed" * (played.pairs < FEW and not lead.clear)
     who = "Bots' matches cannot show who gains, since both sides play by the same rule."
     return [f"{source}.", _bots_found(impact, played), who, f"{sure}, and people play otherwise."]
 
@@ -256,6 +255,9 @@ def _bots_found(impact: Impact, played: Simulated) -> str:
     clear = {e.measure: e.change for e in played.effects if e.clear and e.measure in wanted}
     still = [word for word, own in topics.headings.items() if not {*own} & {*clear}]
     rest = f"no change in {listed(still or ['any statistic'], 'or')} that luck could not explain"
+    if played.pairs < FEW and not clear:
+        few = counted(played.pairs, "pair of matches is", "pairs of matches are")
+        return f"{few} too few to tell an effect{_on_headings(impact)} from luck."
     if not clear:
         return f"The bots' matches show {rest}."
     rates = [rate(topics[measure], change) for measure, change in clear.items()][:MAX_NAMED]

@@ -5,6 +5,7 @@ from collections import deque
 from markupsafe import Markup
 
 from cadsl.comparison.results import Columns, Difference
+from cadsl.comparison.topics import handovers
 from cadsl.drawing import stage
 from cadsl.drawing.layout import layout
 from cadsl.drawing.scene import TABLE, Path, Spot, View, around
@@ -27,9 +28,12 @@ def two_boards(incident: Difference, programs: tuple[Program, Program], title: s
     start = _standing(programs[0], incident.position)
     states = [each.state for each in incident.headlines or outcomes]
     ends = [_standing(program, state) for program, state in zip(programs, states, strict=True)]
+    aimed, focus = _action(incident, _standing(programs[0], incident.position))
+    for end, headline in zip(ends, incident.headlines, strict=False):
+        if handovers(end.program).intersection(event[0] for event in headline.grounds.events):
+            _follow(end, aimed)
     began, places = _places(start), [_places(end) for end in ends]
     apart = [key for key in places[0] | places[1] if places[0].get(key) != places[1].get(key)]
-    aimed, focus = _action(incident, _standing(programs[0], incident.position))
     focus += [each.get(key) for key in apart if key[0] == AT for each in places]
     focus += [spot for key, spot in began.items() if key[0] == MATCH]
     # A marker that is put down far away, for a restart, would only shrink the picture.
@@ -67,6 +71,14 @@ def _action(incident: Difference, match: Match) -> tuple[list[Path], list[Spot |
                 *stage.named_cells(match, entry),
             ]
     return paths, [*spots, *(spot for path in paths for spot in path["points"])]
+
+
+def _follow(match: Match, paths: list[Path]) -> None:
+    """Rules need not move a marker that is about to be put back, but a score has to be seen."""
+    for marker in stage.markers(match):
+        for path in paths:
+            if marker["at"] == path["points"][0]:
+                match.state.apply(MATCH, marker["name"], path["points"][-1])
 
 
 def _standing(program: Program, columns: Columns) -> Match:
