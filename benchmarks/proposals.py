@@ -74,7 +74,7 @@ def costs(logs: list[Path], proposals: list[str]) -> Iterator[tuple[str, bool]]:
         report, ratio = json.loads(cost.output), cost.seconds / replay.seconds
         yield (
             f"{proposal}: {cost.seconds:.1f} s, {ratio:.1f} replays, {cost.megabytes:.0f} MB;"
-            f" in play {report['in_play']:,} times, {report['not_comparable']} not comparable",
+            f" reached {report['reached']:,} times, {report['not_comparable']} not comparable",
             ratio <= MAX_RATIO and cost.megabytes < MAX_MEGABYTES,
         )
 

@@ -13,7 +13,7 @@ from cadsl.comparison.logs import LogComparer, Selection, comparable
 from cadsl.comparison.results import Compared, RuleChange
 from cadsl.comparison.topics import Topics
 from cadsl.comparison.totals import Impact, Outline, Totals
-from cadsl.comparison.trial import Trial, blamed, tried_examples
+from cadsl.comparison.trial import Vetting, blamed, tried_examples
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
 from cadsl.judging.words import Words
@@ -152,7 +152,7 @@ class Comparison:
         """Unless `asked` to, bots play the plan only where records cannot tell."""
         impact, (before, after) = self.impact(recorded), self.books
         trial &= before.hash != after.hash
-        found, mishap = tried_examples(before, after) if trial else Trial(), None
+        found, mishap = tried_examples(before, after) if trial else Vetting(), None
         if asked:
             impact.simulated = self.simulate(plan, workers)
         elif trial and before.fixtures and after.fixtures:

@@ -16,7 +16,7 @@ from cadsl.comparison.results import (
     RulesNamed,
 )
 from cadsl.comparison.topics import Topics
-from cadsl.comparison.trial import Trial
+from cadsl.comparison.trial import Vetting
 
 MAX_REMARKS = 20
 MAX_LOST = 3
@@ -134,7 +134,7 @@ class Impact:
     topics: Topics
     recorded: Totals
     simulated: Simulated | None = None
-    trial: Trial | None = None
+    trial: Vetting | None = None
 
     @property
     def changes_choices(self) -> bool:

@@ -31,7 +31,7 @@ class Trouble(NamedTuple):
         return f"When bots played this, the match could not go on. {self.mishap.cause}"
 
 
-class Trial(NamedTuple):
+class Vetting(NamedTuple):
     """`unplayed` says why bots could not start."""
 
     examples: int = 0
@@ -41,7 +41,7 @@ class Trial(NamedTuple):
     unplayed: str = ""
 
 
-def tried_examples(before: Rulebook, after: Rulebook) -> Trial:
+def tried_examples(before: Rulebook, after: Rulebook) -> Vetting:
     """One that fails without the proposal too is not its doing."""
     examples = [(rule, each) for rule in after.rules.values() for each in rule.examples]
     earlier = {each for rule in before.rules.values() for each in rule.examples}
@@ -51,7 +51,7 @@ def tried_examples(before: Rulebook, after: Rulebook) -> Trial:
         if (faults := run_example(after, rule, example))
         and not (example in earlier and run_example(before, rule, example))
     ]
-    return Trial(len(examples), tuple(untrue))
+    return Vetting(len(examples), tuple(untrue))
 
 
 def blamed(mishap: Mishap, rules: Resolution, proposals: tuple[str, ...]) -> Trouble:

@@ -8,7 +8,7 @@ from cadsl.comparison.bot_matches import Simulated
 from cadsl.comparison.intervals import CONFIDENCE
 from cadsl.comparison.results import Compared, Difference, Ending, RuleChange, RulesNamed, Shift
 from cadsl.comparison.totals import Impact, Totals
-from cadsl.comparison.trial import Trial
+from cadsl.comparison.trial import Vetting
 from cadsl.comparison.views.diff import release_notes
 from cadsl.comparison.views.proposal import limits
 from cadsl.comparison.views.summary import summary
@@ -78,6 +78,7 @@ def _counts(tally: Totals) -> Json:
         "matches_skipped": tally.skipped,
         "baselines": dict(tally.baselines),
         "examined": tally.examined,
+        "reached": tally.reached,
         "in_play": tally.in_play,
         "matches_in_play": tally.matches_in_play,
         "flips": tally.flips,
@@ -139,7 +140,7 @@ def _shift(shift: Shift) -> Json:
     return {"before": str(shift.before), "after": str(shift.after), "change": str(shift.change)}
 
 
-def _trial(trial: Trial) -> Json:
+def _trial(trial: Vetting) -> Json:
     trouble = trial.trouble
     return {
         "examples": trial.examples,

@@ -9,7 +9,7 @@ from cadsl.comparison.gainers import VISIBLE, by_roll, per_roll
 from cadsl.comparison.intervals import CONFIDENCE, FEW
 from cadsl.comparison.results import FOR, Difference, Expectations, ShiftSums
 from cadsl.comparison.totals import Impact, Totals
-from cadsl.comparison.trial import Trial
+from cadsl.comparison.trial import Vetting
 from cadsl.comparison.views.blocks import Bullet, NumberTable, Paragraph, ReportBlock, Title
 from cadsl.comparison.views.diff import counted, incident_entry, remarks, rule_entry, signed
 from cadsl.comparison.views.summary import summary, warnings
@@ -57,7 +57,7 @@ def report_parts(impact: Impact) -> list[list[ReportBlock]]:
     return [blocks for part in parts if (blocks := list(part))]
 
 
-def _trial_blocks(trial: Trial) -> Iterator[ReportBlock]:
+def _trial_blocks(trial: Vetting) -> Iterator[ReportBlock]:
     yield Title("Before the vote")
     if trouble := trial.trouble:
         file, line, _ = trouble.place
