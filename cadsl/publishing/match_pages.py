@@ -33,13 +33,9 @@ def match_section(inputs: SiteInputs) -> Section:
     files = {path: report.html.encode() for path, report in reports.items()}
     cites = sorted({wanted for report in reports.values() for wanted in report.cites})
     listed = sorted(reports.items(), key=lambda pair: _when(pair[1].listing))
-    disputes: dict[str, list[tuple[str, Report]]] = {}
-    for path, report in sorted(listed, key=lambda pair: pair[1].listing.rule):
-        if not report.listing.is_match:
-            disputes.setdefault(report.listing.rule, []).append((path, report))
     values = {
         "matches": [pair for pair in listed if pair[1].listing.is_match],
-        "disputes": disputes,
+        "disputes": [pair for pair in listed if not pair[1].listing.is_match],
     }
     return Section("rulebook/matches.html", values, files, cites)
 

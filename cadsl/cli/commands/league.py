@@ -9,6 +9,7 @@ from cadsl.cli import options
 from cadsl.cli.output import say
 from cadsl.faults import Place
 from cadsl.league.example import write_example
+from cadsl.versions.league_file import LEAGUE_FILE
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -28,9 +29,9 @@ def new(
 
     Example: cadsl league new winter
     """
-    loader = options.loader_for(folders)
+    loader = options.loader_for([f for f in folders or () if not (f / LEAGUE_FILE).is_file()])
     game = game or loader.library.default_game()
     loader.library.require(game, Place("--game"))
     write_example(folder, loader, game)
-    say(f"Wrote an example league in {folder}. Edit league.toml, teams.csv and results.csv.")
+    say(f"Wrote an example league in {folder.resolve().name}. Edit league.toml, teams.csv and results.csv.")
     say("In that folder, 'cadsl table' prints the table and 'cadsl site' builds the site.")
