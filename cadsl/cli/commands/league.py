@@ -33,7 +33,6 @@ def new(
     game = game or loader.library.default_game()
     loader.library.require(game, Place("--game"))
     write_example(folder, loader, game)
-    say(
-        f"Wrote an example league in {folder.resolve().name}. Edit league.toml, teams.csv and results.csv."
-    )
+    say(f"Wrote an example league in {folder.resolve()}.")
+    say("Edit league.toml, teams.csv and results.csv.")
     say("In that folder, 'cadsl table' prints the table and 'cadsl site' builds the site.")
