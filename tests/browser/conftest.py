@@ -68,9 +68,11 @@ def visitor(site, site_page):
     assert errors == []
 
 
-@pytest.fixture(scope="session", params=["server", "site"])
+@pytest.fixture(
+    scope="session", params=["server", pytest.param("site", marks=pytest.mark.thorough)]
+)
 def backend(request):
-    """Each name is a fixture that gives a `Backend`."""
+    """Each name is a fixture that gives a `Backend`. On a site, each test starts Python anew."""
     return request.getfixturevalue(request.param)
 
 

@@ -52,7 +52,7 @@ def test_a_fault_has_a_place_a_cause_and_a_suggestion(
         ("function f() -> Int:\n    tally = 1\n    return 1", "A function cannot change state"),
         ("region hot(square) = tally > 0", "reads state"),
         ('example "Idle":\n    runner R1 at 0,0', "it tests nothing"),
-        ('example "Wrong":\n    runner R1 at 0,0\n    claim tally 1', "tally is 0, not 1"),
+        ('example "Wrong":\n    runner R1 at 0,0\n    claim tally 1', "The tally is 0."),
         ('example "Fine":\n    runner R1 at 0,0\n    R1 run 1,1  # illegal', "line is legal"),
         ('example "Far":\n    runner R1 at 0,0\n    R1 run 9,9  # illegal', "under 'track'"),
     ],
