@@ -69,6 +69,7 @@ def _stakes(roll: tuple[str, str], accounts: dict[int, ShiftSums], topics: Topic
                 ratings.append(rating)
                 together.merge(accounts[rating])
         if ratings:
+            whose = roll[0], roll[1], tuple(sorted(ratings))
             figures = per_roll(together, key), gain, together.opportunities
-            found.append(Stake(*roll, tuple(sorted(ratings)), key[0], key[1] == FOR, *figures))
+            found.append(Stake(*whose, key[0], key[1] == FOR, *figures))
     return found

@@ -90,7 +90,7 @@ class Family:
             # A text also changes when it shows a parameter of another rule, and that one has.
             if name not in found and (was := before.rules[name].text) != rule.text:
                 found[name] = RuleChange(
-                    name, rule.title, "amended", False, (), was, rule.text, "", "", {}
+                    name, rule.title, "amended", False, (), was, rule.text, "", ""
                 )
         return {name: found[name] for name in after.rules | before.rules if name in found}
 
