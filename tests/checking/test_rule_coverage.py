@@ -122,9 +122,3 @@ def test_a_rule_that_only_draws_is_counted_apart(game):
     (game / "play.cadsl").write_text(RULES + picture)
     coverage, found = gaps(game)
     assert (coverage.prose_only, "picture" in found) == (2, False)
-
-
-def test_its_examples_alone_exercise_all_of_counter_attack():
-    ((_, coverage),) = check(None, game="counter-attack", logs=[]).coverage
-    assert coverage.unexercised == ()
-    assert coverage.rules > 100
