@@ -39,7 +39,8 @@ def compile_for_board(
             with suppress(InputError):  # an overlay need not fit the version in force
                 loader.load(game, version, overlays)
             for release in () if overlays else loader.releases(game):
-                if pin := release.hashes.get(version):
+                pin = release.hashes.get(version)
+                if pin and pin != loader.load(game, version).hash:
                     with suppress(InputError):
                         loader.compiled(Request(game, version), release.name)
                         _as_stored(loader, loader.load(game, version, pin=pin))

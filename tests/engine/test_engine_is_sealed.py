@@ -28,7 +28,7 @@ def intrusions(source):
         elif isinstance(node, ast.ClassDef):
             bad = "Match" in map(ast.unparse, node.bases)
         elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("setattr", "vars"):
-            bad = A_MATCH.search(ast.unparse(node.args[0]))
+            bad = node.args and A_MATCH.search(ast.unparse(node.args[0]))
         else:
             bad = isinstance(node, ast.alias) and node.name in FRAMES
         found += [node.lineno] if bad else []

@@ -31,7 +31,7 @@ def command(
 
     Run it at the top of the league's repository. It replaces no file.
 
-    Example: cadsl workflow --install cadsl-0.1.0-py3-none-any.whl matches
+    Example: cadsl workflow --install cadsl-0.2.0-py3-none-any.whl matches
     """
     from cadsl.browser.workflow import pages_workflow
 
