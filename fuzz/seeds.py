@@ -146,6 +146,17 @@ def _cards() -> list[str]:
     return [text.replace(",", separator) for text in short for separator in ",;\t"]
 
 
+def _results() -> list[str]:
+    full = (
+        "Round,Date,Home,Away,Score,Scorers,Cards,Injuries,Walkover,Deduction\n"
+        "1,2027-01-31,Owls,Elms,2-1,Pell (Owls) 2,Moor (Elms) red,Pell 2,,\n"
+        "2,2027-02-07,Elms,Rooks,,,,,Rooks: nobody came,Elms 3: too late\n"
+        "3,2027-02-14,Rooks,Owls,,,,,,\n"
+    )
+    sheets = [full, "Winter cup\nHome,Away,Score\nOwls,Elms,2:1\nElms,Rooks,0 - 0\n"]
+    return [text.replace(",", separator) for text in sheets for separator in ",;\t"]
+
+
 def _links() -> list[str]:
     return [f"https://example.org/cup/{link_to(text)}" for text in _texts("replays/disputes/*")]
 
@@ -156,6 +167,7 @@ _MAKERS = {
     "checker": _small_games,
     "cards": _cards,
     "links": _links,
+    "results": _results,
 }
 
 

@@ -17,6 +17,7 @@ from cadsl.language.formatter import format_rules
 from cadsl.language.nodes import VERSIONS
 from cadsl.league.cards import read_cards
 from cadsl.league.lineup import TeamSheet
+from cadsl.league.season import SeasonCount
 from cadsl.logs.lines import read_lines
 from cadsl.logs.links import link_to, log_in
 from cadsl.logs.reader import read_log
@@ -108,4 +109,14 @@ def links(content: bytes) -> None:
     log_in(text)
 
 
-TARGETS = {target.__name__: target for target in (logs, rules, checker, cards, links)}
+def results(content: bytes) -> None:
+    """A results sheet, through to its table, in which every goal scored was conceded."""
+    count = SeasonCount(_shipped())
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "results.csv").write_bytes(content)
+        count.add_sheet(Path(folder, "results.csv"))
+    count.warnings()
+    assert sum(row.figures["difference"] for row in count.series.table()) == 0, "Goals are lost."
+
+
+TARGETS = {target.__name__: target for target in (logs, rules, checker, cards, links, results)}
