@@ -31,7 +31,9 @@ def play_bot(
                 return []
             offers = questions[at].get("offers", ())
             verbs = [each["verb"] for each in offers if not (each["closes"] or each["seldom"])]
-            alone = {*questions[at]["sides"]} <= {*sides}
+            # A turn is theirs to end, even if the other side may cut in on it.
+            closers = {who for each in offers if each["closes"] for who in each["who"]}
+            alone = {*questions[at]["sides"]} <= {*sides} or (bool(closers) and closers <= {*sides})
         lines = next_lines(live.play, sides, secrets.randbits(32), skip_to=verbs, alone=alone)
         return [line + BY_A_BOT for line in lines]
 

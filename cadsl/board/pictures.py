@@ -7,7 +7,7 @@ from cadsl.drawing import symbols
 from cadsl.drawing.geometry import Frame
 from cadsl.drawing.layout import layout, overlay, positions
 from cadsl.drawing.scene import Marker, Path, Piece, Scene, View
-from cadsl.drawing.stage import board_view, crop, laid_out, scene
+from cadsl.drawing.stage import board_view, crop, laid_out, scene, way_of
 from cadsl.drawing.svg import fragment
 from cadsl_engine.errors import RuleFault
 from cadsl_engine.inputs import Entrant, Position
@@ -51,7 +51,17 @@ def standing(match: Match) -> Json:
         for each in now["markers"]
     ]
     placed = [each for each in things if each["point"]]
-    return {"areas": fragment(overlay(now), "areas"), "things": placed}
+    return {"areas": fragment(overlay(now), "areas"), "things": placed, "ways": _ways(match, now)}
+
+
+def _ways(match: Match, now: Scene) -> list[Json]:
+    """The sides' arrows that point across the board, for when the page shows only part of it."""
+    arrows = [(each, each["side"]) for each in now["bearings"] if each["style"] == "arrow"]
+    return [
+        {"side": side, "colour": arrow["colour"], "rightwards": way > 0}
+        for arrow, side in arrows
+        if side and (way := way_of(match, side))
+    ]
 
 
 def specimens(program: Program, kinds: Sequence[tuple[str | None, str]]) -> Scene:

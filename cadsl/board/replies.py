@@ -33,6 +33,8 @@ def describe_faults(problem: InputError) -> list[Json]:
     for (file, line, column), cause, suggestion in problem.faults:
         if file.endswith(SUFFIX) and line:
             line, cause = 0, f"{file}:{line}:{column}: {cause}"
+        if suggestion.startswith("(rule "):  # an id, which says nothing to a player
+            suggestion = ""
         place = {"line": line or None, "column": column if line else None}
         faults.append(place | {"cause": cause, "suggestion": suggestion})
     return faults

@@ -8,6 +8,8 @@ from cadsl.board.replies import Json, describe_faults
 from cadsl.drawing.stage import laid_out
 from cadsl.faults import InputError
 from cadsl.judging.replay import judge, open_log
+from cadsl.judging.words import Words
+from cadsl.language.rulebook import Rulebook
 
 DRAFT = "the position"
 
@@ -21,7 +23,14 @@ def list_games(matches: LiveMatches) -> Json:
 def get_game(matches: LiveMatches, game: str, rules: str = "", with_: Overlays = ()) -> Json:
     with matches.lock:
         rulebook = matches.loader.load(game, rules or None, with_)
-        return declarations(rulebook) | {"cards": shipped_cards(matches.loader.library, rulebook)}
+        cards = shipped_cards(matches.loader.library, rulebook)
+        return declarations(rulebook) | {"cards": cards, "words": _words(rulebook)}
+
+
+def _words(rulebook: Rulebook) -> dict[str, str]:
+    """What the game's `word` lines call things, for the forms."""
+    words, lines = Words(rulebook), rulebook.program.wording
+    return {name: words.name(name) for line in lines if line.kind == "word" for name in line.names}
 
 
 def check_position(matches: LiveMatches, text: str) -> Json:

@@ -3,7 +3,7 @@
 import { button, fill, h, icon, svg, trusted } from "./dom.js";
 import { Geometry, apart } from "./geometry.js";
 import { Viewport } from "./viewport.js";
-import { t } from "./words.js";
+import { capital, spaced, t } from "./words.js";
 
 // Scales, in pixels to a unit of the picture. A cell is 42 units across.
 const READABLE = 0.5;
@@ -27,8 +27,9 @@ export class Surface {
     const over = trusted(svg("g"), board.over);
     this.svg = svg("svg.drawn", { role: "img", "aria-label": t("The board") }, areas, lit, paths, over, route, cursor, things, aim);
     this.readout = h("span.readout");
+    this.ways = h("div.ways");
     this.zoomButton = button(".repeats", "", () => (this.isWhole ? this.closer() : this.viewport.frame([])));
-    this.element = h("section.surface", { "aria-label": t("Board") }, this.svg, ground, h("div.zoom", this.readout, this.zoomButton));
+    this.element = h("section.surface", { "aria-label": t("Board") }, this.svg, ground, this.ways, h("div.zoom", this.readout, this.zoomButton));
     this.viewport = new Viewport(this.svg, board.size, {
       tap: (point) => on.tap(this.hit(point)),
       hover: (point) => this.hover(point && this.hit(point), on),
@@ -45,6 +46,7 @@ export class Surface {
     this.svg.style.setProperty("--token", this.tokenSize);
     if (isWhole === this.isWhole) return;
     this.isWhole = isWhole;
+    this.ways.classList.toggle("whole", isWhole);
     this.zoomButton.ariaLabel = isWhole ? t("Zoom in") : t("Show the whole board");
     fill(this.zoomButton, icon(isWhole ? "closer" : "whole"));
   }
@@ -78,7 +80,18 @@ export class Surface {
     if (this.viewport.scale < 0.65 * TAPPABLE) this.viewport.zoom(TAPPABLE, point);
   }
 
+  // Each side's arrow stands at the end from which it sets out, however far the board is zoomed.
+  showWays(ways) {
+    const arrow = ({ side, colour, rightwards }) => {
+      const name = capital(spaced(side));
+      const label = rightwards ? t("{side} plays to the right", { side: name }) : t("{side} plays to the left", { side: name });
+      return h(rightwards ? "span.rightwards" : "span.leftwards", { "--side": colour, role: "img", "aria-label": label }, name);
+    };
+    fill(this.ways, ways.map(arrow));
+  }
+
   show(picture) {
+    if (picture.ways) this.showWays(picture.ways);
     if (picture.areas !== this.areas) trusted(this.layers.areas, (this.areas = picture.areas));
     const before = this.things;
     this.things = new Map();

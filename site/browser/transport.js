@@ -8,7 +8,7 @@ import { t } from "./words.js";
 
 export const site = "index.html";
 
-export const keeping = t("Your work is kept in this browser after each line, and is sent nowhere. This is not cadsl's hash-chained store: it proves nothing to anyone else, and the browser may clear it. Download what you want to keep.");
+export const keeping = t("Your work is kept in this browser after each line, and is sent nowhere. It proves nothing to anyone else, and the browser may clear it. Download what you want to keep.");
 
 const STARTING = t("Getting the referee ready…");
 const fault = (status, cause, suggestion) => ({ status, body: { faults: [{ cause, suggestion }] } });

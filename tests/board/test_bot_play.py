@@ -70,6 +70,14 @@ def test_a_bot_takes_its_kick_off_though_the_player_may_place_too(api):
     assert api.post("bot", sides=["away"], play_on=True)["stored"]
 
 
+def test_a_bot_ends_its_own_placing_though_the_player_may_step_up(api):
+    api.open(api.client.get("/games/counter-attack/fixtures/0").json()["text"])
+    api.play("referee leniency 3", "home rolls 6", "away rolls 1", "home done")
+    while api.post("bot", sides=["away"], play_on=True)["lines"]:
+        pass
+    assert api.view["questions"][leading(api.view["questions"])]["sides"] == ["home"]
+
+
 def test_after_an_undo_a_bot_does_not_pass_over_the_players_move(api):
     api.open(PHASE + "H2 move -5,0\n")
     api.post("undo")
