@@ -108,7 +108,7 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
     for aid in rulebook.blocks:
         if aid.kind in AIDS and aid.kind not in SEARCH_AIDS:
             keys.append((LABEL, aid.name))
-        if aid.kind in PROSE_AIDS:
+        if aid.kind in (*PROSE_AIDS, *SEARCH_AIDS):
             keys.append((context_of(aid), aid.text))
         elif aid.kind == "sequence":
             keys += [(LABEL, row.rpartition(":")[0].strip()) for row in aid.text.split("\n")]
