@@ -52,7 +52,7 @@ def declarations(rulebook: Rulebook) -> Json:
             name: _verb(words, verb) for name, verb in program.verbs.items() if not is_hook(verb)
         },
         "timers": program.timers,
-        "fixtures": [each.title for each in rulebook.fixtures],
+        "fixtures": [rulebook.titled(each.title) for each in rulebook.fixtures],
         "drafts": [at for at, pieces in enumerate(fixtures) if not any(p.side for p in pieces)],
         "situations": situations(rulebook),
         "questions": set_up_questions(rulebook),

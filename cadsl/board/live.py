@@ -62,7 +62,9 @@ class LiveMatch:
         unchanged = stored.game in current.library.games() and keep(current, stored.game) == kept
         self.today, self._kept = current, None if unchanged else kept
         self.loader = current if unchanged else kept.loader(stored.version)
-        self.rulebook = self.loader.load(stored.game, stored.version, stored.overlays)
+        self.rulebook = current.translated(
+            self.loader.load(stored.game, stored.version, stored.overlays)
+        )
         self.program = self.rulebook.program
         self.lines = chain.entries(store.text(stored))
         self._adopt(*self._replay(self.lines))

@@ -38,9 +38,10 @@ def verb_label(words: Words, verb: Verb) -> str:
     fixed = _fixed_words(verb)
     if fixed and any(_fixed_words(each) != fixed for each in alike):
         spelled = (word if word in fixed else "…" for word in usage(verb).split())
-        return " ".join([verb.word, *(word for word, _ in groupby(spelled))]).replace("-", " ")
-    noun = words.name(verb.word)
-    return words.verb(verb.word) if noun == verb.word else noun
+        parts = [verb.word, *(word for word, _ in groupby(spelled))]
+        return " ".join(words.translations.get(part, part) for part in parts).replace("-", " ")
+    label = words.noun(verb.word) or words.verb(verb.word)
+    return words.translations.get(label, label)
 
 
 def roll_sentence(words: Words, roll: Json) -> str:

@@ -61,7 +61,11 @@ def marks(live: LiveMatch, events: Sequence[RawEvent]) -> list[Json]:
     parts = {name: r for r in live.program.reported if r.role in MARKED for name in r.names}
     known = live.play.match.state.columns[KIND].keys() | live.program.roster.sides.keys()
     return [
-        {"line": line, "title": parts[kind].title, "colour": parts[kind].colour}
+        {
+            "line": line,
+            "title": live.rulebook.titled(parts[kind].title),
+            "colour": parts[kind].colour,
+        }
         | {"decisive": parts[kind].role == "point" or bool(parts[kind].colour)}
         | {"who": next((v for v in values if isinstance(v, str) and v in known), None)}
         for kind, _, line, values in events

@@ -42,7 +42,8 @@ def foresee(live: LiveMatch, lines: Sequence[str], *, with_odds: bool) -> Json:
     with live.trying(inputs) as trial:
         if inputs:
             story = told(match, first_event(match, inputs[0].line))
-            found["told"] = [each for said in story.values() for each in said]
+            retell = words_of(live).translated
+            found["told"] = [retell(each) for said in story.values() for each in said]
         found["rolls"] = _FailingRolls(trial).rolls()
         try:
             found["odds"] = _odds(trial) if with_odds and found["rolls"] else {}

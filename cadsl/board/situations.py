@@ -11,12 +11,12 @@ from cadsl_engine.values import show
 
 def situations(rulebook: Rulebook) -> list[Json]:
     found = board_aids.fitting(rulebook, "situation", board_aids.situation)
-    return [{"title": title, **_position(log)} for title, log in found]
+    return [{"title": rulebook.titled(title), **_position(log)} for title, log in found]
 
 
 def set_up_questions(rulebook: Rulebook) -> list[Json]:
     return [
-        {"title": title, "answers": [answer._asdict() for answer in answers]}
+        {"title": rulebook.titled(title), "answers": [answer._asdict() for answer in answers]}
         for title, answers in board_aids.fitting(rulebook, "question", board_aids.question)
     ]
 

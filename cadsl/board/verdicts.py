@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from cadsl.board.live import LiveMatch, once_a_head
+from cadsl.board.naming import words_of
 from cadsl.board.replies import Json
 from cadsl.faults import InputError
 from cadsl.judging.playthrough import Finding
@@ -15,6 +16,7 @@ DISPUTE = 30  # inputs; a longer log that is legal is not replayed for its notes
 
 def describe_finding(live: LiveMatch, finding: Finding | None) -> Json:
     verdict, line, rule, reason = finding or ("legal", None, None, None)
+    reason = reason and words_of(live).translated(reason)
     title = live.rulebook.rules[rule].title if rule else None
     return {"verdict": verdict, "line": line, "rule": rule, "title": title, "reason": reason}
 

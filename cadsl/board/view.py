@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cadsl.board import clock, countdown, news, undoing
 from cadsl.board.live import Appended, LiveMatch
+from cadsl.board.naming import words_of
 from cadsl.board.questions import describe_gap
 from cadsl.board.replies import Json
 from cadsl.board.standing import standing
@@ -77,9 +78,11 @@ def told(match: Match, start: int, end: int | None = None) -> dict[int, list[str
 def _log(live: LiveMatch, since: int, settled: int) -> list[Json]:
     match = live.play.match
     said, unless = told(match, first_event(match, since), settled), told(match, settled)
+    retell = words_of(live).translated
     withdrawn = {entry.line for entry in live.play.withdrawn} | live.log.retracted
     return [
-        {"text": text, "told": said.get(number, []), "unless": unless.get(number, [])}
+        {"text": text, "told": [*map(retell, said.get(number, []))]}
+        | {"unless": [*map(retell, unless.get(number, []))]}
         | {"withdrawn": number in withdrawn}
         for number, text in enumerate(live.lines[since - 1 :], since)
     ]

@@ -5,33 +5,37 @@ from collections.abc import Iterable
 
 from cadsl.cli.answer_view import section, show_answer, show_grounds
 from cadsl.cli.output import say, wrapped
+from cadsl.judging import phrases
 from cadsl.judging.explanation import Entitled, Explanation
 from cadsl.judging.narration import tell_opening
 from cadsl.judging.trace import DECLINED, DUE, MISSED
-from cadsl.judging.words import Words
+from cadsl.judging.words import Phrase, Verbatim, Words
 from cadsl_engine.answers import Opening
 from cadsl_engine.questions import DECLINABLE, FORCED, OPTIONAL
-from cadsl_engine.values import listed
 
-_DUTY = {FORCED: "compulsory", DECLINABLE: "due unless declined", OPTIONAL: "optional"}
-_STATUS = {DECLINED: " (declined)", DUE: " (still to roll)", MISSED: " (not rolled)"}
+_DUTY = {
+    FORCED: phrases.COMPULSORY,
+    DECLINABLE: phrases.UNLESS_DECLINED,
+    OPTIONAL: phrases.IF_WANTED,
+}
+_STATUS = {DECLINED: phrases.DECLINED, DUE: phrases.STILL_DUE, MISSED: phrases.MISSED}
 
 
 def show_explanation(found: Explanation, words: Words, *, verbose: bool = False) -> None:
     say(f"{found.file} ({found.answer.rules})", bold=True)
-    show_answer(found.answer._replace(numbers=()))  # the story has them
+    show_answer(found.answer._replace(numbers=()), words)  # the story has them
     if any(passage.sentences for passage in found.story):
         say()
-        say("What was played", bold=True)
+        say(words.say(phrases.PLAYED), bold=True)
         for passage in found.story:
             lead = f"{'>' if passage.line == found.line else ' '}{passage.line:>4}  "
             say(wrapped(" ".join(map(words.retell, passage.sentences)) or passage.text, lead))
-    section("Who had a roll, and why", _rolls(found, words))
-    show_grounds(found.answer)
+    section(words.say(phrases.WHO_ROLLED), _rolls(found, words))
+    show_grounds(found.answer, words)
     if verbose:
         _detail(found)
     say()
-    say(f"The board as line {found.board_line} found it", bold=True)
+    say(words.say(phrases.BOARD_AT, line=found.board_line), bold=True)
     for row in found.board:
         say(row)
 
@@ -58,14 +62,22 @@ def _rolls(found: Explanation, words: Words) -> list[str]:
     titles = {rule.id: rule.title for rule in found.rules}
     told = []
     for (rule, due), rolls in groups.items():
-        who = listed(
-            [*dict.fromkeys(words.name(roll.who) + _STATUS.get(roll.status, "") for roll in rolls)]
-        )
+        who = (words.part(_STATUS.get(roll.status, "{who}"), who=roll.who) for roll in rolls)
         purposes = [*dict.fromkeys(roll.purpose for roll in rolls)]
-        why = f": {_gist(texts.pop(rule), purposes[0])}" if texts.get(rule) else "."
-        told.append(
-            f"{who}, for the {listed(purposes)}; {_DUTY[due]} under '{titles.get(rule, rule)}'{why}"
+        said = words.part(
+            phrases.ENTITLED,
+            who=tuple(map(Verbatim, dict.fromkeys(who))),
+            rolls=tuple(Phrase(phrases.FOR_THE, {"purpose": each}) for each in purposes),
+            duty=Phrase(_DUTY[due]),
+            title=titles.get(rule, rule),
         )
+        if texts.get(rule):
+            gist = Verbatim(
+                _gist(texts.pop(rule), words.translations.get(purposes[0], purposes[0]))
+            )
+            told.append(words.part(phrases.OTHER_RULES, rules=Verbatim(said), headline=gist))
+        else:
+            told.append(f"{said}.")
     return told
 
 

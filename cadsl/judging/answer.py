@@ -48,7 +48,7 @@ def answer(grounds: Grounds, rulebook: Rulebook, translations: Mapping[str, str]
         rule=rule.id if rule else None,
         rule_title=rule.title if rule else None,
         rule_text=plain(rule.text) if rule else None,
-        rests_on=tuple(map(words.retell, grounds.notes)),
+        rests_on=(*map(words.retell, grounds.notes), *credits(words)),
         read_as=tuple(words.retell(note) for note in grounds.notes if READ_AS.match(note)),
         readings=tuple(
             _one_line(rulebook.rules[owner].readings[name])
@@ -64,6 +64,10 @@ def answer(grounds: Grounds, rulebook: Rulebook, translations: Mapping[str, str]
         and words.say(phrases.LINE, line=grounds.line, text=Verbatim(grounds.text)),
         under_rule=words.say(phrases.RULE, title=Verbatim(rule.title)) if rule else None,
     )
+
+
+def credits(words: Words) -> list[str]:
+    return [words.say(phrases.TRANSLATED_BY, who=Verbatim(n)) for n in words.rulebook.translators]
 
 
 def headline(grounds: Grounds, words: Words) -> str:

@@ -54,6 +54,30 @@ RULES_WITH = "{rules}, with {overlays}"
 OF_RELEASE = "{rules} as of release {release}"
 RULE = "Rule: {title}"
 LINE = "Line {line}: {text}"
+TRANSLATED_BY = "Translation: {who}."
+
+# Of the terminal's views.
+AT_LINE = "{label} at line {line}: {text}"
+CITED = "Rule {id}: {title}"
+NUMBERS = "The numbers"
+RESTS_ON = "What this rests on"
+READINGS = "Our readings, where the rule texts leave a point open"
+VERSUS = "{a} v {b}"
+BY_BOTS = "Played by bots."
+PLAYED = "What was played"
+EARLIER = "... {count} earlier lines of play"
+AFTER_ILLEGAL = "What follows rests on the illegal line {line}."
+RULINGS, BREACHES, CLAIMS = "Rulings", "Every breach", "Claims"
+ON_LINE = "line {line}: {text}"
+LINE_TRUE, LINE_FALSE = "line {line} is true", "line {line} is false"
+LINE_UNDECIDED = "line {line} is undecided"
+RESTING = "(rests on line {line})"
+WHO_ROLLED = "Who had a roll, and why"
+ENTITLED = "{who}, {rolls}; {duty} under '{title}'"
+FOR_THE = "for the {purpose}"
+COMPULSORY, UNLESS_DECLINED, IF_WANTED = "compulsory", "due unless declined", "optional"
+DECLINED, STILL_DUE, MISSED = "{who} (declined)", "{who} (still to roll)", "{who} (not rolled)"
+BOARD_AT = "The board as line {line} found it"
 
 AND, OR, COMMA, TERM = "{a} and {b}", "{a} or {b}", "{a}, {b}", "{a} {b}"
 
@@ -70,7 +94,7 @@ RULED_SO = 'By a ruling ("{reason}"): {state}'
 FRAGMENTS = (
     "{roll}, needing {faces}",
     "{roll}, which no face can make",
-    "for the {purpose}",
+    FOR_THE,
     "{sum} = {total}",
     COMMA,
     OR,

@@ -36,5 +36,8 @@ class Source(NamedTuple):
     ) -> tuple[Log, Rulebook, tuple[str, ...]]:
         """A stored match has its own rule files, unless other rules are asked for."""
         if self.rules and not version and not overlays:
-            return open_stored(self.read(), self.name, self.rules, self.version, self.logic, loader)
+            log, rulebook, notes = open_stored(
+                self.read(), self.name, self.rules, self.version, self.logic, loader
+            )
+            return log, loader.translated(rulebook), notes
         return open_log(self.read(), self.name, loader, version or self.version, overlays)

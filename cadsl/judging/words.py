@@ -48,14 +48,23 @@ def joined(items: Sequence[Value], last: str = phrases.AND) -> Value:
 
 
 def patterns(rulebook: Rulebook) -> Iterator[str]:
-    """All that `Words` may ask a translation for, other than names of sums' terms and of rolls."""
+    """All that `Words` may ask a translation for."""
     program = rulebook.program
     yield from (*phrases.ALL, *messages.ALL, *program.sentences)
     yield from (ln.text for ln in program.wording if ln.text and ln.kind not in SUMMARY_KINDS)
+    roster, words = program.roster, Words(rulebook._replace(translations={}))
+    yield from map(
+        words.name, (*roster.sides, *roster.officials, *roster.attributes, *roster.kinds)
+    )
+    verbs = [verb.word for verb in program.verbs.values()]
+    yield from map(words.verb, verbs)
+    # A roll may be called after a verb or a word, and need another form.
+    called = {*verbs, *(line.text for line in program.wording if line.kind in ("word", "verb"))}
+    yield from (f"the {each}" for each in program.sentences if each in called)
 
 
 class Words:
-    """`names` has those of pieces and sides. `translations` is by English pattern."""
+    """`names` has those of pieces and sides. `translations` stands in for the rulebook's."""
 
     def __init__(
         self,
@@ -63,7 +72,8 @@ class Words:
         names: Mapping[str, str] = {},
         translations: Mapping[str, str] = {},
     ) -> None:
-        self.rulebook, self.names, self.translations = rulebook, names, translations
+        self.rulebook, self.names = rulebook, names
+        self.translations = translations or rulebook.translations
         program = rulebook.program
         self._namesakes = Counter(names.values())
         self._called = {
@@ -78,17 +88,25 @@ class Words:
 
     def say(self, pattern: str, /, **values: Value) -> str:
         """A sentence from a pattern such as `{piece} has already moved.`"""
-        try:
-            said = self._phrase(Phrase(pattern, values), bool(self.translations), 0)
-        except _Untranslated:
-            said = self._phrase(Phrase(pattern, values), False, 0)
+        said = self.part(pattern, **values)
         opening = _GAP.match(pattern)
         named = opening and str(values.get(opening[1])) in self.names
         return said if named else said[:1].upper() + said[1:]
 
+    def part(self, pattern: str, /, **values: Value) -> str:
+        """As `say`, for words that do not begin a sentence."""
+        try:
+            return self._phrase(Phrase(pattern, values), bool(self.translations), 0)
+        except _Untranslated:
+            return self._phrase(Phrase(pattern, values), False, 0)
+
     def retell(self, text: str) -> str:
         """What the rules or the engine said, which may be several sentences."""
         return " ".join(self.say(each.pattern, **each.values) for each in self.recognise(text))
+
+    def translated(self, text: str) -> str:
+        """As `retell`, for where English is given just as the rules said it."""
+        return self.retell(text) if self.translations and text else text
 
     def recognise(self, text: str) -> list[Phrase]:
         left, found = _BETWEEN_SENTENCES.split(text), []
@@ -103,6 +121,10 @@ class Words:
     def verb(self, word: str) -> str:
         """Such as `take a shot`, in English: `say` translates it."""
         return self._called.get(("verb", word)) or word.replace("-", " ")
+
+    def noun(self, word: str) -> str | None:
+        """What a `word` line calls it, in English."""
+        return self._called.get(("word", word))
 
     def is_listed(self, word: str) -> bool:
         """Whether a verb is worth a mention among what can be played next."""
@@ -162,6 +184,8 @@ class Words:
 
         def fill(gap: re.Match[str]) -> str:
             value = values.get(gap[1], Verbatim(gap[0]))
+            if foreign and gap[1] == "purpose" and f"the {value}" in self.translations:
+                return self.translations[f"the {value}"]
             return show(value) if gap[1] in quoted else self._value(value, foreign, depth + 1)
 
         return _GAP.sub(fill, pattern)

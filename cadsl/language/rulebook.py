@@ -1,5 +1,6 @@
 """A compiled version of a game: the program that judges, and the text that it came from."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cadsl.faults import Fault, Place
@@ -115,6 +116,13 @@ class Rulebook(NamedTuple):
     program: Program
     revision: str = ""  # the release whose files these are; none for today's
     fit: Fit = Fit()
+    # Once it is put into another language: its sentences and titles by their English, and who translated.
+    translations: Mapping[str, str] = {}
+    translators: tuple[str, ...] = ()
+
+    def titled(self, english: str) -> str:
+        """A short title in this rulebook's language."""
+        return self.translations.get(english, english)
 
     @property
     def reference(self) -> str:

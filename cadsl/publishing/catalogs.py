@@ -1,6 +1,8 @@
 """Writes the gettext file that translators fill in, and brings it up to date with the rules."""
 
 import io
+import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,10 +12,13 @@ from babel.messages.pofile import write_po
 from jinja2.ext import extract_from_ast
 
 from cadsl.checking.aids import PROSE_AIDS, TERM
+from cadsl.files import data_folder
 from cadsl.judging.words import patterns
 from cadsl.language.rulebook import AIDS, SEARCH_AIDS, Rulebook
+from cadsl.publishing.gettext_files import read_catalog
 from cadsl.publishing.templating import environment
 from cadsl.publishing.translation import (
+    BOARD,
     LABEL,
     SENTENCE,
     SHARED,
@@ -21,13 +26,14 @@ from cadsl.publishing.translation import (
     State,
     context_of,
     prose_blocks,
-    read_catalog,
     unwrapped,
 )
+from cadsl.publishing.translator import REMARKS
 from cadsl.writing import make_folder, write_whole
 
 Key = tuple[str, str]  # a context and the English
 
+_BOARD_STRING = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
 _HEADER = """\
 # {title}, for translators. `cadsl translate` brings this file up to date.
 # Keep each {{parameter}}, and the (target) of each [link](target), as it is."""
@@ -38,7 +44,8 @@ def update_catalog(path: Path, language: str, rulebooks: Sequence[Rulebook]) -> 
     old = read_catalog(path) if path.exists() else None
     keys = [key for book in rulebooks for key in _keys(book)]
     keys += [(SENTENCE, pattern) for book in rulebooks for pattern in patterns(book)]
-    wanted = dict.fromkeys([*keys, *_site_keys()])
+    keys += [(SENTENCE, remark) for remark in REMARKS.values()]
+    wanted = dict.fromkeys([*keys, *_site_keys(), *_board_keys()])
     earlier = [*old, *old.obsolete.values()] if old is not None else []
     had = {(m.context or "", str(m.id)): m for m in reversed(earlier) if m.id and m.string}
     spare = {key: message for key, message in had.items() if key not in wanted}
@@ -105,6 +112,7 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
         keys += [(LABEL, example.title) for example in rule.examples]
         keys += [(LABEL, change.reason) for change in rule.changes]
     keys += [(LABEL, change.reason) for change in rulebook.repealed]
+    keys += [(LABEL, each.title) for each in (*rulebook.fixtures, *rulebook.program.reported)]
     for aid in rulebook.blocks:
         if aid.kind in AIDS and aid.kind not in SEARCH_AIDS:
             keys.append((LABEL, aid.name))
@@ -126,3 +134,10 @@ def _site_keys() -> Iterator[Key]:
                 yield SITE, strings[0]
             elif isinstance(strings, str):
                 yield SITE, strings
+
+
+def _board_keys() -> Iterator[Key]:
+    site = data_folder("site")
+    for path in sorted([*site.glob("board/*.js"), *site.glob("browser/*.js")]):
+        for quoted in _BOARD_STRING.findall(path.read_text("utf-8")):
+            yield BOARD, json.loads(quoted)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from babel import Locale
 
 from cadsl.faults import InputError
-from cadsl.publishing.translation import (
-    ENGLISH,
-    Translation,
+from cadsl.publishing.gettext_files import (
     catalog_files,
     language_code,
     languages_of,
+    load_translation,
 )
+from cadsl.publishing.translation import ENGLISH, Translation
 from cadsl.versions.library import Library
 
 
@@ -38,7 +38,7 @@ def site_languages(
     for code in map(language_code, wanted or (ENGLISH, *languages_of(library, games))):
         own = [g for g in games if not found or code == ENGLISH or catalog_files(library, g, code)]
         try:
-            translations = {game: Translation.load(library, game, code) for game in own}
+            translations = {game: load_translation(library, game, code) for game in own}
         except InputError as problem:
             if wanted:
                 raise

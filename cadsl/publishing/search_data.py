@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cadsl.publishing.book import Book
+from cadsl.publishing.gettext_files import search_index
 from cadsl.publishing.markup import plain_text, script_json
 from cadsl.publishing.urls import rule_page
 from cadsl.search.index import sentences_in
@@ -11,7 +12,7 @@ from cadsl.search.index import sentences_in
 
 def search_script(book: Book) -> bytes:
     """A script, as a page that is opened from disk may not fetch data."""
-    vocabulary, documents, rarity, weights, phrases = book.translation.index(book.rulebook)
+    vocabulary, documents, rarity, weights, phrases = search_index(book.translation, book.rulebook)
     # Lists of pairs, since an object would put the keys that are numbers first.
     data = {
         "stems": [*vocabulary.stems.items()],

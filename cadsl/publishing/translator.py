@@ -2,65 +2,61 @@
 
 from dataclasses import replace
 
-from cadsl.judging.answer import answer
+from cadsl.judging.answer import credits
 from cadsl.judging.verdict import Verdict
 from cadsl.judging.words import Words
-from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
-from cadsl.publishing.translation import State, Translation, require_language
+from cadsl.publishing.gettext_files import (
+    language_code,
+    load_translation,
+    require_language,
+    search_index,
+)
+from cadsl.publishing.translated_loader import TranslatedLoader, page_words
+from cadsl.publishing.translation import State
 from cadsl.search.index import Index
 from cadsl.versions.library import Library
 
-_REMARKS: dict[State, str] = {
-    "stale": "The English of '{}' has changed since it was translated, so the English is shown.",
-    "missing": "What is not yet translated of '{}' is shown in English.",
+REMARKS: dict[State, str] = {
+    "stale": "The English of '{rule}' has changed since it was translated, "
+    "so the English is shown.",
+    "missing": "What is not yet translated of '{rule}' is shown in English.",
 }
 
 
 class Translator:
     def __init__(self, library: Library, language: str) -> None:
         require_language(library, language)
-        self.library, self.language = library, language
-        self._loaded: dict[str, Translation] = {}
-
-    def _translation(self, game: str) -> Translation:
-        if game not in self._loaded:
-            self._loaded[game] = Translation.load(self.library, game, self.language)
-        return self._loaded[game]
+        self._tag = language_code(language).replace("_", "-")
+        self.loader = TranslatedLoader(
+            library, lambda game: load_translation(library, game, language)
+        )
 
     def rulebook(self, english: Rulebook) -> Rulebook:
-        return self._translation(english.game).rulebook(english)[0]
+        """A verdict that is judged by it is worded in its language."""
+        return self.loader.translated(english)
+
+    def page_words(self) -> bytes:
+        games = map(self.loader.translation, self.loader.library.games())
+        return page_words({self._tag: games}, self._tag)
 
     def index(self, translated: Rulebook) -> Index:
-        return self._translation(translated.game).index(translated)
-
-    def sentences(self, game: str) -> dict[str, str]:
-        return self._translation(game).patterns()
+        return search_index(self.loader.translation(translated.game), translated)
 
     def notes(self, english: Rulebook, rule: str | None) -> list[str]:
         """Who translated, and what a reader should know of this rule's wording."""
-        translation = self._translation(english.game)
-        notes = [f"Translation: {who}." for who in translation.translators]
-        state = translation.rulebook(english)[1].get(rule or "", "translated")
-        if remark := _REMARKS.get(state):
-            notes.append(remark.format(rule))
-        return notes
+        translated, states = self.loader.translation(english.game).rulebook(english)
+        words, remark = Words(translated), REMARKS.get(states.get(rule or "", "translated"))
+        return [*credits(words), *([words.say(remark, rule=rule)] if remark else [])]
 
     def verdict(self, verdict: Verdict, english: Rulebook) -> Verdict:
-        """The story stays as the rules told it, for `Words` to retell with the players' names."""
-        rulebook, sentences = self.rulebook(english), self.sentences(english.game)
-        rules, say = rulebook.rules, Words(rulebook, {}, sentences).retell
-        credits = self.notes(english, verdict.answer.rule)
-        worded = answer(verdict.grounds, rulebook, sentences)
+        """Adds the notes, and translates what a verdict quotes from the rules as they said it."""
+        say, answer = Words(self.rulebook(english)).retell, verdict.answer
+        notes = self.notes(english, answer.rule)
         return replace(
             verdict,
-            answer=worded._replace(rests_on=(*worded.rests_on, *credits)),
+            answer=answer._replace(rests_on=tuple(dict.fromkeys([*answer.rests_on, *notes]))),
             reason=verdict.reason and say(verdict.reason),
-            citation=verdict.citation and rules[verdict.citation.id],
             breaches=tuple(each._replace(reason=say(each.reason)) for each in verdict.breaches),
-            readings=tuple(
-                each._replace(text=" ".join(plain(rules[each.rule].readings[each.name]).split()))
-                for each in verdict.readings
-            ),
-            notes=(*map(say, verdict.notes), *credits),
+            notes=(*map(say, verdict.notes), *notes),
         )

@@ -35,8 +35,9 @@ def create_app(
     access: Access,
     slowly: SlowWork = call,
     stopping: Callable[[], bool] = lambda: False,
+    languages: bytes | None = None,
 ) -> Guard:
-    """Streams end once the server is `stopping`."""
+    """Streams end once the server is `stopping`. `languages` is the page's `languages.js`."""
     app, board = FastAPI(openapi_url=None, redirect_slashes=False), BoardApi(store, loader, slowly)
     streams = Streams(board, stopping)
     # Each file has a route of its own, so no path in a request ever reaches the disk.
@@ -44,7 +45,8 @@ def create_app(
     for path in [site / "assets" / "base.css", *sorted((site / "board").iterdir())]:
         if path.suffix in _TYPES:
             address = "/" if path.suffix == ".html" else f"/board/{path.name}"
-            app.add_route(address, _serving(path.read_bytes(), _TYPES[path.suffix]))
+            content = (path.name == "languages.js" and languages) or path.read_bytes()
+            app.add_route(address, _serving(content, _TYPES[path.suffix]))
 
     @app.get(API + "/matches/{id}/stream")
     async def stream(id: str) -> Response:

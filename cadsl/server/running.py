@@ -31,9 +31,13 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class BoardServer:
-    def __init__(self, store: Store, loader: Loader, access: Access) -> None:
+    def __init__(
+        self, store: Store, loader: Loader, access: Access, languages: bytes | None = None
+    ) -> None:
         self._store, self._worker = store, SlowWorker()
-        app = create_app(store, loader, access, self._worker, lambda: self._server.should_exit)
+        app = create_app(
+            store, loader, access, self._worker, lambda: self._server.should_exit, languages
+        )
         config = uvicorn.Config(
             app,
             log_level="warning",

@@ -58,6 +58,10 @@ class Loader(RuleCompiler):
                 self._loaded[wanted] = (self._of_revision if named else self._pinned)(request, pin)
         return self._loaded[wanted]
 
+    def translated(self, rulebook: Rulebook) -> Rulebook:
+        """In this loader's language, wherever these rules came from."""
+        return rulebook
+
     def beneath(self, amended: Rulebook, base: Rulebook) -> Rulebook:
         """`base` in the release that a league's file needs, so that only that file differs."""
         if base.revision or not amended.fit.misfits:

@@ -142,7 +142,7 @@ class Setup {
     const { game, draft } = this;
     const token = (item) => {
       const picture = trusted(svg("svg.drawn", { viewBox: item.marker ? "-14 -14 28 28" : "-21 -21 42 42", "aria-hidden": "true" }), item.svg ?? SCENERY);
-      const label = capital(spaced(item.marker ?? [item.side, item.kind].filter(Boolean).join(" ")));
+      const label = capital([item.marker, item.side, item.kind].filter(Boolean).map(spaced).join(" "));
       const choose = () => {
         if (!this.item.marker) this.lastItem = this.item;
         this.item = item;

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from cadsl.faults import InputError
 from cadsl.publishing.catalogs import update_catalog
 from cadsl.publishing.editions import Family
-from cadsl.publishing.translation import read_catalog, require_language
+from cadsl.publishing.gettext_files import read_catalog, require_language
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
 from site_support import MARKUP, link_faults, site_of, write_league
@@ -140,7 +140,7 @@ def test_a_verdict_is_the_same_in_other_words(game):
     assert "Rule track: Die Bahn\n  Läufer ziehen bis zu 4 Felder." in result.stdout
 
 
-def test_the_french_chapter_says_that_a_model_translated_it():
+def test_the_french_says_that_a_model_translated_it():
     result = run_cadsl("rule", "tackle", "--lang", "fr")
     assert "tackle: Le tacle" in result.stdout
     assert "model-translated" in result.stdout

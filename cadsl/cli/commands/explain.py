@@ -8,6 +8,7 @@ import typer
 
 from cadsl.cli import options
 from cadsl.cli.explanation_view import show_explanation
+from cadsl.cli.language_option import Language, translator_for
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db, open_source
 from cadsl.faults import Place, error
@@ -40,6 +41,7 @@ def command(
         bool, typer.Option("--markdown", help="Print the answer as a short chat message.")
     ] = False,
     as_json: options.AsJson = False,
+    language: Language = None,
     verbose: options.Verbose = False,
 ) -> None:
     """Show why a line came out as it did: the rules, the sums, the dice and the board.
@@ -56,8 +58,10 @@ def command(
             cause = f"The name of this picture must end in {suffix}."
             raise error(Place(str(path)), cause, f"Write --{suffix[1:]} board{suffix}.")
     loader = options.loader_for(folders)
-    opened = open_source(file, loader, *options.choices(rules, overlays), db=db)
-    found = explain(*opened, line=line, whole_board=whole_board)
+    log, rulebook, notes = open_source(file, loader, *options.choices(rules, overlays), db=db)
+    if translator := translator_for(loader.library, language):
+        rulebook = translator.rulebook(rulebook)
+    found = explain(log, rulebook, notes, line=line, whole_board=whole_board)
     if svg or png:
         _draw(found, svg, png)
     if as_json:
@@ -65,7 +69,7 @@ def command(
     elif markdown:
         say(to_markdown(found.answer))
     else:
-        show_explanation(found, Words(opened[1], found.grounds.names), verbose=verbose)
+        show_explanation(found, Words(rulebook, found.grounds.names), verbose=verbose)
 
 
 def _draw(found: Explanation, svg: Path | None, png: Path | None) -> None:

@@ -41,9 +41,10 @@ def command(
     translator = translator_for(loader.library, language)
     for number, source in enumerate(expand(files, db=db)):
         try:
-            log, rulebook, notes = source.open(loader, *options.choices(rules, overlays))
+            log, english, notes = source.open(loader, *options.choices(rules, overlays))
+            rulebook = translator.rulebook(english) if translator else english
             verdict = judge(log, rulebook, notes, keep_going=keep_going)
-            verdict = translator.verdict(verdict, rulebook) if translator else verdict
+            verdict = translator.verdict(verdict, english) if translator else verdict
         except InputError as problem:
             complain(problem)
             status = 2
@@ -54,6 +55,5 @@ def command(
         else:
             if number:
                 say()
-            said = translator.sentences(rulebook.game) if translator else {}
-            show_verdict(verdict, Words(rulebook, verdict.names, said), verbose=verbose)
+            show_verdict(verdict, Words(rulebook, verdict.names), verbose=verbose)
     raise typer.Exit(status)

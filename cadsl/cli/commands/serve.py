@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cadsl.cli import options
+from cadsl.cli.language_option import Language, translator_for
 from cadsl.cli.output import say
 from cadsl.cli.sources import Db
 from cadsl.faults import Place, error
@@ -27,6 +28,7 @@ def command(
     ] = None,
     db: Db = None,
     folders: options.Folders = None,
+    language: Language = None,
 ) -> None:
     """Record a match or a dispute by clicking, on a board in your browser.
 
@@ -44,8 +46,11 @@ def command(
         hint = "Use 16 to 200 letters, digits, hyphens and underscores."
         raise error(Place(TOKEN_VARIABLE), "This will not do as a token.", hint)
     access, loader = access_for(host, names or (), token), options.loader_for(folders)
+    languages = None
+    if translator := translator_for(loader.library, language):
+        loader, languages = translator.loader, translator.page_words()
     with Store(db, create=True) as store:
-        listener, server = listen(host, port), BoardServer(store, loader, access)
+        listener, server = listen(host, port), BoardServer(store, loader, access, languages)
         server.stop_at_signals()
         port = listener.getsockname()[1]
         say(f"The board is at {joining.address(host, port, access)}", bold=True)

@@ -75,12 +75,12 @@ def command(
     from cadsl.cli.series_view import count_all, show_remarks
     from cadsl.league.folder import SITE, published_logs
     from cadsl.league.season import SeasonCount
+    from cadsl.publishing.gettext_files import require_language
     from cadsl.publishing.output import write_site
     from cadsl.publishing.proposal_pages import proposal_section
     from cadsl.publishing.sections import SectionMaker
     from cadsl.publishing.site import build_site
     from cadsl.publishing.standings_pages import standings_section
-    from cadsl.publishing.translation import require_language
 
     if runtime and not board:
         raise error(Place("--runtime"), "This goes with --board.", "Add that, or leave this out.")

@@ -24,7 +24,8 @@ def command(
     from cadsl.files import data_folder
     from cadsl.publishing.catalogs import update_catalog
     from cadsl.publishing.editions import Family
-    from cadsl.publishing.translation import ENGLISH, FOLDER, catalog_files, language_code
+    from cadsl.publishing.gettext_files import FOLDER, catalog_files, language_code
+    from cadsl.publishing.translation import ENGLISH
 
     loader, code = options.loader_for(folders), language_code(language)
     name = game or loader.library.default_game()
