@@ -16,7 +16,12 @@ def situations(rulebook: Rulebook) -> list[Json]:
 
 def set_up_questions(rulebook: Rulebook) -> list[Json]:
     return [
-        {"title": rulebook.titled(title), "answers": [answer._asdict() for answer in answers]}
+        {
+            "title": rulebook.titled(title),
+            "answers": [
+                {"title": rulebook.titled(said), "headers": headers} for said, headers in answers
+            ],
+        }
         for title, answers in board_aids.fitting(rulebook, "question", board_aids.question)
     ]
 

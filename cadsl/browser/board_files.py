@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
@@ -13,10 +14,13 @@ from cadsl.browser import packs
 from cadsl.browser.compiled import compile_for_board
 from cadsl.browser.packs import Files
 from cadsl.browser.runtime import PARTS, Runtime
+from cadsl.browser.worker import translation_file
 from cadsl.files import data_folder
 from cadsl.judging.source import Source
 from cadsl.logs.links import PAGE
 from cadsl.publishing.editions import ChosenRules
+from cadsl.publishing.translated_loader import TranslatedLoader, page_words
+from cadsl.publishing.translation import ENGLISH, Translation
 from cadsl.records.memory import MemoryStore
 from cadsl.versions.loader import Loader
 
@@ -39,20 +43,26 @@ def board_files(
     editions: Sequence[ChosenRules],
     runtime: Runtime,
     logs: Iterable[Source] = (),
+    translations: Mapping[str, Mapping[str, Translation]] = {},
 ) -> BoardFiles:
-    """`current` has the version in force of each game. The `logs` are those that link to it."""
+    """`current` has the version in force of each game. The `logs` are those that link to it.
+
+    `translations` is by language and then by game.
+    """
     in_force = {each.game: each.version for each in current}
     laid_on = [each._replace(version=in_force[each.game]) for each in editions]
     editions = [*dict.fromkeys([*current, *editions, *laid_on])]
     compiled = compile_for_board(loader.library, current, editions, logs)
     rules = {_rules_file(key): zlib.compress(text) for key, text in compiled.by_key.items()}
     sources = packs.program_files() | packs.game_files(loader.library, in_force)
-    api = BoardApi(MemoryStore(), loader)
-    declared = {each: api.ask("GET", _address(each)) for each in editions}
-    declared = {each: reply for each, reply in declared.items() if reply.status == 200}
-    bodies = {_address(each): reply.body for each, reply in declared.items()}
-    bodies |= {f"/games/{each.game}": bodies[_address(each)] for each in current}
-    bodies["/games"] = _games(api, in_force, editions)
+    bodies = _worked_out(loader, current, editions)
+    pinned = {bodies[a]["pinned"]: a for a in map(_address, editions) if a in bodies}
+    for language, games in translations.items():
+        sources |= {translation_file(language, g): t.to_json() for g, t in games.items()}
+        translated = TranslatedLoader(loader.library, defaultdict(Translation, games).__getitem__)
+        # Other rules are left to the worker.
+        own = _worked_out(translated, current, editions, only_current=True)
+        bodies |= {language + address: body for address, body in own.items()}
     answers = {address: json.dumps(body).encode() for address, body in bodies.items()}
     names = {address: f"{digest({'': answer})}.json" for address, answer in answers.items()}
     settings = {
@@ -61,11 +71,15 @@ def board_files(
         "compiled": {key: _rules_file(key) for key in compiled.by_key},
         "current": compiled.current,
         "answers": names,
-        "pinned": {reply.body["pinned"]: _address(each) for each, reply in declared.items()},
+        "pinned": pinned,
     }
     own = _page_files() | {"python.pack": packs.pack(sources), "licences.txt": packs.licences()}
     own["site.js"] = f"export default {json.dumps(settings)};\n".encode()
-    needed = [*own, *(names[address] for address in ("/games", *map(_address, current)))]
+    own["languages.js"] = page_words(
+        {tag: each.values() for tag, each in translations.items()}, ENGLISH
+    )
+    first = ("/games", *map(_address, current))
+    needed = [*own, *(names[tag + address] for tag in ("", *translations) for address in first)]
     own |= {names[address]: answer for address, answer in answers.items()}
     folder = f"{FOLDER}{digest(own)}/"
     files = {folder + name: content for name, content in own.items()} | rules | runtime.files
@@ -89,6 +103,22 @@ def _address(chosen: ChosenRules) -> str:
     """As the page writes it."""
     query = [("rules", chosen.version), *(("with", name) for name in chosen.overlays)]
     return f"/games/{chosen.game}?{urlencode(query)}"
+
+
+def _worked_out(
+    loader: Loader,
+    current: Sequence[ChosenRules],
+    editions: Sequence[ChosenRules],
+    *,
+    only_current: bool = False,
+) -> dict[str, Json]:
+    """The replies that the page need not wait for its worker to give, by their address."""
+    api = BoardApi(MemoryStore(), loader)
+    replies = {a: api.ask("GET", a) for a in map(_address, current if only_current else editions)}
+    bodies = {address: reply.body for address, reply in replies.items() if reply.status == 200}
+    bodies |= {f"/games/{each.game}": bodies[_address(each)] for each in current}
+    bodies["/games"] = _games(api, {each.game: each.version for each in current}, editions)
+    return bodies
 
 
 def _games(api: BoardApi, in_force: Mapping[str, str], editions: Sequence[ChosenRules]) -> Json:

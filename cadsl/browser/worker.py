@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from cadsl.board.api import BoardApi
 from cadsl.board.replies import Reply, refusal
@@ -18,7 +19,9 @@ from cadsl_engine import builds
 _AGAIN = "# Opened again after the rules of this site were changed.\n"
 
 
-def start(folders: Sequence[str], download: Callable[[str], bytes]) -> Callable[[str], str]:
+def start(
+    folders: Sequence[str], download: Callable[[str], bytes], language: str
+) -> Callable[[str], str]:
     """`download` gives the site's compiled rules of some key, or nothing if it cannot."""
 
     def compiled(key: str) -> bytes | None:
@@ -30,7 +33,22 @@ def start(folders: Sequence[str], download: Callable[[str], bytes]) -> Callable[
     cache.published = compiled
     builds.kept = builds.BytecodeStore()
     builds.WORTH_MAKING = 10**12  # making the faster build would hold up a click for seconds
-    return WorkerBoard(Loader(Library(folders))).answer
+    library = Library(folders)
+    if language == "en":
+        return WorkerBoard(Loader(library)).answer
+    # Imported late, so that English starts no slower.
+    from cadsl.publishing.translated_loader import TranslatedLoader
+    from cadsl.publishing.translation import Translation
+
+    def translation(game: str) -> Translation:
+        path = Path(translation_file(language, game))
+        return Translation.from_json(path.read_bytes()) if path.exists() else Translation()
+
+    return WorkerBoard(TranslatedLoader(library, translation)).answer
+
+
+def translation_file(language: str, game: str) -> str:
+    return f"translations/{language}/{game}.json"
 
 
 class WorkerBoard:

@@ -14,6 +14,7 @@ from cadsl.judging import phrases
 from cadsl.language.rulebook import Rulebook
 from cadsl_engine import messages
 from cadsl_engine.program import SUMMARY_KINDS
+from cadsl_engine.rulings import is_hook
 from cadsl_engine.values import Value, show
 
 MAX_DEPTH = 40  # of phrases within phrases, as in a long list
@@ -56,7 +57,7 @@ def patterns(rulebook: Rulebook) -> Iterator[str]:
     yield from map(
         words.name, (*roster.sides, *roster.officials, *roster.attributes, *roster.kinds)
     )
-    verbs = [verb.word for verb in program.verbs.values()]
+    verbs = [verb.word for verb in program.verbs.values() if not is_hook(verb)]
     yield from map(words.verb, verbs)
     # A roll may be called after a verb or a word, and need another form.
     called = {*verbs, *(line.text for line in program.wording if line.kind in ("word", "verb"))}

@@ -116,7 +116,7 @@ class Rulebook(NamedTuple):
     program: Program
     revision: str = ""  # the release whose files these are; none for today's
     fit: Fit = Fit()
-    # Once it is put into another language: its sentences and titles by their English, and who translated.
+    # In another language: its sentences and titles by their English, and who translated.
     translations: Mapping[str, str] = {}
     translators: tuple[str, ...] = ()
 

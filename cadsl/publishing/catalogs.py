@@ -118,6 +118,8 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
             keys.append((LABEL, aid.name))
         if aid.kind in (*PROSE_AIDS, *SEARCH_AIDS):
             keys.append((context_of(aid), aid.text))
+        elif aid.kind == "question":
+            keys += [(LABEL, row.partition(":")[0].strip()) for row in aid.text.split("\n")]
         elif aid.kind == "sequence":
             keys += [(LABEL, row.rpartition(":")[0].strip()) for row in aid.text.split("\n")]
             keys += [(LABEL, term["name"]) for term in TERM.finditer(aid.text)]

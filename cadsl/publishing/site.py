@@ -25,6 +25,7 @@ class Site(NamedTuple):
     notes: list[str]
     inputs: SiteInputs
     seldom_read: set[str]
+    languages: Sequence[Language] = ()
 
 
 class _Press:
@@ -81,7 +82,7 @@ def build_site(
     for language in spoken:
         files[f"{language.folder}index.html"] = _front_page(language, shelves, made, title)
     notes += dict.fromkeys(note for shelf in shelves for note in shelf.notes())
-    return Site(files, notes, inputs, seldom_read)
+    return Site(files, notes, inputs, seldom_read, spoken)
 
 
 def _materials(

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from cadsl.files import data_folder
+from cadsl.publishing.board_links import board_page
 from cadsl.publishing.markup import markdown, script_json
 
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -37,7 +38,14 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters.update(markdown=markdown, script_json=script_json)
-    made.globals.update(asset=asset, has_board=False, language="en", direction="ltr", _=wording({}))
+    made.globals.update(
+        board_page=board_page,
+        asset=asset,
+        has_board=False,
+        language="en",
+        direction="ltr",
+        _=wording({}),
+    )
     return made
 
 

@@ -1,5 +1,6 @@
 """A game's prose in another language. What it lacks stays in English."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -32,6 +33,20 @@ class Translation:
         self.language = language
         self.translators: list[str] = []
         self.entries: dict[str, dict[str, TranslatedText]] = {}
+
+    def to_json(self) -> bytes:
+        """For a browser, which has no Babel to read gettext with."""
+        return json.dumps(
+            [self.language, self.translators, self.entries], ensure_ascii=False
+        ).encode()
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Translation":
+        made = cls()
+        made.language, made.translators, entries = json.loads(content)
+        for context, known in entries.items():
+            made.entries[context] = {english: TranslatedText(*t) for english, t in known.items()}
+        return made
 
     def state(self, context: str, english: str) -> State:
         known, english = self.entries.get(context, {}), unwrapped(english)

@@ -4,7 +4,7 @@ import { base64Of } from "./bytes.js";
 import { showOffline, showUnkept } from "./keeping_notices.js";
 import { keep, newRecords, onChange, records } from "./kept.js";
 import settings from "./site.js";
-import { t } from "./words.js";
+import { language, t } from "./words.js";
 
 export const site = "index.html";
 
@@ -12,7 +12,7 @@ export const keeping = t("Your work is kept in this browser after each line, and
 
 const STARTING = t("Getting the referee ready…");
 const fault = (status, cause, suggestion) => ({ status, body: { faults: [{ cause, suggestion }] } });
-const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: language });
 const unkept = new Set();
 const listeners = [];
 let progress = { ready: false, fraction: 0, text: STARTING };
@@ -80,7 +80,7 @@ async function askWorker(method, address, body) {
 }
 
 async function workedOut(address) {
-  const file = settings.answers[address?.replace(/\?$/, "")];
+  const file = settings.answers[(language === "en" ? "" : language) + address?.replace(/\?$/, "")];
   const response = file && (await fetch(new URL(file, import.meta.url)).catch(() => null));
   return response?.ok ? { status: 200, body: await response.json() } : null;
 }

@@ -71,8 +71,8 @@ import gc, sys
 del sys.modules["asyncio"]
 gc.set_threshold(100_000)
 from cadsl.browser.worker import start
-lambda folders, download: start(list(folders), lambda key: download(key).to_bytes())
-`)(site.folders, (key) => early.get(key) ?? compiled(key));
+lambda folders, download, language: start(list(folders), lambda key: download(key).to_bytes(), language)
+`)(site.folders, (key) => early.get(key) ?? compiled(key), self.name); // the page names its worker after its language
 }
 
 const started = start();

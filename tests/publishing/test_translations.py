@@ -5,9 +5,14 @@ from babel.messages.pofile import write_po
 from markupsafe import Markup
 
 from cadsl.faults import InputError
+from cadsl.files import data_folder
+from cadsl.judging.replay import judge, open_log
+from cadsl.judging.words import Words
 from cadsl.publishing.catalogs import update_catalog
 from cadsl.publishing.editions import Family
 from cadsl.publishing.gettext_files import read_catalog, require_language
+from cadsl.publishing.translator import Translator
+from cadsl.search.ranking import find
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
 from site_support import MARKUP, link_faults, site_of, write_league
@@ -144,3 +149,40 @@ def test_the_french_says_that_a_model_translated_it():
     result = run_cadsl("rule", "tackle", "--lang", "fr")
     assert "tackle: Le tacle" in result.stdout
     assert "model-translated" in result.stdout
+
+
+ENGLISH_WORD = re.compile(
+    r"\b(the|and|is|has|of|to|for|with|his|not|rolls?|needing|die|ball|hex|Home|Away|keeper)\b"
+)
+
+
+@pytest.fixture(scope="module")
+def french():
+    return Translator(Library(), "fr")
+
+
+def test_no_rule_is_left_in_english(french):
+    english, rules = Loader(Library()).load("counter-attack"), french.loader.load("counter-attack")
+    assert [id for id, rule in rules.rules.items() if rule.text == english.rules[id].text] == []
+
+
+def test_no_verdict_of_the_sample_disputes_is_left_in_english(french):
+    said = []
+    for path in sorted((data_folder("replays") / "disputes").glob("*.match")):
+        log, rulebook, notes = open_log(path.read_text("utf-8"), path.name, french.loader)
+        verdict = judge(log, rulebook, notes)
+        answer, words = verdict.answer, Words(rulebook, verdict.names)
+        assert "model-translated" in answer.rests_on[-1]
+        said += [answer.headline, *answer.reasons, *answer.numbers, *answer.otherwise, answer.next]
+        said += [words.retell(each) for passage in verdict.story for each in passage.sentences]
+    assert len(said) > 50
+    assert [each for each in said if ENGLISH_WORD.search(re.sub("«.*?»", "", each or ""))] == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "rule"),
+    [("hors-jeu", "offside"), ("defenseur", "tackle"), ("passe en retrait", "keeper.hands")],
+)
+def test_a_french_players_words_find_the_rule(french, asked, rule):
+    found = find(french.loader.load("counter-attack"), asked, french.index)
+    assert rule in [each.id for each in found[:3]]
