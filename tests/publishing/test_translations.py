@@ -185,4 +185,4 @@ def test_no_verdict_of_the_sample_disputes_is_left_in_english(french):
 )
 def test_a_french_players_words_find_the_rule(french, asked, rule):
     found = find(french.loader.load("counter-attack"), asked, french.index)
-    assert rule in [each.id for each in found[:3]]
+    assert rule in [each.id for each, _ in found[:3]]
