@@ -161,8 +161,9 @@ class Words:
             # A gap runs on into another sentence only inside quotation marks.
             bare = (v for gap, v in (values or {}).items() if f'"{{{gap}}}"' not in pattern)
             if values is not None and not any(". " in _QUOTED.sub("", each) for each in bare):
-                if parts[0] == "" and ("word", values[parts[1]].lower()) in self._called:
-                    values[parts[1]] = values[parts[1]].lower()  # it began a sentence
+                first = "" if parts[0] else values[parts[1]].lower().removeprefix("the ")
+                if ("word", first) in self._called:
+                    values[parts[1]] = first  # it began a sentence
                 if pattern in messages.OUT_OF_PLACE and "verb" in values:
                     values["verb"] = Phrase(self.verb(values["verb"]))
                 if pattern in (phrases.SETS, phrases.SETS_LISTED):
@@ -174,10 +175,10 @@ class Words:
     def _phrase(self, phrase: Phrase, foreign: bool, depth: int) -> str:
         pattern, values = phrase
         quoted = {gap for span in _QUOTED.findall(pattern) for gap in _GAP.findall(span)}
-        if foreign and re.search(r"[^\W\d]", _GAP.sub("", pattern)):
-            if not self.translations.get(pattern):
-                raise _Untranslated
+        if foreign and self.translations.get(pattern):
             pattern = self.translations[pattern]
+        elif foreign and re.search(r"[^\W\d]", _GAP.sub("", pattern)):
+            raise _Untranslated
         for gap in sorted(quoted):
             if f"'{{{gap}}}'" in pattern and ("word", str(values.get(gap))) in self._called:
                 pattern = pattern.replace(f"'{{{gap}}}'", f"{{{gap}}}")

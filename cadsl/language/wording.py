@@ -55,7 +55,7 @@ def sentences(symbols: Symbols) -> tuple[str, ...]:
     rules = [rule for rule in symbols.resolution.rules.values() if not rule.tactics]
     nodes = (node for rule in rules for each in rule.members.values() for node in each.node.walk())
     found = (pattern_of(node) for node in nodes if node.kind == "template")
-    worded = (each for each in found if " " in each or each.isalpha())
+    worded = (each for each in found if " " in each or each.replace("-", "").isalpha())
     worded = (each for each in worded if re.search(r"\w\w", _GAP.sub("", each)))
     return tuple(dict.fromkeys(worded))
 

@@ -152,7 +152,7 @@ def test_the_french_says_that_a_model_translated_it():
 
 
 ENGLISH_WORD = re.compile(
-    r"\b(the|and|is|has|of|to|for|with|his|not|rolls?|needing|die|ball|hex|Home|Away|keeper)\b"
+    r"\b([Tt]he|and|is|has|of|to|for|with|his|not|rolls?|needing|die|ball|hex|Home|Away|keeper)\b"
 )
 
 
