@@ -34,7 +34,7 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [wheel, git_url])
+@pytest.mark.parametrize("package", [wheel, pytest.param(git_url, marks=pytest.mark.thorough)])
 def test_an_installed_copy_replays_a_sample_beside_a_users_engine_py(tmp_path, package):
     if package is git_url and not shutil.which("git"):
         pytest.skip("git is not installed")

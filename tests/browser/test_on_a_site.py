@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode, b64encode
 
+import pytest
 from playwright.sync_api import expect
 
 import cadsl
@@ -52,11 +53,13 @@ def test_a_disputes_link_gives_the_same_card_in_a_fresh_browser(visitor, phone):
     expect(visitor.page.get_by_role("alert")).to_contain_text("This link is cut off")
 
 
+@pytest.mark.thorough
 def test_a_report_is_made_in_the_browser(visitor):
     id = call(visitor.page, "/matches", {"text": DISPUTE + "H6 pass H9\n"})["id"]
     assert b"<h1" in b64decode(call(visitor.page, f"/matches/{id}/report")["base64"])
 
 
+@pytest.mark.thorough
 def test_a_browser_that_keeps_nothing_says_so_and_plays_on(visitor):
     visitor.open(DISPUTE + "# with no room\n")
     visitor.page.evaluate("""() => {

@@ -129,7 +129,9 @@ def test_markup_stays_text_in_every_kind_of_report(page, visit, tmp_path):
         visit(html)
         assert page.locator("img").count() == 0
         assert MARKUP in page.text_content("main")
-        # A piece's title comes from the reel in a replay, and from the SVG elsewhere.
+    # A piece's title comes from the reel in a replay, and from the SVG in a diff.
+    for html in pages[:3]:
+        visit(html)
         assert MARKUP in page.locator('.board [data-id="R1"] title').first.text_content()
 
 

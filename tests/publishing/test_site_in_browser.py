@@ -57,8 +57,10 @@ def test_a_reader_searches_follows_a_citation_and_switches_version(page, request
     page.get_by_role("searchbox").fill("RESTS feet")
     page.keyboard.press("Enter")
     expect(page.locator("#results li")).to_have_count(1)
-    expect(page.locator("#results p")).to_contain_text("</script><img src=x")
-    page.locator("#results a").click()
+    expect(page.locator("#results p")).to_contain_text("may rest")
+    page.get_by_role("searchbox").fill("rests onerror")
+    expect(page.locator("#results p").first).to_contain_text("</script><img src=x", timeout=3000)
+    page.locator("#results a").first.click()
     picture = page.locator(".example img").first
     picture.scroll_into_view_if_needed()
     expect(picture).not_to_have_js_property("naturalWidth", 0)

@@ -75,6 +75,9 @@ def test_a_line_that_loses_a_race_is_judged_again(store, db, loader, monkeypatch
         append_lines(store, match.id, ["B1 rest"], head=store.find(match.id).head)
 
 
+@pytest.mark.parametrize(
+    "db", ["sqlite", pytest.param("postgresql", marks=pytest.mark.thorough)], indirect=True
+)
 def test_a_hundred_kills_in_mid_write(store, loader, tmp_path):
     match, _ = add_log(store, LOG, "a", loader)
     append_lines(store, match.id, ["R1 rest"])

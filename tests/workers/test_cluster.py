@@ -26,6 +26,7 @@ def cluster():
         yield running
 
 
+@pytest.mark.thorough
 def test_workers_need_no_files_and_one_may_be_lost(cluster, tmp_path):
     file = tmp_path / "plain.cadsl"
     file.write_text('proposal plain "P"\namend dice because "R.":\n    die standard = 1 to 6\n')
@@ -45,6 +46,7 @@ def test_workers_need_no_files_and_one_may_be_lost(cluster, tmp_path):
     assert spread == list(comparison.compare(logs, Workers(jobs=1), odds=True))
 
 
+@pytest.mark.thorough
 def test_a_failure_on_a_worker_is_raised_here(cluster):
     with pytest.raises(ValueError, match="three"):
         list(ordered_map(int, ["1", "three"], scheduler=cluster.scheduler_address))
