@@ -17,7 +17,8 @@ from cadsl_engine.program import Program
 
 def board(program: Program) -> Json:
     """The empty board, and what the page needs to turn cells into points and back."""
-    empty = _scene(laid_out(program, Position(1, {}, (), ())), ground=True)
+    match = laid_out(program, Position(1, {}, (), ()))
+    empty = _scene(match, ground=True)
     view, frame = empty["view"], Frame(empty["view"])
     picture = layout(empty, legend=False)
     groups = {group.role: group for group in picture.groups}
@@ -31,6 +32,7 @@ def board(program: Program) -> Json:
         "over": fragment(groups["rim"].shapes),
         "xs": (frame.centre(view["low"])[0], frame.centre((right, bottom))[0]),
         "ys": (y, frame.centre((even, top))[1]),
+        "ways": _ways(match, empty),
         "lift": y - frame.centre((even + 1, bottom))[1],  # of odd columns
         "corners": [(at_x - x, at_y - y) for at_x, at_y in frame.corners((even, bottom))],
     }

@@ -93,7 +93,7 @@ class Setup {
     const { picture, faults } = await call("/positions", { text: draft.text() }).catch(() => ({ faults: [] }));
     if (edit !== this.edits) return;
     const drawn = (thing) => (thing.marker ? thing : (picture.things.find(({ id }) => id === thing.id) ?? thing));
-    if (picture) surface.show({ areas: picture.areas, things: things.map(drawn) });
+    if (picture) surface.show({ ...picture, things: things.map(drawn) });
     if (faults.length && draft.pieces.length && !this.unplaced) this.problem = faults[0];
     this.renderNews();
   }

@@ -20,7 +20,7 @@ export class Surface {
   constructor(board, on) {
     this.geometry = new Geometry(board);
     this.things = new Map();
-    this.layers = { areas: svg("g"), lit: svg("path.lit"), paths: svg("g"), route: svg("g.route"), cursor: svg("path.cursor"), things: svg("g"), aim: svg("g.aim") };
+    this.layers = { areas: svg("g.areas"), lit: svg("path.lit"), paths: svg("g"), route: svg("g.route"), cursor: svg("path.cursor"), things: svg("g"), aim: svg("g.aim") };
     const { areas, lit, paths, route, cursor, things, aim } = this.layers;
     // The ground has a picture of its own, so that it is not painted again when something moves.
     const ground = trusted(svg("svg.drawn.ground", { "aria-hidden": "true" }), board.under);
@@ -30,6 +30,7 @@ export class Surface {
     this.ways = h("div.ways");
     this.zoomButton = button(".repeats", "", () => (this.isWhole ? this.closer() : this.viewport.frame([])));
     this.element = h("section.surface", { "aria-label": t("Board") }, this.svg, ground, this.ways, h("div.zoom", this.readout, this.zoomButton));
+    this.showWays(board.ways);
     this.viewport = new Viewport(this.svg, board.size, {
       tap: (point) => on.tap(this.hit(point)),
       hover: (point) => this.hover(point && this.hit(point), on),
@@ -46,7 +47,7 @@ export class Surface {
     this.svg.style.setProperty("--token", this.tokenSize);
     if (isWhole === this.isWhole) return;
     this.isWhole = isWhole;
-    this.ways.classList.toggle("whole", isWhole);
+    this.ways.classList.toggle("unneeded", isWhole);
     this.zoomButton.ariaLabel = isWhole ? t("Zoom in") : t("Show the whole board");
     fill(this.zoomButton, icon(isWhole ? "closer" : "whole"));
   }
