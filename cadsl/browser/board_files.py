@@ -61,8 +61,8 @@ def board_files(
         sources |= {translation_file(language, g): t.to_json() for g, t in games.items()}
         translated = TranslatedLoader(loader.library, defaultdict(Translation, games).__getitem__)
         # Other rules are left to the worker.
-        own = _worked_out(translated, current, editions, only_current=True)
-        bodies |= {language + address: body for address, body in own.items()}
+        worded = _worked_out(translated, current, editions, only_current=True)
+        bodies |= {language + address: body for address, body in worded.items()}
     answers = {address: json.dumps(body).encode() for address, body in bodies.items()}
     names = {address: f"{digest({'': answer})}.json" for address, answer in answers.items()}
     settings = {

@@ -112,7 +112,8 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
         keys += [(LABEL, example.title) for example in rule.examples]
         keys += [(LABEL, change.reason) for change in rule.changes]
     keys += [(LABEL, change.reason) for change in rulebook.repealed]
-    keys += [(LABEL, each.title) for each in (*rulebook.fixtures, *rulebook.program.reported)]
+    keys += [(LABEL, each.title) for each in rulebook.fixtures]
+    keys += [(LABEL, each.title) for each in rulebook.program.reported]
     for aid in rulebook.blocks:
         if aid.kind in AIDS and aid.kind not in SEARCH_AIDS:
             keys.append((LABEL, aid.name))

@@ -257,3 +257,8 @@ def test_the_picture_of_a_red_card_still_shows_the_offender(tmp_path):
     found = json.loads(run_cadsl("explain", log, "--json").stdout)
     assert found["verdict"] == "true-claim"
     assert "A5" in "".join(found["board"])
+
+
+def test_a_pass_that_nobody_rolled_against_cites_the_pass():
+    passed = "player H6 at 2,0\nplayer H9 at -4,2\nplayer A8 at 9,9\nball: H6\nH6 pass H9"
+    assert verdict_of(passed).answer.rule == "pass.standard"
