@@ -12,10 +12,10 @@ from cadsl.versions.library import PATH_VARIABLE, Library
 from cadsl.versions.loader import Choice, Loader, choice
 
 
-def _with_league(folders: list[Path] | None) -> list[Path] | None:
+def _with_league(folders: list[Path] | None) -> list[Path]:
     """Every command takes folders of rules, so this is how each finds the league it is run in."""
     league = enclosing_league()
-    return [league, *(folders or ())] if league else folders
+    return [*filter(None, [league]), *(folders or ())]
 
 
 Version = Annotated[
