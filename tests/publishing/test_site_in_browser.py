@@ -61,7 +61,7 @@ def test_a_reader_searches_follows_a_citation_and_switches_version(page, request
     page.get_by_role("searchbox").fill("rests onerror")
     expect(page.locator("#results p").first).to_contain_text("</script><img src=x", timeout=3000)
     page.locator("#results a").first.click()
-    picture = page.locator(".example img").first
+    picture = page.locator(".example[open] img").first
     picture.scroll_into_view_if_needed()
     expect(picture).not_to_have_js_property("naturalWidth", 0)
     page.get_by_role("link", name="the track", exact=True).click()

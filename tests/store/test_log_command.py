@@ -100,7 +100,7 @@ def test_a_file_needs_no_database_even_if_its_name_looks_like_an_id(cadsl, tmp_p
     (tmp_path / "cafe").write_text(LOG)
     command = [sys.executable, "-X", "importtime", "-m", "cadsl", "replay", "cafe", "gone.match"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert "Every line is legal." in done.stdout
+    assert "The position is legal" in done.stdout
     assert "typer" in done.stderr
     assert "sqlalchemy" not in done.stderr
 

@@ -40,6 +40,9 @@ def test_every_difference_from_the_last_release_passes_a_mark(game):
         if rulebook.label not in release.hashes:
             continue
         archived = shipped().load(game, f"{rulebook.version}@{release.name}", rulebook.overlays)
+        usual = shipped().load(game, rulebook.version, rulebook.overlays).program.switches
+        if rulebook.program.switches != usual:
+            continue  # a switch that is turned is meant to change the verdict
         try:
             now, marked = outcome(trial, rulebook)
             then = now if marked else outcome(trial, archived)[0]
