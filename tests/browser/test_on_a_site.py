@@ -74,6 +74,7 @@ def test_a_browser_that_keeps_nothing_says_so_and_plays_on(visitor):
     assert visitor.log()[-2:] == ["home movement", "H6 move 2,1"]
 
 
+@pytest.mark.thorough
 def test_a_leagues_site_judges_by_its_season_works_offline_and_is_replaced(tmp_path, phone):
     game, out = write_league(tmp_path), tmp_path / "www" / "league"
     (game / "long.match").write_text("game: race\nrunner R1 at 0,0\n\nR1 run 0,4\n")

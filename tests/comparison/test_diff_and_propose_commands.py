@@ -53,6 +53,7 @@ def test_diff_lists_only_incidents_that_differ():
     assert "+ die standard = 1 to 6\n" in text
 
 
+@pytest.mark.thorough
 def test_a_draft_changes_nothing_and_each_edit_counts_at_once(tmp_path):
     cadsl("draft", "steal", "--out", "idea.cadsl")
     file = tmp_path / "idea.cadsl"

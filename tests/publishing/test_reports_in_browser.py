@@ -135,6 +135,7 @@ def test_markup_stays_text_in_every_kind_of_report(page, visit, tmp_path):
         assert MARKUP in page.locator('.board [data-id="R1"] title').first.text_content()
 
 
+@pytest.mark.thorough
 def test_every_kind_of_report_fits_a_phone_and_passes_the_accessibility_check(page, visit):
     effects = Effect("Goals", 3, 2, -1, -1.5, -0.5), Effect("Fouls", 5, 5.5, 0.5, -1, 2)
     battle = html_of(REPLAYS / "counterstrike" / "crossroads-played-by-bots.match")

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from cadsl.judging.source import Source
@@ -84,6 +85,7 @@ def check_on_paper(page, folder):
             assert len(sheets) == 1, (name, paper)
 
 
+@pytest.mark.thorough
 def test_the_shipped_site_is_sound_accessible_and_printable(page, tmp_path, monkeypatch):
     # Only a few editions: each one more costs a second and shows nothing new.
     every = Family.editions
