@@ -3,12 +3,7 @@
 Only the names in `__all__` are public; every submodule is internal.
 """
 
-from cadsl.api import check, find_rules, replay, replay_text
-from cadsl.checking.report import CheckReport
-from cadsl.faults import Fault, InputError
-from cadsl.judging.verdict import Verdict
-from cadsl.language.rulebook import Rule
-from cadsl_engine.events import Event, fold
+from typing import TYPE_CHECKING
 
 __all__ = [
     "CheckReport",
@@ -23,3 +18,22 @@ __all__ = [
     "replay",
     "replay_text",
 ]
+
+if TYPE_CHECKING:
+    from cadsl.api import check, find_rules, replay, replay_text
+    from cadsl.checking.report import CheckReport
+    from cadsl.faults import Fault, InputError
+    from cadsl.judging.verdict import Verdict
+    from cadsl.language.rulebook import Rule
+    from cadsl_engine.events import Event, fold
+else:
+    # On first use, since every command and worker imports this package before its own part.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'cadsl' has no attribute {name!r}")
+        from cadsl import api
+
+        return globals().setdefault(name, getattr(api, name))
+
+    def __dir__():
+        return [*{*globals(), *__all__}]

@@ -5,12 +5,16 @@ from os import PathLike
 from pathlib import Path
 
 from cadsl.checking.report import CheckReport
+from cadsl.faults import Fault as Fault
+from cadsl.faults import InputError as InputError
 from cadsl.files import read_text
 from cadsl.judging.replay import judge, open_log
 from cadsl.judging.verdict import Verdict
 from cadsl.language.rulebook import Rule
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Choice, Loader, choice
+from cadsl_engine.events import Event as Event
+from cadsl_engine.events import fold as fold
 
 StrPath = str | PathLike[str]
 

@@ -13,6 +13,7 @@ ENCODING_VARIABLE = "CADSL_ENCODING"  # where `--encoding` is kept, so that work
 # Line breaks that only some editors show as such.
 SOFT_BREAKS = "[\v\f\x85\u2028\u2029]"
 
+_USUAL_SIZE = 2**16
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 _ASSUMED = "cp1252"  # as older Notepads and spreadsheets save
 _BREAK = re.compile(rf"\r\n|\r|\n|{SOFT_BREAKS}(?<![\r\n].)(?![\r\n])")
@@ -42,7 +43,9 @@ def cache_folder(name: str) -> Path:
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE + 1)
+            content = file.read(_USUAL_SIZE)  # making room for the most would take far longer
+            if len(content) == _USUAL_SIZE:
+                content += file.read(MAX_FILE + 1 - _USUAL_SIZE)
     except OSError as problem:
         cause = f"Cannot read this file: {problem.strerror}."
         raise error(Place(str(path)), cause, "Check its name and its permissions.") from None

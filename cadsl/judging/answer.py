@@ -1,7 +1,6 @@
 """Words a verdict, once, for every place that shows it: `answer(grounds, rulebook)`."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from cadsl.judging import phrases
@@ -254,6 +253,8 @@ def _claim(grounds: Grounds, claim: ClaimResult, told: _Told, words: Words) -> _
 def chance_of(claim: ClaimResult, words: Words) -> str:
     if claim.chance is None:
         return words.say(phrases.SOME_CHANCE)
+    from fractions import Fraction
+
     chance = Fraction(claim.chance)
     patterns = phrases.SURE, phrases.ONE_CHANCE, phrases.CHANCE
     if claim.holds:

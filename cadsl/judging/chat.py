@@ -6,11 +6,9 @@ from cadsl.judging.verdict import Answer
 
 MAX_MESSAGE = 2_000  # with its line ending, and counted as the strictest chats do, in UTF-16
 
-_MARKUP = re.compile(r"[\\`*_~|<>\[\]#&$^]")
+_MARKUP = r"[\\`*_~|<>\[\]#&$^]"
 # Whatever a chat would make a mention, a link or an emoji of, even behind a backslash.
-_LIVE = re.compile(
-    r"(?<=@)|(?<=:)(?=[^\s\d]|\w+:)|(?<=\w\.)(?=(?:com|org|net|gg|io)\b)|(?<=www)(?=\.)"
-)
+_LIVE = r"(?<=@)|(?<=:)(?=[^\s\d]|\w+:)|(?<=\w\.)(?=(?:com|org|net|gg|io)\b)|(?<=www)(?=\.)"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -43,7 +41,7 @@ def inert(text: str, most: int) -> str:
     """Text that stays text in a chat: on one line, and at most this long."""
 
     def escaped(plain: str) -> str:
-        quiet = _MARKUP.sub(r"\\\g<0>", _LIVE.sub("\u200b", plain))
+        quiet = re.sub(_MARKUP, r"\\\g<0>", re.sub(_LIVE, "\u200b", plain))
         return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", quiet)
 
     text = printable(" ".join(text.split()))

@@ -1,8 +1,7 @@
 """Tests a claim against where play stands, and against the rolls that are still due."""
 
 from collections.abc import Callable
-from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cadsl.judging.incident import Incident, fitting, incident_around, last_incident, side_of
 from cadsl.judging.verdict import ClaimResult, Grounds
@@ -15,6 +14,9 @@ from cadsl_engine.play import Play
 from cadsl_engine.program import Program, WordingLine
 from cadsl_engine.state import AT
 from cadsl_engine.values import show
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 UNKNOWN = "unknown"
 WHO = "who"  # in a named claim's events, the value that a claim may name
@@ -155,9 +157,11 @@ def _answer(play: Play, claim: Claim) -> _Found:
     return _Found(show(False), at, line.rule, None if "." in claim.fact else line.text)
 
 
-def _chance(play: Play, claim: Claim) -> Fraction | None:
+def _chance(play: Play, claim: Claim) -> "Fraction | None":
     """None if not every outcome can be seen, for then the claim must not be called either way."""
     # Most verdicts never need fractions.
+    from fractions import Fraction
+
     from cadsl.odds.branches import TooManyOutcomes
     from cadsl.odds.due_rolls import chances
 

@@ -77,6 +77,8 @@ def _others(
     match = played.play.match
     match.facts()  # a correction may lie in one of these
     corrected = any(name in _marks(rulebook, rule) for rule, name, _ in match.passed)
+    if not corrected and not own and loader.library.ships_whole(request.game):
+        return  # no release needs unpacking
     releases = loader.releases(request.game)
     if not any(release.shipped for release in releases):
         own = loader.sources(request.game, (), Place(request.game))

@@ -21,7 +21,7 @@ _FORMAT = "1"
 _RAW_DEFLATE = -zlib.MAX_WBITS
 _MARK = re.compile(r"(?:#|%23)(?:/|%2F)link(?:/|%2F)|^\W?https?:/", re.IGNORECASE)
 # What mail and chat put into a long word: line breaks, quoting marks, escapes and soft breaks.
-_NOISE = re.compile(r"[\s>\\\u00ad\u200b-\u200f\u2060]")
+_NOISE = r"[\s>\\\u00ad\u200b-\u200f\u2060]"
 
 
 def link_to(text: str) -> str:
@@ -45,7 +45,7 @@ def log_in(link: str) -> str:
     """Whatever stands before the fragment or after its end is ignored, and nothing is fetched."""
     if len(link) > 2 * MAX_LOG:
         raise _outsize()
-    _, route, code = _NOISE.sub("", unquote(link)).partition(_ROUTE)
+    _, route, code = re.sub(_NOISE, "", unquote(link)).partition(_ROUTE)
     if not route:
         hint = f"Copy the whole link, with all that follows '{_ROUTE}'. No address is ever fetched."
         raise error(Place(NAME), "This address holds no log.", hint)

@@ -13,13 +13,14 @@ PHRASES = "phrases"
 START = "start"  # stands for the line before a log's first
 MAX_WORDS = 12  # in a phrase, which also bounds the work of matching it
 
+# Left for `re` to compile on first use, since a clean log needs only one of them.
 _WORDS = r"[a-z'-]+(?:\|[a-z'-]+)*"
-_FILLER = re.compile(rf"filler ({_WORDS})")
-_SYNONYM = re.compile(rf"word ({_WORDS}) = ([a-z-]+)")
-_NEED = re.compile(rf"({_WORDS}) after ({_WORDS})(?: past ({_WORDS}))? needs (.+)")
-_PHRASE = re.compile(r'([^="]+) =(?: "([^"]+)"| ?([^"]*?)(?: ?\bif ([^"]+) else "([^"]+)")?)')
-_PART = re.compile(rf"\{{(\w+)(?:(\.\.\.)| in ([\w-]+))?\}}|\[({_WORDS})\]|({_WORDS})|(\S+)")
-_VALUE = re.compile(r"\{(\w+)(\.side)?\}")
+_FILLER = rf"filler ({_WORDS})"
+_SYNONYM = rf"word ({_WORDS}) = ([a-z-]+)"
+_NEED = rf"({_WORDS}) after ({_WORDS})(?: past ({_WORDS}))? needs (.+)"
+_PHRASE = r'([^="]+) =(?: "([^"]+)"| ?([^"]*?)(?: ?\bif ([^"]+) else "([^"]+)")?)'
+_PART = rf"\{{(\w+)(?:(\.\.\.)| in ([\w-]+))?\}}|\[({_WORDS})\]|({_WORDS})|(\S+)"
+_VALUE = r"\{(\w+)(\.side)?\}"
 
 
 class Phrasing(NamedTuple):
@@ -60,7 +61,7 @@ def needs_of(blocks: Declared) -> tuple[Need, ...]:
     return tuple(
         Need(_either(found[1]), _either(found[2]), _either(found[3] or ""), found[4])
         for row, _ in _rows(blocks)
-        if " needs " in row and (found := _NEED.fullmatch(row))
+        if " needs " in row and (found := re.fullmatch(_NEED, row))
     )
 
 
@@ -70,11 +71,11 @@ def phrasebook_of(blocks: Declared, *, checking: bool = False) -> Phrasebook:
     phrases, fillers, synonyms = [], set[str](), dict[str, str]()
     for row, place in _rows(blocks):
         try:
-            if found := _FILLER.fullmatch(row):
+            if found := re.fullmatch(_FILLER, row):
                 fillers.update(found[1].split("|"))
-            elif found := _SYNONYM.fullmatch(row):
+            elif found := re.fullmatch(_SYNONYM, row):
                 synonyms |= dict.fromkeys(found[1].split("|"), found[2])
-            elif found := _NEED.fullmatch(row):
+            elif found := re.fullmatch(_NEED, row):
                 _check_values(found[4], ("who", "side"))
             else:
                 phrases.append(_phrase(row, place))
@@ -92,7 +93,7 @@ def filled(text: str, values: Mapping[str, str], sides: Mapping[str, str]) -> st
         theirs = {sides.get(each, "?") for each in given.split()}
         return given if not found[2] else theirs.pop() if len(theirs) == 1 else "?"
 
-    return _VALUE.sub(value, text)
+    return re.sub(_VALUE, value, text)
 
 
 def _either(words: str) -> frozenset[str]:
@@ -110,11 +111,11 @@ def _rows(blocks: Declared) -> Iterator[tuple[str, Place]]:
 
 
 def _phrase(row: str, place: Place) -> Phrasing:
-    found = _PHRASE.fullmatch(row)
+    found = re.fullmatch(_PHRASE, row)
     if found is None or not any(found.groups()[1:]):
         raise ValueError("Cannot read this phrase.", "Write: {who} WORDS = {who} VERB")
     pattern, names, within = "", list[str](), dict[str, str]()
-    parts = _PART.findall(found[1])
+    parts = re.findall(_PART, found[1])
     if len(parts) > MAX_WORDS or sum(bool(part[1]) for part in parts) > 1:
         hint = f"It may have {MAX_WORDS} words, and one value with '...'."
         raise ValueError("This phrase is too long.", hint)
@@ -135,5 +136,5 @@ def _phrase(row: str, place: Place) -> Phrasing:
 
 
 def _check_values(text: str, names: Iterable[str]) -> None:
-    if unknown := {found[1] for found in _VALUE.finditer(text)}.difference(names):
+    if unknown := {found[1] for found in re.finditer(_VALUE, text)}.difference(names):
         raise ValueError(f"There is no value '{min(unknown)}' here.", f"Use: {', '.join(names)}.")

@@ -23,7 +23,7 @@ MAX_BREAKS = 4  # places tried as the end of one of the things that a line says
 
 _JOINERS = ("and", "then", "but", "vs", "v", "versus", "against")
 _PRONOUNS = ("he", "she")
-_PURPOSE = re.compile(r"(.* (?:\d+|\*|star)) (?:for|to|on) (?:the |a |an |his |her )?([a-z -]+)")
+_PURPOSE = r"(.* (?:\d+|\*|star)) (?:for|to|on) (?:the |a |an |his |her )?([a-z -]+)"
 Words = tuple[str, ...]
 
 
@@ -154,7 +154,7 @@ class Rephraser:
         return self._roll(line, tokens)
 
     def _roll(self, line: Line, tokens: list[Token]) -> Meaning | None:
-        said = _PURPOSE.fullmatch(" ".join(token.text.lower() for token in tokens))
+        said = re.fullmatch(_PURPOSE, " ".join(token.text.lower() for token in tokens))
         clean = self._clean(line, tokens[: said[1].count(" ") + 1] if said else tokens)
         if not clean or clean[1:2] != (ROLLS,):
             return None

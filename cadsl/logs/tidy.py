@@ -20,7 +20,7 @@ from cadsl_engine.values import listed
 LONGEST = 4  # tokens that may spell one word or name
 
 _PAIR = r"(-?[0-9]+)\s*,\s*(-?[0-9]+)"
-_LOOSE = re.compile(
+_LOOSE = (  # compiled when first used, which a clean log never does
     rf"(?P<quoted>{QUOTED})|(?P<comment>#.*)|(?P<gap>-+>|[,;\u2192])"
     rf"|(?P<cell>\(\s*{_PAIR}\s*\)|\[\s*{_PAIR}\s*\]|{_PAIR}(?=$|[\s,;#\u2192]|->|\.(?!\d)))"
     r'|(?P<dashed>[0-9]+ +- +[0-9]+(?![\d,]))|=|["\u201c].*|[^\s"#,;=\u2192\u201c]+'
@@ -281,7 +281,7 @@ class Tidier:
 
 def tokens_of(line: Line) -> list[Token]:
     plain, tokens = line.text.translate(PLAIN), []
-    for found in _LOOSE.finditer(plain, line.column(0) - 1):
+    for found in re.compile(_LOOSE).finditer(plain, line.column(0) - 1):
         text = found[0]
         if found["quoted"]:
             text = straightened(line.text, found)

@@ -78,7 +78,7 @@ def _loaded(entry: Path, files: tuple[str, ...]) -> Rulebook:
 
 def _read(entry: Path) -> bytes:
     """Damaged code must never judge a match, so it is checked before it is unpacked."""
-    with entry.open("rb") as file:
+    with entry.open("rb", buffering=0) as file:
         seal, content = file.read(32), file.read()
     if seal != _seal(entry, content):
         raise OSError(f"{entry} is damaged")
@@ -99,7 +99,9 @@ def _write(entry: Path, content: bytes) -> None:
 
 
 def _seal(entry: Path, content: bytes) -> bytes:
-    return hashlib.sha256(entry.name.encode() + content).digest()
+    digest = hashlib.sha256(entry.name.encode())
+    digest.update(content)
+    return digest.digest()
 
 
 def _folder() -> Path:

@@ -76,6 +76,10 @@ class Library:
         """The folder of the game's makers. Any others are leagues'."""
         return next(filter(self.is_game, self.folders[game]), None)
 
+    def ships_whole(self, game: str) -> bool:
+        """Whether it came with cadsl, and no league adds to it."""
+        return self.folders[game] == [data_folder("rules") / game]
+
     def folder_to_write(self, game: str) -> Path:
         """The game's folder inside the last folder that the user named. It may not exist yet."""
         if not self.named:

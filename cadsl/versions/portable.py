@@ -2,16 +2,19 @@
 
 A tuple is `{"tuple": items}`, and likewise a list, a dict and each record that a rulebook's
 annotations name. Nothing else can be made from it. A rule file is known by its number in `files`.
+The code's origins are JSON within a string, since they are many and most runs read none.
 """
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, get_args
 
 from cadsl.language.rulebook import Rulebook
+from cadsl_engine.program import Origin
 
 FILE = "file"  # the field in which a record names a rule file
+_dumped = json.JSONEncoder(separators=(",", ":")).encode
 _PLAIN = {"tuple": tuple, "list": list, "dict": dict, "frozenset": frozenset}
 
 
@@ -29,7 +32,10 @@ def dumps(rulebook: Rulebook, files: Sequence[str] = ()) -> str:
             items[at] = numbers.get(items[at], items[at])
         return {name: items}
 
-    return json.dumps(packed(rulebook), separators=(",", ":"))
+    program: Any = rulebook.program
+    rows = [(rule, numbers.get(file, file), *at) for rule, file, *at in program.origins]
+    program = program._replace(origins=_dumped(rows))
+    return _dumped(packed(rulebook._replace(program=program)))
 
 
 def loads(text: str | bytes, files: Sequence[str] = ()) -> Rulebook:
@@ -46,7 +52,29 @@ def loads(text: str | bytes, files: Sequence[str] = ()) -> Rulebook:
         return tuple.__new__(record, items)
 
     rulebook: Rulebook = json.loads(text, object_pairs_hook=unpacked)
-    return rulebook
+    origins = _Origins(str(rulebook.program.origins), files)
+    return rulebook._replace(program=rulebook.program._replace(origins=origins))
+
+
+class _Origins(Sequence[Origin]):
+    def __init__(self, text: str, files: Sequence[str]) -> None:
+        self._text, self._files = text, files
+
+    @cached_property
+    def _all(self) -> tuple[Origin, ...]:
+        return tuple(
+            Origin(rule, self._files[file] if isinstance(file, int) else file, line, column)
+            for rule, file, line, column in json.loads(self._text)
+        )
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._all[at]
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __eq__(self, other: object) -> bool:
+        return self._all == other
 
 
 @cache

@@ -1,5 +1,6 @@
 """One version of one game, compiled: its code, and what the code declares."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cadsl_engine.dice import Die
@@ -161,7 +162,7 @@ class Program(NamedTuple):
     """
 
     code: str
-    origins: tuple[Origin, ...]
+    origins: Sequence[Origin]
     board: BoardPlan
     roster: Roster
     dice: dict[str, Die]

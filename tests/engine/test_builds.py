@@ -48,7 +48,11 @@ def test_the_plain_build_sees_each_change(tmp_path, always_plain, body, others, 
 def test_a_rulebook_comes_back_whole_from_its_portable_form():
     files = [*{rule.place.file: None for rule in rules().rules.values()}]
     text = portable.dumps(rules(), files)
-    assert repr(portable.loads(text, files)) == repr(rules())
+    loaded, program = portable.loads(text, files), rules().program
+    assert loaded == rules()
+    assert repr([*loaded.program.origins]) == repr([*program.origins])
+    program = loaded.program._replace(origins=program.origins)
+    assert repr(loaded._replace(program=program)) == repr(rules())
     assert not any(file in text for file in files)
 
 
