@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cadsl.bots.simulation import Crash, Start, play_match
 from cadsl.comparison.endings import titles_of
-from cadsl.comparison.intervals import Spread
+from cadsl.comparison.intervals import Blend, Spread
 from cadsl.comparison.luck import Counts, Evener
 from cadsl.comparison.results import RulesNamed
 from cadsl.judging.opening import with_wording
@@ -17,6 +17,7 @@ from cadsl.workers import Parcel
 from cadsl_engine.errors import RuleFault
 
 MAX_PAIRS = 1_000_000
+KEPT_PAIRS = 3
 USUAL_PAIRS = 10  # for a proposal that records cannot measure, if no number is asked for
 
 
@@ -50,6 +51,15 @@ class Pair(NamedTuple):
     counts: tuple[Counts, Counts] | None = None
     alike: bool = False
     mishap: Mishap | None = None
+    logs: tuple[str, ...] = ()
+
+
+class Lead(NamedTuple):
+    """The change in a team's lead over its opponent in one match, give or take `margin`."""
+
+    team: str
+    change: float
+    margin: float | None
 
 
 class Effect(NamedTuple):
@@ -75,6 +85,7 @@ class Simulated(NamedTuple):
     """`pairs` were played to the end under both versions; `unfinished` ones are left out.
 
     `alike` ones went the same way throughout. `actions` counts the second version's lines by word.
+    `logs` are those of the first few pairs that went differently.
     """
 
     first_seed: int
@@ -86,6 +97,8 @@ class Simulated(NamedTuple):
     stopped: str = "pairs"  # or "width", "time" or "crash"
     open_ended: bool = False
     mishap: Mishap | None = None
+    leads: tuple[Lead, ...] = ()
+    logs: tuple[tuple[str, ...], ...] = ()
 
 
 def bots_play(rulebook: Rulebook, seed: int, start: Start | None) -> str | Mishap:
@@ -122,14 +135,15 @@ class PairedSeries:
         one, other = eveners[0].count(old), eveners[1].count(new)
         self._spare.append(eveners)
         alike = _body(old) == _body(new) and one.actual == other.actual
-        return Pair((one, other), alike)
+        return Pair((one, other), alike, logs=() if alike else (old, new))
 
 
 def summarise(pairs: Iterable[Pair], plan: Plan) -> Simulated:
     """Reads `pairs` only until the plan is met."""
     began, stopped = time.monotonic(), "pairs"
     before: defaultdict[str, float] = defaultdict(float)
-    evened, actual = defaultdict[str, Spread](Spread), defaultdict[str, Spread](Spread)
+    blends, leads = defaultdict[str, Blend](Blend), defaultdict[str, Spread](Spread)
+    logs: list[tuple[str, ...]] = []
     count = unfinished = alike = 0
     actions, mishap = Counter[str](), None
     for pair in pairs:
@@ -140,9 +154,12 @@ def summarise(pairs: Iterable[Pair], plan: Plan) -> Simulated:
             actions += new.actions
             for title in filter(new.evened.__contains__, old.evened):
                 before[title] += old.evened[title]
-                evened[title].add(round(new.evened[title] - old.evened[title], 9))
-                actual[title].add(new.actual[title] - old.actual[title])
-        margin = evened[plan.measure].running_margin() if plan.measure in evened else None
+                actual = new.actual[title] - old.actual[title]
+                blends[title].add(actual, new.evened[title] - old.evened[title])
+            for team in filter(new.leads.__contains__, old.leads):
+                leads[team].add(new.leads[team] - old.leads[team])
+            logs += [pair.logs] if pair.logs and len(logs) < KEPT_PAIRS else []
+        margin = blends[plan.measure].blended.running_margin() if plan.measure in blends else None
         if pair.mishap and pair.mishap.fault:
             mishap, stopped = pair.mishap, "crash"
         elif plan.within is not None and margin is not None and margin <= plan.within:
@@ -152,14 +169,16 @@ def summarise(pairs: Iterable[Pair], plan: Plan) -> Simulated:
         if stopped != "pairs":
             break
     effects = []
-    for title, spread in evened.items():
+    for title, blend in blends.items():
+        spread, raw = blend.blended, blend.actual.variance
         mean, change = before[title] / count, spread.total / count
         margin = spread.running_margin() if plan.open_ended else spread.margin()
         low, high = (None, None) if margin is None else (change - margin, change + margin)
-        raw = actual[title].variance
         narrowed = (spread.variance / raw) ** 0.5 if raw else None
         effects.append(Effect(title, mean, mean + change, change, low, high, narrowed))
-    rest = alike, actions, stopped, plan.open_ended, mishap
+    # The wider margin, since among many teams some would pass the usual one by luck.
+    teams = tuple(Lead(team, s.total / s.count, s.running_margin()) for team, s in leads.items())
+    rest = alike, actions, stopped, plan.open_ended, mishap, teams, tuple(logs)
     return Simulated(plan.seed, count, unfinished, tuple(effects), *rest)
 
 

@@ -23,6 +23,7 @@ class Stake(NamedTuple):
     change: Fraction
     gain: bool
     rolls: int
+    is_range: bool  # whether they are several, and none between them is left out
 
 
 def by_roll(expectations: Expectations) -> dict[tuple[str, str], dict[int, ShiftSums]]:
@@ -70,6 +71,8 @@ def _stakes(roll: tuple[str, str], accounts: dict[int, ShiftSums], topics: Topic
                 together.merge(accounts[rating])
         if ratings:
             whose = roll[0], roll[1], tuple(sorted(ratings))
-            figures = per_roll(together, key), gain, together.opportunities
-            found.append(Stake(*whose, key[0], key[1] == FOR, *figures))
+            spanned = sum(min(ratings) <= rating <= max(ratings) for rating in accounts)
+            is_range = spanned == len(ratings) > 2
+            what = key[0], key[1] == FOR, per_roll(together, key)
+            found.append(Stake(*(*whose, *what), gain, together.opportunities, is_range))
     return found

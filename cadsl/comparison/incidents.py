@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cadsl.comparison import endings
 from cadsl.comparison.changed_logic import Declarations, changed_logic
 from cadsl.comparison.changed_rules import amendments_to
+from cadsl.comparison.choices import role_of
 from cadsl.comparison.endings import Onlooker, Seen
 from cadsl.comparison.expectations import Forecaster, Unplayable
 from cadsl.comparison.headlines import headline_of, told_apart
@@ -320,6 +321,8 @@ class IncidentJudge:
         onlooker, line = self.pair.onlookers[0], self.line
         onlooker.match.state.restore(self.starts[0].state)
         lines = [entry.line for entry in self.inputs] or [self.log.position.line]
+        who = next((entry.who for entry in self.inputs if entry.line == line), None)
+        disputed = kind in ("illegal", "legal")
         self.differences.append(
             Difference(
                 file=self.log.file,
@@ -338,6 +341,7 @@ class IncidentJudge:
                 inputs=tuple(self.inputs),
                 events=tuple(event for event in self.events if event[2] >= lines[0]),
                 headlines=headlines,
+                role=role_of(who, self.pair.books[0], onlooker.match) if who and disputed else "",
             )
         )
 

@@ -1,7 +1,7 @@
 """How far a mean may lie from the one that endless matches would give."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
@@ -44,6 +44,34 @@ class Spread:
         weight = self.count * (doubt + math.log(doubt + 1)) / TIGHTEST
         width = (1 + 1 / weight) * (doubt + math.log(1 + weight))
         return math.sqrt((self.variance + UNSEEN / self.count) * width / self.count)
+
+
+@dataclass
+class Blend:
+    """Differences between paired matches, with as much of their luck put back as narrows them.
+
+    Taking all of it out can widen an interval: a pair shares its dice, so their luck partly cancels
+    already, and bad luck with one roll often earns another. The share is fitted to the earlier
+    pairs alone. Luck averages 0 whatever they were, so the mean and both margins stay valid.
+    """
+
+    blended: Spread = field(default_factory=Spread)
+    actual: Spread = field(default_factory=Spread)
+    luck: Spread = field(default_factory=Spread)
+    products: float = 0  # of each luck and the difference without it
+
+    def add(self, actual: float, evened: float) -> None:
+        luck = actual - evened
+        self.blended.add(round(evened + self._share() * luck, 9))
+        self.actual.add(actual)
+        self.luck.add(luck)
+        self.products += evened * luck
+
+    def _share(self) -> float:
+        """By least squares, leaning to none until some luck has been seen."""
+        luck, count = self.luck, self.luck.count or 1
+        together = self.products - (self.actual.total - luck.total) * luck.total / count
+        return min(max(-together / (luck.variance * (count - 1) + UNSEEN), 0), 1)
 
 
 def student(freedom: int) -> float:

@@ -1,16 +1,17 @@
 """Counts a match by bots twice: as the dice fell, and with their luck taken out.
 
 From each roll until the next choice, the exact chances stand in for what happened. What is put in
-equals on average what is taken out, so the second count has the same mean, and varies less.
+equals on average what is taken out, so the second count has the same mean.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from cadsl.comparison.topics import Topics, handovers, side_facts
 from cadsl.judging.opening import read_as_typed
+from cadsl.judging.words import Words
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.lines import read_lines
 from cadsl.odds.branches import TooManyOutcomes
@@ -22,17 +23,22 @@ from cadsl_engine.log_source import LogSource
 from cadsl_engine.match import Match
 from cadsl_engine.play import Play, run
 from cadsl_engine.questions import Answer, Choice, Face, Roll, Waiting
+from cadsl_engine.state import SIDE
 from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 2_000  # past that, the dice stand as they fell
 
 
 class Counts(NamedTuple):
-    """For both sides together. `actions` counts the lines by their verbs' words."""
+    """For both sides together. `actions` counts the lines by their verbs' words.
+
+    `leads` has each team's count of the weightiest measure, less its opponents'.
+    """
 
     actual: dict[str, int]
     evened: dict[str, float]
     actions: Counter[str]
+    leads: Mapping[str, int] = {}
 
 
 class _Rolls(NamedTuple):
@@ -120,7 +126,16 @@ class Evener(Reckoner):
                 for title in self._titles_in(events[first:last]):
                     evened[title] -= 1
         words = Counter(entry.word for entry in inputs)
-        return Counts(actual | replay.changes, evened | replay.changes, words)
+        leads = self._leads(play.match, log.position.names)
+        return Counts(actual | replay.changes, evened | replay.changes, words, leads)
+
+    def _leads(self, match: Match, names: dict[str, str]) -> dict[str, int]:
+        program, sides = self.rulebook.program, match.state.columns[SIDE]
+        kinds = program.statistics.get(Topics(program).weightiest, ())
+        own = Counter(sides.get(e[3][0], e[3][0]) for e in match.events if e[0] in kinds)
+        words = Words(self.rulebook, names)
+        teams = program.roster.sides if kinds else ()
+        return {words.name(side): 2 * own[side] - own.total() for side in teams}
 
     def _titles_in(self, events: Sequence[RawEvent]) -> list[str]:
         return [title for event in events for title in self.titles.get(event[0], ())]

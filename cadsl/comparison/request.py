@@ -8,7 +8,8 @@ from typing import NamedTuple
 from cadsl.bots.simulation import Start
 from cadsl.comparison.bot_matches import Mishap, PairedSeries, Plan, Simulated, bots_play, summarise
 from cadsl.comparison.changed_rules import in_effect, resolve, rule_changes, rules_of
-from cadsl.comparison.choices import changes_choices, new_actions
+from cadsl.comparison.choices import changes_choices, new_actions, triggers
+from cadsl.comparison.intervals import FEW
 from cadsl.comparison.logs import LogComparer, Selection, comparable
 from cadsl.comparison.results import Compared, RuleChange
 from cadsl.comparison.topics import Topics
@@ -165,11 +166,23 @@ class Comparison:
                 found = found._replace(unplayed=problem.faults[0].cause)
         if played := impact.simulated:
             found, mishap = found._replace(matches=played.pairs + played.unfinished), played.mishap
+            impact.sample = self._sample(played) if impact.changes_choices else None
         if mishap:
             trouble = blamed(mishap, resolve(self.parcel, after), impact.proposals)
             found = found._replace(trouble=trouble)
         impact.trial = found if trial or mishap else None
         return impact
+
+    def _sample(self, played: Simulated) -> Totals | None:
+        """A line that only one version allows is a choice gained or lost."""
+        tally = Totals()
+        self._comparer.odds = False
+        for logs in played.logs:
+            for text in logs:
+                tally.add(self._comparer(Source("the bots' log", text)))
+            if tally.kinds["illegal"] + tally.kinds["legal"] >= FEW:
+                break
+        return tally if tally.matches else None
 
     def _mishap(self, plan: Plan) -> Mishap | None:
         """In one match under the second version, unless the first has one too."""
@@ -194,6 +207,12 @@ class Comparison:
             },
             bears_on_choices=changes_choices(old, new),
             new_actions=tuple(new_actions(old, new)),
+            untaught=tuple(
+                word
+                for word in new_actions(old, new)
+                if all(v.word != word or n not in program.tactics for n, v in program.verbs.items())
+            ),
+            triggers=tuple(triggers(old, new)),
             traits=tuple(
                 name
                 for name, field in program.fields.items()

@@ -110,6 +110,7 @@ class Difference(NamedTuple):
     inputs: tuple[Input, ...] = ()  # as recorded, like the events that came of them
     events: tuple[RawEvent, ...] = ()
     headlines: tuple[Headline, ...] = ()  # before and after; none if nothing is certain
+    role: str = ""  # of the side whose line only one version allows, if it can be told
 
 
 # What one version leads one to expect of an opportunity, by measure and side.

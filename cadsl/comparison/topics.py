@@ -15,6 +15,10 @@ class Topic(NamedTuple):
     sign: int
     rank: int
 
+    @property
+    def title(self) -> str:
+        return self.many[:1].upper() + self.many[1:]
+
 
 class Topics:
     """`headings` are those that every summary speaks of, each with its measures."""
@@ -38,6 +42,10 @@ class Topics:
     @property
     def spoken(self) -> list[str]:
         return [measure for measures in self.headings.values() for measure in measures]
+
+    @property
+    def weightiest(self) -> str:
+        return next(iter(self.declared), "")
 
 
 def handovers(program: Program) -> frozenset[str]:

@@ -41,6 +41,7 @@ class Totals:
     matches_in_play: int = 0
     kinds: Counter[Kind] = field(default_factory=Counter)
     causes: Counter[str | None] = field(default_factory=Counter)  # of those judged differently
+    roles: Counter[tuple[Kind, str]] = field(default_factory=Counter)
     flips: int = 0
     possible: int = 0
     expected_flips: Fraction = Fraction(0)
@@ -70,6 +71,12 @@ class Totals:
         """Whether a figure for each log is one for each match."""
         return self.whole * 2 > self.matches and self.played > 0
 
+    @property
+    def found_nothing(self) -> bool:
+        """Whether it was in play only where nothing could be worked out, if at all."""
+        differs = self.flips or self.possible or self.expectations.moved
+        return not self.in_play or (not differs and self.in_play <= self.unreckoned < self.reached)
+
     def add(self, log: Compared) -> None:
         remarks = [f"{log.file}: {note}" for note in log.notes] + list(map(str, log.faults[:1]))
         room = MAX_REMARKS - len(self.remarks)
@@ -90,6 +97,7 @@ class Totals:
         self.releases.update([log.release] if log.release else [])
         self.matches_in_play += log.in_play > 0
         self.kinds.update(incident.kind for incident in log.incidents)
+        self.roles.update((incident.kind, incident.role) for incident in log.incidents)
         self.causes.update(each.rule for each in log.incidents if each.kind != "not-comparable")
         flips = sum(incident.chance == 1 for incident in log.incidents)
         self.flips += flips
@@ -115,6 +123,8 @@ class Outline(NamedTuple):
     numbers: dict[str, tuple[int, int]]  # the parameters that differ
     bears_on_choices: bool
     new_actions: tuple[str, ...]
+    untaught: tuple[str, ...]  # those of them for which bots have no tactic
+    triggers: tuple[str, ...]  # the statistics whose events set it off
     traits: tuple[str, ...]  # new values that a piece's line may state
     statistics: tuple[str, ...]  # its own
     actions: tuple[dict[str, str], ...]  # for each changed rule: its verbs' words, and as spoken
@@ -135,6 +145,7 @@ class Impact:
     recorded: Totals
     simulated: Simulated | None = None
     trial: Vetting | None = None
+    sample: Totals | None = None  # some of the bots' matches, each judged under the other version
 
     @property
     def changes_choices(self) -> bool:
@@ -143,7 +154,7 @@ class Impact:
         refused = tally.kinds["illegal"] + tally.kinds["legal"]
         if self.outline.new_actions or refused * 2 > tally.flips + tally.possible:
             return True
-        return self.outline.bears_on_choices and not tally.expectations.moved
+        return self.outline.bears_on_choices and refused >= tally.expectations.moved
 
     @property
     def led_by_bots(self) -> bool:

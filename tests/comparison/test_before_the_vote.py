@@ -107,7 +107,7 @@ def test_values_stand_side_by_side():
     assert changes == [(6, "1/6"), (7, None), (9, "-1/3")]
     assert "no effect" in report["values"][1]["summary"][1]
     text = " ".join(propose("jump.match", "--vary", "jump.target=6,9", "--html", "a.html").split())
-    assert "Change 6 9 Clearances +0.167 -0.333" in text
+    assert "Change in all 6 9 Clearances +0.167 -0.333" in text
     assert "-0.333" in Path("a.html").read_text("utf-8")
     with pytest.raises(InputError, match=r"That rule has: jump\.target"):
         propose("jump.match", "--vary", "jump.goal=6")

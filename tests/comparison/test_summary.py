@@ -57,8 +57,8 @@ def test_each_sentence_follows_from_the_figures():
         " with no direct change in cards or possession.",
     ]
     assert summary(league([0, 1, 1, 2]))[3:] == [
-        "A keeper with saving 6 gains most (8.3 fewer goals against in 100 save rolls), and a"
-        " player with shooting 1 loses most (8.3 fewer goals in 100 shot rolls).",
+        "A keeper with saving 6 gains most (8.3 fewer goals for the other side in 100 save rolls),"
+        " and a player with shooting 1 loses most (8.3 fewer goals in 100 shot rolls).",
         "In matches like these the change in goals is between -0.19 and +0.02 a match (95% sure),"
         " unless players change how they play.",
     ]
@@ -90,7 +90,7 @@ def test_bots_lead_where_choices_change():
 
 def test_never_tried_is_not_taken_for_no_effect():
     said = " ".join(summary(by_bots("back-heel", alike=40)))
-    assert "never tried “back-heel”. So its effect is unknown" in said
+    assert "never tried “back-heel”. So its effect is unknown, and so is who gains: its" in said
     assert "it had no effect" in " ".join(summary(by_bots("poacher", alike=40)))
 
 
@@ -109,6 +109,7 @@ def test_a_trait_that_no_card_has_is_named():
         "It never came into play in 1 match played by bots: no card has the trait “poacher”.",
         "So it would have had no effect there on goals, cards or possession, and nobody gains or"
         " loses.",
+        "It would bear on the sides that field such a card.",
     ]
 
 

@@ -12,6 +12,7 @@ from cadsl.comparison.trial import Vetting
 from cadsl.comparison.views.diff import release_notes
 from cadsl.comparison.views.proposal import limits
 from cadsl.comparison.views.summary import summary
+from cadsl.comparison.views.who_gains import choices_by_role
 
 Json = dict[str, Any]
 
@@ -38,6 +39,7 @@ def proposal_json(impact: Impact) -> Json:
         "title": impact.title,
         "summary": summary(impact),
         "changes_choices": impact.changes_choices,
+        "choices": _choices(impact) if impact.changes_choices else None,
         **_versions(impact.before, impact.after),
         "rules": [_rule(change) for change in impact.changes],
         **_counts(tally),
@@ -69,6 +71,16 @@ def proposal_json(impact: Impact) -> Json:
 
 def _versions(before: RulesNamed, after: RulesNamed) -> Json:
     return {"game": before.game, "before": before.label, "after": after.label}
+
+
+def _choices(impact: Impact) -> Json:
+    tally, gained, lost = choices_by_role(impact)
+    return {
+        "found_in": "simulated" if impact.sample else "logs",
+        "matches": tally.matches,
+        "gained": gained,
+        "lost": lost,
+    }
 
 
 def _counts(tally: Totals) -> Json:
@@ -163,4 +175,5 @@ def _simulated(simulated: Simulated, impact: Impact) -> Json:
         "new_actions": {word: simulated.actions[word] for word in impact.outline.new_actions},
         "confidence": CONFIDENCE,
         "effects": [effect._asdict() for effect in simulated.effects],
+        "leads": [lead._asdict() for lead in simulated.leads],
     }

@@ -85,7 +85,7 @@ def limits(tally: Totals) -> list[str]:
     if lost := tally.kinds["not-comparable"]:
         found.append(f"{counted(lost, 'incident')} could not be compared.")
         found += [f"{each.file}:{each.line}: {each.note}" for each in tally.lost]
-    else:
+    elif not tally.unreckoned:
         found.append("Every incident could be compared.")
     if tally.unreckoned:
         found.append(
@@ -228,7 +228,7 @@ def _simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBl
     )
     for word in impact.outline.new_actions:
         yield Paragraph(f"Bots played “{word}” {counted(simulated.actions[word], 'time')} in all.")
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
             effect.measure,
             f"{effect.before:,.2f}",
@@ -250,9 +250,13 @@ def _simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBl
             + " The intervals are widened so as to hold whenever play stops."
             * simulated.open_ended
         )
+    if teams := [each for each in simulated.leads if each.margin]:
+        rows = [(e.team, signed(e.change, 2), f"{e.margin:,.2f}") for e in teams]
+        lead = f"{impact.topics[impact.topics.weightiest].title} for, less against"
+        yield NumberTable((lead, "change per match", "give or take"), rows)
     shares = [each.narrowed for each in simulated.effects if each.narrowed is not None]
     if shares and simulated.pairs >= FEW:
         yield Paragraph(
-            "Exact chances stand in for the dice, which leaves the intervals"
+            "Exact chances stand in for the dice as far as that helps, which leaves the intervals"
             f" {min(shares):.0%} to {max(shares):.0%} as wide as they would be."
         )

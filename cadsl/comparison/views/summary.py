@@ -4,16 +4,16 @@ import re
 from pathlib import PurePath
 
 from cadsl.comparison.bot_matches import Simulated
-from cadsl.comparison.gainers import HANDFUL, Stake, stakes
+from cadsl.comparison.gainers import HANDFUL
 from cadsl.comparison.intervals import CONFIDENCE, FEW
-from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.views.diff import counted, signed
+from cadsl.comparison.views.rates import LEAST, logs_named, often, per_match, rate
+from cadsl.comparison.views.who_gains import by_chances, by_play
 from cadsl.judging.chat import inert
 from cadsl.language.prose import plain
 from cadsl_engine.values import listed
 
-LEAST = 0.005  # a match; any less is next to no change
 MAX_NAMED = 3  # rules or numbers in one sentence
 MAX_ABOUT = 220  # characters of an author's sentence
 
@@ -25,10 +25,10 @@ def summary(impact: Impact) -> list[str]:
         said = ["It changes no logic, so it has no effect on any outcome.", _NOBODY]
     elif impact.led_by_bots:
         said = _by_bots(impact, played) if played and played.pairs else _unmeasured(impact)
-    elif not tally.in_play:
+    elif tally.found_nothing:
         said = _never(impact)
     else:
-        said = [_felt(tally), _effects(impact), _who(impact), _sure(impact)]
+        said = [_felt(tally), _effects(impact), by_chances(impact), _sure(impact)]
     return [_change(impact), *said]
 
 
@@ -49,25 +49,6 @@ def chat_message(impact: Impact) -> str:
     lines = [f"**Proposal: {inert(impact.title, 120)}**", ""]
     lines += [f"- {inert(each, 300)}" for each in summary(impact)]
     return "\n".join([*lines, "", inert(" ".join(warnings(impact)), 250)]).strip()
-
-
-def per_match(impact: Impact) -> dict[str, float]:
-    """The expected change in each measure that has one: in a match, or else in all the logs."""
-    tally = impact.recorded
-    share = tally.played if tally.of_matches else 1
-    shifts = tally.expectations.total.shifts.items()
-    changes = {measure: float(shift.change / share) for (measure, _), shift in shifts}
-    ranked = sorted(changes, key=lambda measure: (impact.topics[measure].rank, measure))
-    return {measure: changes[measure] for measure in ranked if changes[measure]}
-
-
-def rate(topic: Topic, change: float, *, a_match: bool = True) -> str:
-    """Such as `one goal fewer every 12 matches`."""
-    way = "more" if change > 0 else "fewer"
-    if a_match and topic.one and abs(change) < 2 / 3:
-        thing = f"more {topic.one}" if change > 0 else f"{topic.one} fewer"
-        return f"one {thing} every {round(1 / abs(change)):,} matches"
-    return f"{_number(abs(change))} {way} {topic.many}" + " a match" * a_match
 
 
 _NOBODY = "Nobody gains, and nobody loses."
@@ -92,14 +73,6 @@ def _change(impact: Impact) -> str:
     return f"It changes the rule{'s' * (len(changes) > 1)} {listed(titles)}{told}."
 
 
-def _logs(tally: Totals) -> str:
-    if not tally.of_matches:
-        return counted(tally.matches, "log")
-    if tally.by_bots == tally.matches:
-        return f"{counted(tally.matches, 'match', 'matches')} played by bots"
-    return counted(tally.matches, "recorded match", "recorded matches")
-
-
 def _never(impact: Impact) -> list[str]:
     tally, outline = impact.recorded, impact.outline
     unused = [own for own in outline.actions if own and tally.words.isdisjoint(own)]
@@ -111,11 +84,17 @@ def _never(impact: Impact) -> list[str]:
     elif tally.reached:
         why = ": wherever its rules applied, every chance stayed the same"
     said = [
-        f"It never came into play in {_logs(tally)}{why}.",
+        f"It never came into play in {logs_named(tally)}{why}.",
         f"So it would have had no effect there{_on_headings(impact)}, and nobody gains or loses.",
     ]
-    if lost := tally.kinds["not-comparable"]:
-        said.append(f"That leaves out {counted(lost, 'incident')} that could not be compared.")
+    if tally.in_play:
+        said[0] = f"No outcome or chance was found to change in {logs_named(tally)}."
+    if lost := max(tally.kinds["not-comparable"], tally.in_play):
+        said.append(f"That leaves out {counted(lost, 'incident')} that could not be worked out.")
+    elif traits:
+        said.append("It would bear on the sides that field such a card.")
+    else:
+        said.append("It could still matter in a case that did not come up there.")
     if (played := impact.simulated) and played.pairs:
         said.append(_bots_found(impact, played))
     return said
@@ -126,18 +105,21 @@ def _on_headings(impact: Impact) -> str:
 
 
 def _felt(tally: Totals) -> str:
-    times = f"{counted(tally.in_play, 'incident')} in {_logs(tally)}"
+    times = f"{counted(tally.in_play, 'incident')} in {logs_named(tally)}"
     flips = f"and with the same dice {counted(tally.flips, 'outcome flips', 'outcomes flip')}"
     flips = flips if tally.flips else "though with the same dice no outcome is sure to flip"
     if not tally.of_matches:
         return f"It could make a difference to {times}, {flips}."
-    return f"It would be felt about {_often(float(tally.in_play / tally.played))} ({times})."
+    return f"It would be felt about {often(float(tally.in_play / tally.played))} ({times})."
 
 
-def _often(times: float) -> str:
-    if times < 2 / 3:
-        return f"once every {round(1 / times):,} matches"
-    return "once a match" if _number(times) == "1" else f"{_number(times)} times a match"
+def _named(impact: Impact) -> list[str]:
+    """The changed measures that every summary speaks of, the proposal's own, and the largest."""
+    changes = per_match(impact)
+    shown = [each for each in changes if abs(changes[each]) >= LEAST]
+    told = [each for each in shown if each in (*impact.topics.spoken, *impact.outline.statistics)]
+    largest = max(shown, key=lambda each: abs(changes[each]), default=None)
+    return told + [each for each in shown if each not in told and (each == largest or not told)][:1]
 
 
 def _effects(impact: Impact) -> str:
@@ -148,46 +130,15 @@ def _effects(impact: Impact) -> str:
         if not tally.expectations.total.opportunities:
             return "Its effect on the statistics could not be worked out from these logs."
         return f"It has no direct effect{_on_headings(impact)}, nor on any other statistic."
-    shown = [each for each in changes if abs(changes[each]) >= LEAST]
-    told = [each for each in shown if each in (*topics.spoken, *impact.outline.statistics)]
-    others = [each for each in shown if each not in told]
-    largest = max(shown, key=lambda each: abs(changes[each]), default=None)
-    told += [each for each in others if each == largest or not told][:1]
+    told = _named(impact)
     rates = [rate(topics[each], changes[each], a_match=tally.of_matches) for each in told]
     still = [word for word, own in topics.headings.items() if not {*own} & {*told}]
     slight = any(each in changes for word in still for each in topics.headings[word])
     rest = f"{'next to ' * slight}no direct change in {listed(still or ['anything'], 'or')}"
     if not rates:
         return f"Expect {rest if still else 'next to no change in any statistic'}."
-    opening = "Expect about" if tally.of_matches else "Over all the dice that could fall, expect"
+    opening = "Expect about" if tally.of_matches else "In all these logs together, expect"
     return f"{opening} {listed(rates)}{f', with {rest}' * bool(still)}."
-
-
-def _who(impact: Impact) -> str:
-    gain, loss = stakes(impact.recorded.expectations, impact.topics)
-    told = [_stake(impact, each) for each in (gain, loss) if each]
-    if len(told) == 1:
-        told.append(f"the other side {'loses' if gain else 'gains'} by it")
-    if told:
-        return f"A {told[0]}, and {'a ' * bool(gain and loss)}{told[1]}."
-    for measure, change in per_match(impact).items():
-        if (topic := impact.topics[measure]).sign:
-            fate = "gains" if change * topic.sign > 0 else "loses"
-            more = "more" if change > 0 else "fewer"
-            return f"No rating is favoured: a side {fate} by it when it has {more} {topic.many}."
-    return "No rating gains or loses by the chances of a roll."
-
-
-def _stake(impact: Impact, stake: Stake) -> str:
-    first, last = stake.ratings[0], stake.ratings[-1]
-    unbroken = len(stake.ratings) > 2 and len(stake.ratings) == last - first + 1
-    ratings = f"{first} to {last}" if unbroken else listed([*map(str, stake.ratings)], "or")
-    change = rate(impact.topics[stake.measure], float(100 * stake.change), a_match=False)
-    return (
-        f"{impact.outline.carriers.get(stake.attribute, 'piece')} with"
-        f" {stake.attribute.replace('-', ' ')} {ratings} {'gains' if stake.gain else 'loses'} most"
-        f" ({change}{' against' * (not stake.own)} in 100 {stake.purpose} rolls)"
-    )
 
 
 def _sure(impact: Impact) -> str:
@@ -200,7 +151,7 @@ def _sure(impact: Impact) -> str:
         return (
             f"{exact}, but leave out {counted(tally.unreckoned, 'incident')}, and so may mislead."
         )
-    lead = next((each for each in changes if abs(changes[each]) >= LEAST), None)
+    lead = next(iter(_named(impact)), None)
     if lead and tally.of_matches and (margin := tally.margin(lead)):
         span = _span(changes[lead] - margin, changes[lead] + margin)
         return (
@@ -212,9 +163,8 @@ def _sure(impact: Impact) -> str:
 
 def _unmeasured(impact: Impact) -> list[str]:
     why = _CHOICES + "." if impact.changes_choices else "No recorded match could be used."
-    if impact.simulated:
-        return [why, "Bots finished no match under both sets of rules, so its effect is unknown."]
-    return [why, "Bots have played no pairs of matches, so its effect is unknown."]
+    bots = "finished no match under both sets of rules" if impact.simulated else "have not tried it"
+    return [why, f"Bots {bots}, so its effect is unknown.", by_play(impact)]
 
 
 _CHOICES = "It changes what players may choose, so recorded matches cannot measure it"
@@ -226,12 +176,14 @@ def _by_bots(impact: Impact, played: Simulated) -> list[str]:
     source += f" played {pairs}, with it and without"
     actions = impact.outline.new_actions
     times = {word: played.actions[word] / played.pairs for word in actions}
-    if used := [f"“{word}” about {_often(times[word])}" for word in actions if times[word]]:
+    if used := [f"“{word}” about {often(times[word])}" for word in actions if times[word]]:
         source += f", using {listed(used)}"
     if unused := [f"“{word}”" for word in actions if not times[word]]:
         source += f", but never tried {listed(unused, 'or')}"
     if unused and not used:
-        return [f"{source}.", "So its effect is unknown: bots need a tactic for a new action."]
+        why = "bots need a tactic for a new action"
+        why = why if impact.outline.untaught else "its tactic never found a use for it"
+        return [f"{source}.", f"So its effect is unknown, and so is who gains: {why}."]
     if played.alike == played.pairs:
         none = f"Every pair went exactly alike, so it had no effect{_on_headings(impact)}."
         return [f"{source}.", none, "Nobody gained or lost in those matches."]
@@ -243,8 +195,8 @@ def _by_bots(impact: Impact, played: Simulated) -> list[str]:
             f"The change in {topics[lead.measure].many} is {_span(lead.low, lead.high)} a match"
             f" ({CONFIDENCE:.0%} sure)"
         )
-    who = "Bots' matches cannot show who gains, since both sides play by the same rule."
-    return [f"{source}.", _bots_found(impact, played), who, f"{sure}, and people play otherwise."]
+    found, who = _bots_found(impact, played), by_play(impact)
+    return [f"{source}.", found, who, f"{sure}, and people play otherwise."]
 
 
 def _bots_found(impact: Impact, played: Simulated) -> str:
@@ -267,8 +219,3 @@ def _bots_found(impact: Impact, played: Simulated) -> str:
 def _span(low: float, high: float) -> str:
     places = 2 if high - low >= 0.02 else 3
     return f"between {signed(low, places)} and {signed(high, places)}"
-
-
-def _number(size: float) -> str:
-    """To two figures, or else whole."""
-    return f"{size:,.0f}" if size >= 10 else f"{float(f'{size:.2g}'):.6f}".rstrip("0").rstrip(".")

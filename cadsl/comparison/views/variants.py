@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from cadsl.comparison.totals import Impact
 from cadsl.comparison.views.blocks import Bullet, NumberTable, Paragraph, ReportBlock, Title
 from cadsl.comparison.views.diff import signed
-from cadsl.comparison.views.summary import LEAST, per_match, summary, warnings
+from cadsl.comparison.views.rates import LEAST, per_match
+from cadsl.comparison.views.summary import summary, warnings
 from cadsl.judging.chat import MAX_MESSAGE, inert
 
 
@@ -19,10 +20,12 @@ def variants_report(param: str, now: int, impacts: dict[int, Impact]) -> Iterato
         changes = [per_match(each) for each in reports]
         moved = {name for own in changes for name in own if abs(own[name]) >= LEAST}
         measures = sorted(moved.union(topics.spoken), key=lambda name: (topics[name].rank, name))
-        rows = [(name, *(signed(own.get(name, 0)) for own in changes)) for name in measures]
+        rows = [(topics[m].title, *(signed(own.get(m, 0)) for own in changes)) for m in measures]
         rows.append(("Incidents in play", *(f"{each.recorded.in_play:,}" for each in reports)))
         rows.append(("Outcomes that flip", *(f"{each.recorded.flips:,}" for each in reports)))
-        yield NumberTable(("Change per match" if tally.of_matches else "Change", *values), rows)
+        yield NumberTable(
+            ("Change per match" if tally.of_matches else "Change in all", *values), rows
+        )
     played = [{e.measure: e for e in r.simulated.effects} if r.simulated else {} for r in reports]
     if measures := list(dict.fromkeys(name for own in played for name in own)):
         cells = [
@@ -32,7 +35,7 @@ def variants_report(param: str, now: int, impacts: dict[int, Impact]) -> Iterato
             }
             for own in played
         ]
-        rows = [(name, *(own.get(name, "") for own in cells)) for name in measures]
+        rows = [(topics[name].title, *(own.get(name, "") for own in cells)) for name in measures]
         yield NumberTable(("Per match played by bots", *values), rows)
     for value, impact in impacts.items():
         yield Bullet(f"At {value}", (*summary(impact)[1:], *warnings(impact)))

@@ -6,7 +6,7 @@ from cadsl.comparison.gainers import HANDFUL
 from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact
 from cadsl.comparison.views.diff import signed
-from cadsl.comparison.views.summary import LEAST, per_match
+from cadsl.comparison.views.rates import LEAST, per_match
 
 MAX_BARS = 6
 
@@ -67,5 +67,4 @@ def _intervals(impact: Impact) -> list[Bar]:
 
 def _bar(topic: Topic, change: float, start: float, width: float) -> Bar:
     tone = "neutral" if not topic.sign else "gain" if change * topic.sign > 0 else "loss"
-    title = topic.many[:1].upper() + topic.many[1:]
-    return Bar(title, signed(change, 2), tone, round(50 + start, 1), round(width, 1))
+    return Bar(topic.title, signed(change, 2), tone, round(50 + start, 1), round(width, 1))
