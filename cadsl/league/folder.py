@@ -47,7 +47,13 @@ def published_logs(count: SeasonCount, league: LeagueFile) -> list[str]:
 def count_league(count: SeasonCount, league: LeagueFile) -> None:
     for path in team_files(league):
         _enrol(count, path)
+    enrolled = {*count.series.clubs}
     count.add_sheet(league.folder / RESULTS)
+    count.notes += [
+        f"{club.seen[0]}: '{club.name}' is not listed with the league's teams, but is in the table."
+        for key, club in count.series.clubs.items()
+        if enrolled and key not in enrolled
+    ]
     named = {row.log.resolve() for row, _, _ in count.rows if row.log}
     count.notes += [
         f"{path}: no row of {RESULTS} names this file, so it is passed over."

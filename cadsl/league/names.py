@@ -8,9 +8,10 @@ _BARE = str.maketrans("øłđðħ\u0131", "olddhi", "\u02bc\u02bb\u02b9`")
 
 
 def name_key(name: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+    """Without case, accents, spaces or punctuation. `&` is `and`."""
     letters = unicodedata.normalize("NFKD", name.casefold()).casefold().translate(_BARE)
     letters = re.sub("[\u0300-\u036f]", "", letters).replace("æ", "ae").replace("œ", "oe")
+    letters = letters.replace("&", "and")
     return "".join(c for c in letters if unicodedata.category(c)[0] not in "PZC") or name.strip()
 
 
@@ -29,10 +30,12 @@ def is_near(one: str, other: str) -> bool:
     marks = [re.findall(r"\d+|(?<= )\w$", each.casefold()) for each in (one, other)]
     if marks[0] != marks[1]:
         return False
-    keys = name_key(one), name_key(other)
+    few, whole = sorted((one.split(), other.split()), key=len)
+    # `Smyth` may be `Bob Smith`, so the shorter is set against the end of the longer too.
+    keys = [name_key(" ".join(words)) for words in (few, whole, whole[-len(few) :])]
     shortest = min(map(len, keys))
     return (
-        OSA.distance(*keys) <= (shortest >= 3) + (shortest >= 9)
+        min(OSA.distance(keys[0], key) for key in keys[1:]) <= (shortest >= 3) + (shortest >= 9)
         or sorted(map(name_key, one.split())) == sorted(map(name_key, other.split()))
         or is_short_for(one, other)
         or is_short_for(other, one)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cadsl.faults import Fault, InputError, Place, error, gather
 from cadsl.files import read_text
 from cadsl.language.rulebook import Rulebook
-from cadsl.league.names import is_near
+from cadsl.league.names import is_near, name_key
 from cadsl.league.sheet import Sheet, SheetRow, read_sheet, whole_number
 from cadsl.logs.arguments import quote
 from cadsl_engine.program import Program, Verb
@@ -22,7 +22,8 @@ ROUND, DATE, LOG, REASON = "round", "date", "log", "reason"
 _SPELLINGS = dict.fromkeys(("matchday", "week", "rd", "round no"), ROUND)
 _SPELLINGS |= dict.fromkeys((RESULT, "final score", "ft"), SCORE) | {"log file": LOG}
 _NOTHING = re.compile(r"[\W_]*|#?n/a|none|null|nan", re.IGNORECASE)
-_NO_SCORE = re.compile(r"vs?\.?|p ?- ?p|postponed|tb[acd]|x", re.IGNORECASE)
+_NO_SCORE = re.compile(r"vs?\.?|tb[acd]|x", re.IGNORECASE)
+_POSTPONED = re.compile(r"p(\W*p)?|ppd\.?|postp(oned|\.)?", re.IGNORECASE)
 _AWARDED = re.compile(r"w[/.]?o\.?|awarded", re.IGNORECASE)
 _NUMBER = r"(0|[1-9]\d{0,2})"
 _SCORE = re.compile(rf"""(?:'|=")?{_NUMBER} ?[-:x\u00d7\u2010-\u2015\u2212] ?{_NUMBER}"?""")
@@ -55,6 +56,11 @@ class ResultRow(NamedTuple):
     reason: str = ""
     log: Path | None = None
     day: str = ""
+    postponed: bool = False
+
+    @property
+    def pairing(self) -> tuple[str, ...]:
+        return tuple(map(name_key, self.clubs.values()))
 
 
 def result_columns(program: Program) -> dict[str, list[Verb]]:
@@ -80,14 +86,35 @@ def read_results(path: Path, rulebook: Rulebook) -> tuple[list[ResultRow], list[
     for row in sheet.rows:
         try:
             if found := _row(sheet, row, program):
-                rows.append(found._replace(round=found.round or (rows[-1].round if rows else "")))
+                rows.append(_filled_down(found, rows[-1]) if rows else found)
             else:
                 notes.append(f"{sheet.place(row)}: this row is no match, so it is passed over.")
         except InputError as problem:
             gather(faults, problem.faults)
     if faults:
         raise InputError(faults)
-    return _in_order(rows, notes), notes
+    return _without_rearranged(_in_order(rows, notes)), notes
+
+
+def _filled_down(row: ResultRow, above: ResultRow) -> ResultRow:
+    """Merged cells are saved with the round and the date on their first row only."""
+    if row.round or not above.round:
+        return row
+    return row._replace(round=above.round, date=row.date or above.date)
+
+
+def _without_rearranged(rows: list[ResultRow]) -> list[ResultRow]:
+    """A postponed match may have been given a new row."""
+    last = {row.pairing: at for at, row in enumerate(rows)}
+    played = {(row.round, row.pairing) for row in rows if row.round and (row.score or row.log)}
+    return [
+        row
+        for at, row in enumerate(rows)
+        if row.score
+        or row.log
+        or row.cells
+        or not (row.postponed and (last[row.pairing] > at or (row.round, row.pairing) in played))
+    ]
 
 
 def _sheet(path: Path, program: Program) -> tuple[Sheet, list[str]]:
@@ -95,13 +122,15 @@ def _sheet(path: Path, program: Program) -> tuple[Sheet, list[str]]:
     known = _SPELLINGS | {
         each: each for each in (ROUND, DATE, *sides, SCORE, *columns, LOG, REASON)
     }
-    known |= {f"{column}s": column for column in columns}
-    counted = [f"{each.title}s" for each in program.reported if each.role == "point"]
+    points = [each.title for each in program.reported if each.role == "point"][:1]
+    headings = {each: column for column in columns for each in _headings(column, points)}
+    known = headings | known
     for side in sides:
         known |= {f"{side} {word}": side for word in ("team", "club", "side")}
-        known |= {f"{side} {word}": f"{side} {SCORE}" for word in (SCORE, *counted[:1])}
-        for column in columns:
-            known |= dict.fromkeys((f"{side} {column}", f"{column} {side}"), f"{side} {column}")
+        for each, column in (headings | {each: each for each in columns}).items():
+            known |= dict.fromkeys((f"{side} {each}", f"{each} {side}"), f"{side} {column}")
+        for word in (SCORE, *(f"{each}s" for each in points)):
+            known |= dict.fromkeys((f"{side} {word}", f"{word} {side}"), f"{side} {SCORE}")
     hint = f"Head them with {listed([*sides, SCORE])}."
     absent = "No row of this file names the columns of a results sheet.", hint
     sheet = read_sheet(read_text(path), str(path), known, sides, absent, [SCORE, *columns])
@@ -112,6 +141,13 @@ def _sheet(path: Path, program: Program) -> tuple[Sheet, list[str]]:
     return sheet, list(known.values())
 
 
+def _headings(column: str, points: list[str]) -> list[str]:
+    """Singular or plural, by its first word alone, or after the name of what is scored."""
+    stems = {re.sub("ies$", "y", column).removesuffix("s"), column.partition("-")[0]}
+    plain = [column, *(stem + ending for stem in sorted(stems) for ending in ("", "s"))]
+    return [*plain, *(f"{point} {each}" for point in points for each in plain)]
+
+
 def _row(sheet: Sheet, row: SheetRow, program: Program) -> ResultRow | None:
     def cell(column: str) -> str:
         text = sheet.cell(row, column)
@@ -120,10 +156,13 @@ def _row(sheet: Sheet, row: SheetRow, program: Program) -> ResultRow | None:
     def fault(column: str, cause: str, hint: str) -> InputError:
         return error(sheet.place(row, column), f"Row {row.number}: {cause}", hint)
 
+    def entries(column: str) -> str:
+        return "; ".join(line.rstrip(",;") for line in sheet.lines(row, column)).replace('"', "'")
+
     sides = program.roster.sides
     clubs = {side: cell(side) for side in sides if cell(side)}
     cells = tuple(
-        ResultCell(sheet.place(row, heading), column, side, cell(heading))
+        ResultCell(sheet.place(row, heading), column, side, entries(heading))
         for column in result_columns(program)
         for side in (None, *sides)
         if cell(heading := f"{side} {column}" if side else column)
@@ -132,7 +171,8 @@ def _row(sheet: Sheet, row: SheetRow, program: Program) -> ResultRow | None:
     score = sheet.cell(row, SCORE) if cell(SCORE) else ""
     if not score and any(halves):
         score = "-".join(str(n if (n := whole_number(h)) is not None else h) for h in halves)
-    if _NO_SCORE.fullmatch(score) or (cells and _AWARDED.fullmatch(score)):
+    postponed = bool(_POSTPONED.fullmatch(score))
+    if postponed or _NO_SCORE.fullmatch(score) or (cells and _AWARDED.fullmatch(score)):
         score = ""
     alone = len(clubs) < len(sides) or "bye" in map(str.lower, clubs.values())
     if alone and not cells and not cell(LOG) and (not score or sum(map(bool, row.cells)) == 1):
@@ -158,6 +198,7 @@ def _row(sheet: Sheet, row: SheetRow, program: Program) -> ResultRow | None:
         cells,
         cell(REASON),
         Path(sheet.file).parent / sheet.cell(row, LOG).replace("\\", "/") if cell(LOG) else None,
+        postponed=postponed,
     )
 
 

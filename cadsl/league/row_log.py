@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from cadsl.faults import InputError, error, suggest
 from cadsl.language.rulebook import Rulebook
-from cadsl.league.names import is_short_for, name_key
+from cadsl.league.names import is_near, is_short_for, name_key
 from cadsl.league.results import REPORTED, RESULT, SCORE, ResultCell, ResultRow, result_columns
 from cadsl.league.series import MatchSeries
 from cadsl.logs.arguments import ArgumentReader, quote
@@ -15,8 +15,10 @@ from cadsl_engine.program import Slot, Verb
 from cadsl_engine.values import listed
 
 SPARE_NUMBERS = 900  # for pieces whose shirt nobody has given
+SHOWN = 3  # of the ways to write an entry, in a hint
 
-_ITEMS = re.compile(r"[,;&/|](?![^(]*\))")
+_ITEMS = re.compile(r"(?:[,;&/|]| and )(?![^(]*\))")
+_LABEL = re.compile(r"[^,;:]+(?=:)")
 _MINUTE = re.compile(r"\d+(?:\+\d+)?['\u2019\u2032](?:\+\d+)?")
 _TIMES = re.compile(r"(?<!\w)[x\u00d7] ?(\d+)\b|\b(\d+)[x\u00d7](?!\w)")
 _BEFORE_REASON = re.compile(r"[:(,]| [-\u2013\u2014] ")
@@ -30,7 +32,7 @@ class RowLog:
 
     def __init__(self, row: ResultRow, rulebook: Rulebook, series: MatchSeries) -> None:
         self.row, self.program, self.series = row, rulebook.program, series
-        self.clubs = dict(row.clubs)
+        self.clubs = {side: self._as_first_written(name) for side, name in row.clubs.items()}
         self._pieces: dict[tuple[str, str], tuple[str, str]] = {}
         columns, play = result_columns(self.program), list[tuple[ResultCell, str]]()
         self.decisions = [c for c in row.cells if not any(map(_is_for_piece, columns[c.column]))]
@@ -56,9 +58,11 @@ class RowLog:
         for item in filter(None, map(str.strip, cell.text.split(";"))):
             head, why = [*_BEFORE_REASON.split(item, maxsplit=1), ""][:2]
             why = (why.removesuffix(")") if "(" not in why else why).strip() or self.row.reason
-            found = re.fullmatch(
-                r"(.*?)" + r"\W*(\d+)" * wanted + r"(?: \w+)?" * wanted, head.strip()
-            )
+            numbers = r"\W*\b(\d{1,3})" * wanted + r"(?: ?[^\W\d]+\.?)?" * wanted
+            found = re.fullmatch(r"(.*?)" + numbers, head.strip())
+            # A number that ends a club's name is none of the entry's.
+            if wanted and (self._side(head) or name_key(head) in self.series.clubs):
+                found = None
             side = found and self._side_of_entry(found[1], cell)
             if not found or not side:
                 raise _fault(cell, f"cannot tell whom {quote(item)} is for, or what.", hint)
@@ -69,10 +73,15 @@ class RowLog:
     def _side_of_entry(self, name: str, cell: ResultCell) -> str | None:
         """On a row that is no match, the entry itself may name the club."""
         if name and not self.clubs:
-            self.clubs[next(iter(self.program.roster.sides))] = name
+            self.clubs[next(iter(self.program.roster.sides))] = self._as_first_written(name)
         if name:
-            return self._side(name)
+            meant = [side for side, club in self.clubs.items() if is_short_for(name, club)]
+            return self._side(name) or (meant[0] if len(meant) == 1 else None)
         return cell.side or (next(iter(self.clubs)) if len(self.clubs) == 1 else None)
+
+    def _as_first_written(self, name: str) -> str:
+        club = self.series.clubs.get(name_key(name))
+        return club.name if club and '"' not in club.name else name
 
     def _side(self, name: str) -> str | None:
         key = name_key(name)
@@ -81,7 +90,8 @@ class RowLog:
     def _of_pieces(self, cell: ResultCell, verbs: list[Verb]) -> Iterator[tuple[str, str]]:
         """`Owls:` holds for the names after it, and `(Owls)` for one."""
         side, last = cell.side, ""
-        for item in filter(None, map(str.strip, _ITEMS.split(cell.text))):
+        text = _LABEL.sub(lambda label: self._side(label[0]) or label[0], cell.text)
+        for item in filter(None, map(str.strip, _ITEMS.split(text))):
             head, colon, rest = item.partition(":")
             if colon and self._side(head):
                 side, item = self._side(head), rest
@@ -120,9 +130,9 @@ class RowLog:
         # One who is known may have a name that ends like an entry.
         fitting.sort(key=lambda fit: (not self._known(fit[0], side, exactly=True), len(fit[0])))
         if not fitting or (
-            re.search(r"\d", fitting[0][0]) and not self._known(fitting[0][0], side)
+            self._holds_entry(fitting[0][0]) and not self._known(fitting[0][0], side)
         ):
-            forms = [" ".join(["NAME", *map(_shown, verb.written[1:])]) for verb in verbs]
+            forms = [" ".join(["NAME", *map(_shown, verb.written[1:])]) for verb in verbs[:SHOWN]]
             hint = f"Write {listed(forms, 'or')}, with a comma before the next."
             raise _fault(cell, f"cannot read {quote(' '.join(words))}.", hint)
         name, verb, said = fitting[0]
@@ -133,6 +143,14 @@ class RowLog:
                 raise _fault(cell, f"cannot read {quote(f'({stray[0]})')}.", hint)
             return self._piece(name, side, cell), said
         return side or next(iter(self.program.roster.sides)), said
+
+    def _holds_entry(self, name: str) -> bool:
+        """As it does if a comma was left out. An initial is not taken for an entry."""
+        words = [word for word in name.split()[1:] if len(word.strip(".")) > 1]
+        verbs = [each for column in result_columns(self.program).values() for each in column]
+        return bool(re.search(r"\d", name)) or any(
+            self._fit(each, [word]) for word in words for each in verbs if _is_for_piece(each)
+        )
 
     def _fit(self, verb: Verb, words: Sequence[str]) -> str | None:
         joined = "-".join(re.findall(r"\w+", " ".join(words)))
@@ -164,6 +182,11 @@ class RowLog:
         if side is None or side not in self.clubs:
             hint = f"Write '{name} (TEAM)', or list him with the teams."
             near = suggest(name, [whole for _, whole in self._names(None)], " ")
+            others = [club.name for club in self.series.clubs.values()]
+            for club in self.clubs.values():
+                meant = [each for each in others if is_near(club, each)]
+                if meant and name_key(club) not in self.series.clubs:
+                    near = f"Is {quote(club)} the team {quote(meant[0])}? If so, spell it alike."
             cause = f"cannot tell which team {quote(name)} plays for."
             raise _fault(cell, cause, f"{near} {hint}".strip())
         if (key := (side, name_key(name))) not in self._pieces:
@@ -183,7 +206,7 @@ def _shown(word: tuple[str | Slot, ...]) -> str:
     slot = word[0]
     if isinstance(slot, str):
         return slot
-    return "/".join(slot.words) if slot.words else slot.name.upper()
+    return "/".join(slot.words[:SHOWN]) if slot.words else slot.name.upper()
 
 
 def _fault(cell: ResultCell, cause: str, hint: str) -> InputError:

@@ -60,6 +60,10 @@ class SeasonCount:
     def warnings(self) -> list[str]:
         return [*self.notes, *self.series.near_misses()]
 
+    def decisions(self) -> list[str]:
+        """What the organiser decided, without which the table may not seem to add up."""
+        return [remark for row in self.rows for remark in row.remarks]
+
     def fixtures(self) -> list[ResultRow]:
         return [row for row, match, _ in self.rows if match is None and len(row.clubs) > 1]
 
@@ -90,8 +94,7 @@ class SeasonCount:
         self.notes += notes
         faults, met = list[Fault](), dict[object, Place]()
         for row in rows:
-            clubs = tuple(map(name_key, row.clubs.values()))
-            when, place = (row.round, row.date, clubs), f"{row.place}"
+            when, place = (row.round, row.date, row.pairing), f"{row.place}"
             told = when, row.score, row.log, tuple(cell[1:] for cell in row.cells)
             if (row.round or row.date) and not self._is_new(told, place):
                 continue
@@ -151,8 +154,7 @@ class SeasonCount:
             raise _at_row(problem, row) from None
         match = self.series.matches[-1] = SeriesMatch(_retold(verdict, row, rulebook), counted)
         self.rows.append(CountedRow(row, match, match.verdict.notes if counted else ()))
-        outcome = (*map(name_key, row.clubs.values()), row.score)
-        self._unlogged.setdefault(outcome, []).append(row.place)
+        self._unlogged.setdefault((*row.pairing, row.score), []).append(row.place)
 
     def _add_logged(self, row: ResultRow) -> None:
         """The log is what counts. The row may say less than it does, but nothing else."""

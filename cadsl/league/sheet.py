@@ -21,8 +21,11 @@ HEADING_WITHIN = 100  # rows
 
 
 class SheetRow(NamedTuple):
+    """Each of the `cells` is one line, whereas the `typed` ones keep their line breaks."""
+
     number: int
     cells: list[str]
+    typed: list[str]
 
 
 class Sheet(NamedTuple):
@@ -37,6 +40,10 @@ class Sheet(NamedTuple):
     def cell(self, row: SheetRow, column: str) -> str:
         at = self.columns.get(column, len(row.cells))
         return row.cells[at] if at < len(row.cells) else ""
+
+    def lines(self, row: SheetRow, column: str) -> list[str]:
+        typed = row.typed[self.columns[column]] if self.cell(row, column) else ""
+        return [*filter(None, map(_tidied, typed.splitlines()))]
 
     def place(self, row: SheetRow, column: str | None = None) -> Place:
         return Place(self.file, row.number, self.columns.get(column or "", 0) + 1)
@@ -133,6 +140,10 @@ def _check_quotes(text: str, separator: str, heading: SheetRow, file: str) -> No
                 raise error(Place(file, number, column), cause, hint)
 
 
+def _tidied(cell: str) -> str:
+    return " ".join(normalize("NFC", cell).split())
+
+
 def _reader(text: str, separator: str) -> "Reader":
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
@@ -147,9 +158,9 @@ def _rows(text: str, separator: str, file: str) -> Iterator[SheetRow]:
             if any(raw[MAX_COLUMNS:]):
                 cause = f"This row has over {MAX_COLUMNS:,} columns."
                 raise error(Place(file, number), cause, "Give each entry a row of its own.")
-            cells = [" ".join(normalize("NFC", cell).split()) for cell in raw[:MAX_COLUMNS]]
+            cells = [*map(_tidied, raw[:MAX_COLUMNS])]
             if any(cells):
-                yield SheetRow(number, cells)
+                yield SheetRow(number, cells, raw[:MAX_COLUMNS])
     except csv.Error as problem:
         cause = f"This is not a CSV file: {problem}."
         raise error(Place(file, reader.line_num), cause, "Save the sheet as CSV.") from None

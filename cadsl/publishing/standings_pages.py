@@ -53,7 +53,7 @@ def standings_section(
     values = {
         "table": series.table(),
         "pages": pages,
-        "decisions": [remark for each in listed for remark in each.remarks],
+        "decisions": count.decisions(),
         "absent": _absent(series.unavailable(), rulebook),
         "fixtures": _by_round([each for each in matches if not each.score]),
         "results": _by_round([each for each in matches if each.score])[::-1],

@@ -69,12 +69,54 @@ def test_cards_and_injuries_follow_the_dates_and_the_rules(tmp_path):
     assert last["reason"].startswith("Pat O'Vale is banned")
 
 
+def test_entries_are_read_as_people_write_them(tmp_path):
+    text = """Home,Away,Score,Goalscorers,Home yellows,Card,Sent off
+Ayr & Co,Owls,7-0,"Ayr & Co: Vale hat-trick, Moor 2 (1 pen), og x2",Vale and Moor,,
+Ayr and Co,Owls,0-0,,"Vale
+Moor","Owls: Ried sent off
+Pell red card",Lund (Owls)
+AYR&CO,Hares,0-0,,Vale,Moor booked,
+"""
+    report = table(sheet(tmp_path, text))
+    assert (points(report), report["notes"]) == ({"Ayr & Co": 5, "Hares": 1, "Owls": 1}, [])
+    assert out(report) == dict.fromkeys(
+        ["Vale", "Moor", "Ried", "Pell", "Lund"], "banned for 1 match"
+    )
+
+
+def test_a_club_whose_name_ends_in_a_number_loses_the_points_given(tmp_path):
+    rows = "1,,Jarrow 1904,Owls,,,,,Jarrow: no show,,\n,,,,,,,,,jarrow 1904 2: unpaid,\n"
+    report = table(sheet(tmp_path, HEADING + rows))
+    assert points(report) == {"Jarrow 1904": 1, "Owls": 0}
+    assert "Jarrow 1904 has 2 points deducted: unpaid." in report["notes"]
+
+
+def test_a_postponed_match_is_a_fixture_until_it_has_a_new_row(tmp_path):
+    rows = "1,2026-09-05,Owls,Foxes,P\u2013P\n,,Hares,Stags,ppd\n2,2026-09-12,Owls,Foxes,1-0\n"
+    report = table(sheet(tmp_path, HEADING + rows + ",,Stags,Hares,0-0\n"))
+    [fixture] = report["fixtures"]
+    assert (fixture["sides"]["home"], fixture["postponed"], report["notes"]) == ("Hares", True, [])
+
+
+def test_a_name_that_the_teams_do_not_list_is_pointed_out(tmp_path):
+    (tmp_path / "league.toml").write_text("")
+    (tmp_path / "teams.csv").write_text("Team,Name\nOwls,Bob Smith\nRed Foxes,Pat Vale\n")
+    sheet(tmp_path, HEADING + "1,,Owls,The Reds,1-0,,Owls: Smyth red\n")
+    team, player = table(cwd=tmp_path)["notes"]
+    assert "'The Reds' is not listed" in team
+    assert "'Smyth' may be 'Bob Smith'" in player
+    sheet(tmp_path, HEADING + "1,,Owls,Foxes,0-1,Vale\n")
+    assert "Is 'Foxes' the team 'Red Foxes'?" in run_cadsl("table", cwd=tmp_path).stderr
+
+
 def test_walkovers_and_deductions_are_entries_with_reasons(tmp_path):
     rows = "1,,Owls,Foxes,w/o,,,,Foxes: no show,,\n2,,Owls,Hares,1-0,,,,,Owls -1 (late),\n"
     report = table(sheet(tmp_path, HEADING + rows + ",,,,,,,,,Hares 2 points: unpaid,\n"))
     assert points(report) == {"Foxes": 3, "Owls": 2, "Hares": -2}
     assert len(report["matches"]) == 2
     assert "Hares has 2 points deducted: unpaid." in report["notes"]
+    posted = run_cadsl("table", tmp_path / "results.csv", "--markdown").stdout
+    assert "- Hares has 2 points deducted: unpaid." in posted
 
 
 @pytest.mark.parametrize(
@@ -88,6 +130,8 @@ def test_walkovers_and_deductions_are_entries_with_reasons(tmp_path):
         ("1,,Owls,Foxes,,,Vale (Owls) red,,,,", "has no score"),
         ("1,,Owls,Foxes,1-0,Vale (Owls); og,,,,,", "More goals are listed"),
         ("1,,Owls,Foxes,1-0,Owls: Vale (header),,,,,", "cannot read '(header)'"),
+        ("1,,Owls,Foxes,1-0,,Owls: Vale yellow Moor red,,,,", "cannot read 'Vale yellow Moor red'"),
+        ("1,,Owls 04,Foxes,1-0,,,,,Owls 04: late,", "cannot tell whom"),
         ("1,,Owls,,1-0,,,,,,", "'away' is empty"),
         ("1,,Owls,owls,1-0,,,,,,", "Two sides have one name"),
         ("1,,Owls,Foxes,1-0,,,,,,absent", "no such file"),

@@ -52,8 +52,10 @@ def command(
     else:
         if as_sheet:
             _export(series)
+        elif as_markdown:
+            _post(series, count.decisions())
         else:
-            (_post if as_markdown else _show)(series)
+            _show(series)
         show_remarks(count, err=as_sheet or as_markdown)
     raise typer.Exit(0 if all(played.verdict.upheld for played in series.matches) else 1)
 
@@ -94,13 +96,15 @@ def _export(series: MatchSeries) -> None:
     typer.echo("\ufeff" * unmarked + text, nl=False)
 
 
-def _post(series: MatchSeries) -> None:
+def _post(series: MatchSeries, decisions: list[str]) -> None:
     headings, *rows = (
         [str(cell) if isinstance(cell, int) else inert(cell, MAX_CELL) for cell in row]
         for row in _cells(series, "")
     )
     for row in [headings, ["--:", ":--", *["--:"] * (len(headings) - 2)], *rows]:
         say(f"| {' | '.join(row)} |")
+    for line in [""] * bool(decisions) + [f"- {inert(each, MAX_CELL)}" for each in decisions]:
+        say(line)
     out = [f"- {inert(line, MAX_CELL)}" for line in _absences(series)]
     for line in ["", *(["**Unavailable**", "", *out] if out else ["Nobody is unavailable."]), ""]:
         say(line)
@@ -120,7 +124,8 @@ def _as_json(count: SeasonCount) -> dict[str, Any]:
             for verdict, counted in series.matches
         ],
         "fixtures": [
-            {"round": row.round, "date": row.date, "sides": row.clubs} for row in count.fixtures()
+            {"round": row.round, "date": row.date, "sides": row.clubs, "postponed": row.postponed}
+            for row in count.fixtures()
         ],
-        "notes": [*(note for row in count.rows for note in row.remarks), *count.warnings()],
+        "notes": [*count.decisions(), *count.warnings()],
     }
