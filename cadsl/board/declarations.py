@@ -30,6 +30,7 @@ def summary(rulebook: Rulebook) -> Json:
         "title": rulebook.title,
         "credits": plain_text(rulebook.text),
         "version": rulebook.version,
+        "with": rulebook.overlays,
         "pinned": rulebook.pinned,
         "versions": [each for each in listed if each["kind"] in ("version", "draft")],
         "overlays": [each for each in listed if each["kind"] in ("overlay", "proposal")],

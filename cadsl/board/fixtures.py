@@ -1,4 +1,4 @@
-"""The requests for the start of a match: a fixture, with sets of cards that ship or are sent."""
+"""The requests for the start of a match: a fixture, with a league's teams or other cards."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +12,9 @@ from cadsl.faults import InputError, Place, error, suggest
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
 from cadsl.league.cards import CardSet, card_files, read_cards
+from cadsl.league.folder import RESULTS, add_league_headers, count_league, playable_teams
+from cadsl.league.names import name_key
+from cadsl.league.season import SeasonCount
 from cadsl.versions.library import Library
 
 Overlays = Annotated[Sequence[str], range(9)]
@@ -76,20 +79,28 @@ def make_fixture(
     elif teams:
         sheet.clear()
         plain = loader.load(game, rulebook.reference)
-        for side, team in zip(sides, teams, strict=True):
-            cards = _card_set(loader.library, rulebook, team)
+        sets = [_card_set(loader.library, rulebook, team) for team in teams]
+        league, count = loader.library.league, SeasonCount(loader, game)
+        own = {team.name for team in playable_teams(league, rulebook)}
+        if league and (clubs := [each.name for each in sets]) and own.issuperset(clubs):
+            if (league.folder / RESULTS).is_file():  # a site's board has none
+                count_league(count, league)
+            add_league_headers(sheet, league, count, clubs)
+        for side, cards in zip(sides, sets, strict=True):
             pattern = lineup.places(plain.fixtures, plain.program, side)
             squad = lineup.arranged(sheet.pieces(cards), pattern, plain.program)
-            sheet.add_team(side, cards.name, squad, None)
+            sheet.add_team(side, cards.name, squad, count.series)
     return {"text": sheet.text()}
 
 
-def shipped_cards(library: Library, rulebook: Rulebook) -> Json:
-    """A set that cannot be read is for `cadsl cards` to report."""
-    sets = {}
+def offered_cards(library: Library, rulebook: Rulebook) -> Json:
+    """A league's teams first. A set that cannot be read is for `cadsl cards` to report."""
+    sets = {team.name: _described(team) for team in playable_teams(library.league, rulebook)}
+    taken = set(map(name_key, sets))
     for name, path in card_files(library, rulebook.game).items():
-        with suppress(InputError):
-            sets[name] = _described(read_cards(path, rulebook.program))
+        if name_key(name) not in taken:
+            with suppress(InputError):
+                sets[name] = _described(read_cards(path, rulebook.program))
     return sets
 
 
@@ -97,6 +108,9 @@ def _card_set(library: Library, rulebook: Rulebook, wanted: str | Upload) -> Car
     if not isinstance(wanted, str):
         text = uploaded(wanted["name"], wanted.get("text"), wanted.get("base64"))
         return read_cards(Path(wanted["name"]), rulebook.program, text)
+    for team in playable_teams(library.league, rulebook):
+        if team.name == wanted:
+            return team
     files = card_files(library, rulebook.game)
     if wanted not in files:
         cause = f"There is no set of cards called {wanted!r}."

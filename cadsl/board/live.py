@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from cadsl.faults import InputError, Place, error
+from cadsl.judging.opening import rules_for
 from cadsl.judging.playthrough import Finding, Playthrough, reporting
 from cadsl.judging.replay import judge, open_log
 from cadsl.judging.source import Source
@@ -14,7 +15,7 @@ from cadsl.logs import chain
 from cadsl.logs.given import GIVEN
 from cadsl.logs.lines import read_lines
 from cadsl.logs.play import Claim
-from cadsl.logs.reader import MAX_INPUTS, MAX_RULINGS, Log, read_log
+from cadsl.logs.reader import MAX_INPUTS, MAX_RULINGS, Log, read_log, wanted_rules
 from cadsl.logs.rulings import FULLY
 from cadsl.records.stored import Judgement, MatchStore, StoredMatch, measure
 from cadsl.versions.kept_rules import keep
@@ -58,15 +59,16 @@ class LiveMatch:
 
     def __init__(self, store: MatchStore, stored: StoredMatch, current: Loader) -> None:
         self.store, self.stored = store, stored
-        kept = store.rules(stored)
+        kept, text = store.rules(stored), store.text(stored)
         unchanged = stored.game in current.library.games() and keep(current, stored.game) == kept
+        unchanged = unchanged and _has_its_rules(stored, text, current)
         self.today, self._kept = current, None if unchanged else kept
-        self.loader = current if unchanged else kept.loader(stored.version)
+        self.loader = current if unchanged else kept.loader(stored.version, stored.overlays)
         self.rulebook = current.translated(
             self.loader.load(stored.game, stored.version, stored.overlays)
         )
         self.program = self.rulebook.program
-        self.lines = chain.entries(store.text(stored))
+        self.lines = chain.entries(text)
         self._adopt(*self._replay(self.lines))
         self._in_store: int | None = None  # how many of its events the store has
         self._writes: deque[_Write] = deque(maxlen=WRITES)
@@ -84,7 +86,9 @@ class LiveMatch:
         source = Source(stored.id, chain.text_of([*self.lines, *then]))
         if self._kept is None:
             return source
-        return source._replace(rules=self._kept, version=stored.version, logic=stored.hash)
+        return source._replace(
+            rules=self._kept, version=stored.version, logic=stored.hash, overlays=stored.overlays
+        )
 
     def is_at(self, head: str) -> bool:
         """Whether nothing but the clock has written since this head."""
@@ -280,3 +284,10 @@ def _last_played(inputs: Sequence[Input]) -> int:
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:
     pairs = enumerate(zip(old, new, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(old), len(new)))
+
+
+def _has_its_rules(stored: StoredMatch, text: str, loader: Loader) -> bool:
+    """A log that names none may have been stored where, or when, other rules were in force."""
+    lines = read_lines(text)
+    wanted, _ = rules_for(lines, wanted_rules(lines, stored.id), loader)
+    return (wanted.version, wanted.overlays) == (stored.version, stored.overlays)

@@ -2,7 +2,7 @@
 
 from cadsl.board import pictures
 from cadsl.board.declarations import declarations, summary
-from cadsl.board.fixtures import Overlays, shipped_cards
+from cadsl.board.fixtures import Overlays, offered_cards
 from cadsl.board.live_matches import LiveMatches
 from cadsl.board.replies import Json, describe_faults
 from cadsl.drawing.stage import laid_out
@@ -23,7 +23,7 @@ def list_games(matches: LiveMatches) -> Json:
 def get_game(matches: LiveMatches, game: str, rules: str = "", with_: Overlays = ()) -> Json:
     with matches.lock:
         rulebook = matches.loader.load(game, rules or None, with_)
-        cards = shipped_cards(matches.loader.library, rulebook)
+        cards = offered_cards(matches.loader.library, rulebook)
         return declarations(rulebook) | {"cards": cards, "words": _words(rulebook)}
 
 

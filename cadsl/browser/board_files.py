@@ -55,6 +55,8 @@ def board_files(
     compiled = compile_for_board(loader.library, current, editions, logs)
     rules = {_rules_file(key): zlib.compress(text) for key, text in compiled.by_key.items()}
     sources = packs.program_files() | packs.game_files(loader.library, in_force)
+    if loader.library.default_game() in in_force:
+        sources |= packs.league_files(loader)
     bodies = _worked_out(loader, current, editions)
     pinned = {bodies[a]["pinned"]: a for a in map(_address, editions) if a in bodies}
     for language, games in translations.items():
@@ -117,19 +119,19 @@ def _worked_out(
     replies = {a: api.ask("GET", a) for a in map(_address, current if only_current else editions)}
     bodies = {address: reply.body for address, reply in replies.items() if reply.status == 200}
     bodies |= {f"/games/{each.game}": bodies[_address(each)] for each in current}
-    bodies["/games"] = _games(api, {each.game: each.version for each in current}, editions)
+    bodies["/games"] = _games(api, current, editions)
     return bodies
 
 
-def _games(api: BoardApi, in_force: Mapping[str, str], editions: Sequence[ChosenRules]) -> Json:
+def _games(api: BoardApi, current: Sequence[ChosenRules], editions: Sequence[ChosenRules]) -> Json:
     """The site's own, each with only the editions that it publishes."""
     listed = {game["game"]: game for game in api.ask("GET", "/games").body["games"]}
     games = []
-    for name, version in in_force.items():
+    for name, version, overlays in current:
         shown = {
             n for each in editions if each.game == name for n in (each.version, *each.overlays)
         }
-        game = api.ask("GET", _address(ChosenRules(name, version, ()))).body
+        game = api.ask("GET", _address(ChosenRules(name, version, overlays))).body
         game = {key: game[key] for key in listed[name]}
         for kind in ("versions", "overlays"):
             game[kind] = [each for each in game[kind] if each["name"] in shown]

@@ -10,8 +10,11 @@ from pathlib import Path
 
 from cadsl.faults import Place
 from cadsl.files import data_folder, read_bytes
-from cadsl.league.cards import card_files
+from cadsl.league.cards import card_files, teams_sheet
+from cadsl.league.folder import TEAMS, playable_teams
+from cadsl.versions.league_file import LEAGUE_FILE
 from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 
 Files = dict[str, bytes]
 
@@ -66,6 +69,20 @@ def game_files(library: Library, games: Iterable[str]) -> Files:
             top = "rules" if folder.parent == data_folder("rules") else f"{LEAGUES}/{turn:03}"
             files[f"{top}/{game}/{path.relative_to(folder).as_posix()}"] = read_bytes(path)
     return files
+
+
+def league_files(loader: Loader) -> Files:
+    """A league's settings and teams. Its own sheets may hold what is not for the public."""
+    if (league := loader.library.league) is None:
+        return {}
+    settings = "".join(
+        f"{key} = {json.dumps(getattr(league, key), ensure_ascii=False)}\n"
+        for key in ("game", "rules", "overlays", "headers")
+    )
+    files = {LEAGUE_FILE: settings}
+    if teams := playable_teams(league, loader.load(league.game)):
+        files[f"{TEAMS}.csv"] = teams_sheet(teams)
+    return {f"{LEAGUES}/own/{name}": text.encode() for name, text in files.items()}
 
 
 def league_folders(files: Files) -> list[str]:

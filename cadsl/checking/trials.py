@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cadsl.checking.aids import read_block
 from cadsl.faults import Fault, InputError, Place, suggest
-from cadsl.judging.opening import read_as_typed, version_for
+from cadsl.judging.opening import read_as_typed, rules_for
 from cadsl.judging.replay import Replayed, open_log, play_through
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Example, Rule, Rulebook
@@ -136,13 +136,13 @@ def of_logs(
                 kind, texts = "incident", list(read_incidents(texts[0][1], each.name, kinds_of))
             for number, text in texts:
                 lines = read_lines(text, each.name)
-                game, _, _, overlays, _ = wanted = wanted_rules(lines, each.name)
+                game = (wanted := wanted_rules(lines, each.name)).game
                 if game is None or game not in loader.library.games():
                     open_log(text, each.name, loader)  # for its fault
                 elif game in games:
                     place = Place(each.name, number)
                     asked = dict.fromkeys(("version", "overlay"), place)
-                    version = version_for(lines, wanted, loader)[0]
+                    _, version, _, overlays, _ = rules_for(lines, wanted, loader)[0]
                     # A switch is turned on as it is for an example, which spares compiling.
                     plain = loader.load(game, version, (), asked) if overlays else None
                     switches = plain.program.switches.keys() - plain.editions if plain else ()

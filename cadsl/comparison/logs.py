@@ -11,7 +11,7 @@ from cadsl.comparison.recording import Recording, record
 from cadsl.comparison.results import Compared
 from cadsl.comparison.revisions import compare_revisions
 from cadsl.faults import InputError, Place, error
-from cadsl.judging.opening import read_as_typed, version_for, with_wording
+from cadsl.judging.opening import read_as_typed, rules_for, with_wording
 from cadsl.judging.playthrough import reporting
 from cadsl.judging.source import Source
 from cadsl.language.rulebook import Rulebook
@@ -68,8 +68,9 @@ class LogComparer:
             place = wanted.places.get("game", Place(source.name, 1))
             hint = f"A log of it has the line 'game: {self.game}'."
             raise error(place, f"This is not a log of {self.game}.", hint)
-        named = source.version or version_for(lines, wanted, self.parcel)[0]
-        wanted = wanted._replace(version=named)
+        if source.version:
+            wanted = wanted._replace(version=source.version, overlays=source.overlays)
+        wanted, _ = rules_for(lines, wanted, self.parcel)
         notes: list[str] = []
         asked = [self._rulebook(side, wanted, source.name, notes) for side in self.sides]
         books = comparable(self.parcel, asked)

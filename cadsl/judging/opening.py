@@ -29,15 +29,17 @@ def open_log(
 ) -> Opened:
     """Read a log, with the rules to judge it by and any remarks on the choice of those."""
     lines = read_lines(text, file)
-    game, _, pin, with_, places = wanted = wanted_rules(lines, file)
+    game, _, pin, _, places = wanted = wanted_rules(lines, file)
     if game is None:
         hint = f"Add a line 'game: NAME', naming one of: {', '.join(loader.library.games())}."
         raise error(Place(file, 1), "This log does not say which game it is.", hint)
     loader.library.require(game, places["game"])
     overridden = Place(file)
     where = {"version": overridden if version else places.get("rules", overridden)}
-    where["overlay"] = overridden if overlays else places.get("with", overridden)
-    chosen, notes = (version, []) if version else version_for(lines, wanted, loader)
+    usual = loader.library.league.place if loader.library.league else overridden
+    where["overlay"] = overridden if overlays else places.get("with", usual)
+    wanted, notes = (wanted, []) if version else rules_for(lines, wanted, loader)
+    chosen, with_ = version or wanted.version, wanted.overlays
     request = Request(game, chosen, (*with_, *overlays), (), where)
     if not version and not overlays:
         rulebook = loader.load(game, chosen, with_, where, pin=pin)
@@ -88,14 +90,15 @@ def open_stored(
     version: str | None,
     logic: str,
     today: Loader | None = None,
+    overlays: tuple[str, ...] = (),
 ) -> Opened:
-    """As `open_log`, under the files, the `version` and the hash that a match was stored with.
+    """As `open_log`, under the files, `version`, `overlays` and hash that a match was stored with.
 
     With `today`, its verdict says where that loader's rules would judge it differently.
     """
     # Its lines were settled when it was stored, and release 0.1 took these for spaces.
     text = re.sub(SOFT_BREAKS, " ", text)
-    log, rulebook, _ = open_log(text, name, kept.loader(version))
+    log, rulebook, _ = open_log(text, name, kept.loader(version, overlays))
     assert isinstance(log.origin, OpenedFrom)
     log = log._replace(origin=log.origin._replace(pinned=True, today=today))
     if today:
@@ -114,11 +117,11 @@ def with_wording(rulebook: Rulebook, today: Loader, *, stored: bool = False) -> 
         return rulebook
 
 
-def version_for(lines: list[Line], wanted: Wanted, loader: Loader) -> tuple[str | None, list[str]]:
-    """The version that a log names, or else the latest that had begun by its date, with a note."""
+def rules_for(lines: list[Line], wanted: Wanted, loader: Loader) -> tuple[Wanted, list[str]]:
+    """Those that a log names, or else the latest that had begun by its date, with a note."""
     seasons = loader.seasons(wanted.game) if wanted.game and not wanted.version else []
     if not seasons:
-        return wanted.version, []
+        return wanted, []
     latest = seasons[0]
     date = next((" ".join(line.tokens).strip('"') for line in lines if line.key == "date"), "")
     chosen, why = in_force(seasons, date), f"which was in force on its date, {date}"
@@ -127,8 +130,10 @@ def version_for(lines: list[Line], wanted: Wanted, loader: Loader) -> tuple[str 
             date and not chosen
         )
     chosen = chosen or latest
-    note = f"The log names no rules, so it was judged under {chosen.name}, {why}."
-    return chosen.name, [note] * (chosen != latest or latest.own)
+    note = f"The log names no rules, so it was judged under {chosen.label}, {why}."
+    overlays = tuple(dict.fromkeys((*chosen.overlays, *wanted.overlays)))
+    is_news = chosen != latest or latest.own or overlays != wanted.overlays
+    return wanted._replace(version=chosen.name, overlays=overlays), [note] * is_news
 
 
 def unsaid(lines: list[Line], rulebook: Rulebook) -> list[str]:

@@ -16,7 +16,8 @@ from cadsl.versions.loader import Choice, Loader
 class Source(NamedTuple):
     """It can be sent to another process. With no `text`, `name` is a file that is yet to be read.
 
-    A stored match has the `rules` that judged it, its `version` and the hash of their `logic`.
+    A stored match has the `rules` that judged it, its `version` and `overlays`, and the hash of
+    their `logic`.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Source(NamedTuple):
     rules: KeptRules | None = None
     version: str | None = None
     logic: str = ""
+    overlays: tuple[str, ...] = ()
     faults: tuple[Fault, ...] = ()
 
     def read(self) -> str:
@@ -37,7 +39,8 @@ class Source(NamedTuple):
         """A stored match has its own rule files, unless other rules are asked for."""
         if self.rules and not version and not overlays:
             log, rulebook, notes = open_stored(
-                self.read(), self.name, self.rules, self.version, self.logic, loader
+                self.read(), self.name, self.rules, self.version, self.logic, loader, self.overlays
             )
             return log, loader.translated(rulebook), notes
+        overlays = overlays if version else (*self.overlays, *overlays)
         return open_log(self.read(), self.name, loader, version or self.version, overlays)

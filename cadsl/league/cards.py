@@ -1,5 +1,7 @@
 """Reads cards. The columns are whatever the rules declare: kinds, attributes and given state."""
 
+import csv
+import io
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -100,6 +102,22 @@ def read_teams(path: Path, program: Program) -> list[CardSet]:
             team = reader.sheet.cell(row, TEAM) or team
             teams.setdefault(name_key(team), (team, []))[1].append(row)
     return [_cards(reader, rows, name) for name, rows in teams.values()]
+
+
+def teams_sheet(teams: list[CardSet]) -> str:
+    """For `read_teams`, with nothing of their own sheet but what was read from it."""
+    rows = [
+        {TEAM: team.name, NUMBER: card.number, NAME: card.name, KIND: card.kind}
+        | card.attributes
+        | card.state
+        for team in teams
+        for card in team.cards
+    ]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, dict.fromkeys(column for row in rows for column in row))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
 
 
 def name_of_file(path: Path) -> str:

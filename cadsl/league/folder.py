@@ -1,16 +1,24 @@
 """What lies in a league's folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from cadsl.faults import InputError, Place, error
 from cadsl.files import read_text
+from cadsl.language.rulebook import Rulebook
 from cadsl.league.cards import NUMBER, TEAM, TEAM_SPELLINGS, CardSet, name_of_file, read_teams
-from cadsl.league.names import name_key, natural
+from cadsl.league.lineup import TeamSheet
+from cadsl.league.names import is_short_for, name_key, natural
+from cadsl.league.results import ROUND
 from cadsl.league.season import LOGS, SeasonCount
 from cadsl.league.sheet import read_sheet, whole_number
-from cadsl.versions.league_file import LeagueFile
+from cadsl.versions.headings import editions
+from cadsl.versions.league_file import LEAGUE_FILE, LeagueFile
+from cadsl.versions.rule_files import adopted_by
 from cadsl_engine.program import Program
 from cadsl_engine.state import NAME
+from cadsl_engine.values import listed
 
 RESULTS, TEAMS, DISPUTES, SITE = "results.csv", "teams", "disputes", "site"
 
@@ -26,10 +34,34 @@ def league_teams(league: LeagueFile | None, program: Program) -> list[CardSet]:
     return [team for path in files for team in read_teams(path, program)]
 
 
+def playable_teams(league: LeagueFile | None, rulebook: Rulebook) -> list[CardSet]:
+    """Those that a board can offer: none if their sheet gives only names."""
+    with suppress(InputError):
+        if league and league.game == rulebook.game:
+            return league_teams(league, rulebook.program)
+    return []
+
+
 def find_team(wanted: str, league: LeagueFile | None, program: Program) -> CardSet | None:
-    """One of a league's teams, unless a file is meant."""
+    """One of a league's teams, unless a file is meant. A part of its name will do."""
     teams = [] if Path(wanted).is_file() else league_teams(league, program)
-    return next((team for team in teams if name_key(team.name) == name_key(wanted)), None)
+    found = [team for team in teams if name_key(team.name) == name_key(wanted)]
+    found = found[:1] or [team for team in teams if is_short_for(wanted, team.name)]
+    if len(found) > 1:
+        either = listed([team.name for team in found], "or")
+        raise error(Place(wanted), f"This may be {either}.", "Give the whole name, in quotes.")
+    return found[0] if found else None
+
+
+def add_league_headers(
+    sheet: TeamSheet, league: LeagueFile, count: SeasonCount, clubs: Sequence[str]
+) -> None:
+    """Give a new log the league's headers, and the round of its fixture."""
+    fixture = count.next_fixture(clubs)
+    if fixture and fixture.round:
+        sheet.set_header(f"{ROUND}: {fixture.round.replace('#', '')}")
+    for header in league.headers:
+        sheet.set_header(header)
 
 
 def league_logs(league: LeagueFile | None) -> list[str]:
@@ -60,7 +92,7 @@ def count_league(count: SeasonCount, league: LeagueFile) -> None:
         for path in _files(league.folder / LOGS)
         if path.resolve() not in named
     ]
-    count.notes += passed_over(league.folder / DISPUTES)
+    count.notes += [*passed_over(league.folder / DISPUTES), *_idle_overlays(count, league)]
 
 
 def passed_over(folder: Path) -> list[str]:
@@ -68,6 +100,19 @@ def passed_over(folder: Path) -> list[str]:
         f"{path}: its name does not end in .match, so it is passed over."
         for path in _files(folder)
         if not _is_log(path)
+    ]
+
+
+def _idle_overlays(count: SeasonCount, league: LeagueFile) -> list[str]:
+    """An overlay is a house rule that is being played, so its author expects it to count."""
+    rulebook, loader = count.rulebook, count.loader
+    sources = loader.sources(count.game, (), league.place)
+    in_force = {*rulebook.overlays, *adopted_by(rulebook.version, sources)}
+    return [
+        f"{file}: this is not in force. If it should be, add it to {LEAGUE_FILE}:"
+        f' overlays = ["{name}"]'
+        for name, file in editions(loader.leagues_files(count.game, sources)).items()
+        if name in rulebook.editions.keys() - in_force and rulebook.editions[name].kind == "overlay"
     ]
 
 

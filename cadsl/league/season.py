@@ -18,7 +18,7 @@ from cadsl.league.row_log import RowLog
 from cadsl.league.series import MatchSeries, SeriesMatch
 from cadsl.logs.reader import Log
 from cadsl.versions.loader import Choice, Loader
-from cadsl.versions.seasons import in_force
+from cadsl.versions.seasons import Season, in_force
 from cadsl_engine.events import SET, Event, fold
 from cadsl_engine.state import SIDE
 from cadsl_engine.values import Value
@@ -66,6 +66,17 @@ class SeasonCount:
 
     def fixtures(self) -> list[ResultRow]:
         return [row for row, match, _ in self.rows if match is None and len(row.clubs) > 1]
+
+    def next_fixture(self, clubs: Iterable[str]) -> ResultRow | None:
+        pairing = tuple(map(name_key, clubs))
+        return next((row for row in self.fixtures() if row.pairing == pairing), None)
+
+    def season_of(self, row: ResultRow) -> Season | None:
+        """The one in force on its date. A league's latest is for a row that has no date."""
+        seasons = [] if self.version else self.loader.seasons(self.game)
+        if seasons and row.day and not row.postponed:
+            return in_force(seasons, row.day)
+        return seasons[0] if seasons and seasons[0].overlays else None
 
     def add_logs(self, sources: Iterable[Source]) -> None:
         """A log that cannot be read stops everything: all that follows may turn on it."""
@@ -161,13 +172,18 @@ class SeasonCount:
         row = row._replace(log=_find_log(row))
         source = Source(str(row.log))
         log, rulebook, notes = source.open(self.loader, self.version, self.overlays)
-        seasons = self.loader.seasons(self.game)
-        due = in_force(seasons, row.day) if row.day and seasons and not self.version else None
-        if due and due.name != rulebook.version:
+        due = self.season_of(row)
+        if due and (due.name != rulebook.version or {*due.overlays} - {*rulebook.overlays}):
             if any(line.key in ("rules", "date") for line in log.lines.values()):
-                notes += (f"It is judged under {rulebook.version}, not {due.name} as its row is.",)
+                notes += (
+                    f"It is judged and counted under {rulebook.label}, though {due.label} is in"
+                    f" force for row {row.place.line}. To follow the row, take out the log's"
+                    " lines 'rules:' and 'date:'.",
+                )
             else:
-                log, rulebook, notes = source.open(self.loader, due.name, self.overlays)
+                log, rulebook, notes = source.open(
+                    self.loader, due.name, (*due.overlays, *self.overlays)
+                )
         if not self._is_new(_content(log), f"{row.place}"):
             return
         log = log._replace(position=log.position._replace(names=row.clubs | log.position.names))

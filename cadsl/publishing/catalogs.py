@@ -114,6 +114,11 @@ def _keys(rulebook: Rulebook) -> Iterator[Key]:
     keys += [(LABEL, change.reason) for change in rulebook.repealed]
     keys += [(LABEL, each.title) for each in rulebook.fixtures]
     keys += [(LABEL, each.title) for each in rulebook.program.reported]
+    keys += [
+        (SITE, name.replace("-", " ").capitalize())  # the headings of a league's tables
+        for name, each in rulebook.program.fields.items()
+        if each.carried and each.slot.kind == "int" and (each.owner == "side" or each.given)
+    ]
     for aid in rulebook.blocks:
         if aid.kind in AIDS and aid.kind not in SEARCH_AIDS:
             keys.append((LABEL, aid.name))

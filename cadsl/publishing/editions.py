@@ -31,8 +31,8 @@ class Family:
     def __init__(self, loader: Loader, game: str) -> None:
         self.name, self._loader = game, loader
         self.parsed: Game = parse_game(game, loader.sources(game, [], Place(game)))
-        latest = next((season.name for season in loader.seasons(game)), None)
-        self.default = ChosenRules(game, latest or self.parsed.default(), ())
+        latest = [ChosenRules(game, each.name, each.overlays) for each in loader.seasons(game)]
+        self.default = latest[0] if latest else ChosenRules(game, self.parsed.default(), ())
         self.chosen: list[ChosenRules] = []
         self._changes: dict[str, dict[str, RuleChange]] = {}
 
@@ -119,7 +119,7 @@ def choose_editions(
     for family in families:
         versions = [each for each in family.every_edition() if not each.overlays]
         named = [each for each in versions if each.version in {*names} & {*family.versions()}]
-        if named and family.default not in named:
+        if named and family.default._replace(overlays=()) not in named:
             family.default = named[-1]
     _put_in_force(current, families)
     for family in families if names else ():

@@ -42,11 +42,12 @@ def _named(inputs: SiteInputs, names: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _open(inputs: SiteInputs) -> list[tuple[str, str]]:
-    """Those in a league's own files that no season has adopted."""
+    """Those in a league's own files that are not in force, and that no season has adopted."""
     found = []
     for game, family in inputs.families.items():
         own = inputs.loader.leagues_files(game, inputs.loader.sources(game, (), Place(game)))
         adopted = {name for text in own.values() for name in remark(text, ADOPTS)}
+        adopted.update(family.default.overlays)
         found += [
             (game, name)
             for name, (heading, _) in family.parsed.editions.items()

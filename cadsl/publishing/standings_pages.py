@@ -33,6 +33,8 @@ class ListedMatch(NamedTuple):
     scorers: list[tuple[str, str, int]]
     remarks: list[str]
     report: str | None
+    postponed: bool = False
+    by_bots: bool = False
 
 
 def standings_section(
@@ -55,7 +57,8 @@ def standings_section(
         "pages": pages,
         "decisions": count.decisions(),
         "absent": _absent(series.unavailable(), rulebook),
-        "fixtures": _by_round([each for each in matches if not each.score]),
+        "fixtures": _by_round([each for each in matches if not (each.score or each.postponed)]),
+        "postponed": [each for each in matches if each.postponed],
         "results": _by_round([each for each in matches if each.score])[::-1],
         "scorers": [(club, name, points) for (club, name), points in scored.most_common()],
     }
@@ -74,6 +77,7 @@ def standings_section(
                 title=title,
                 league=values,
                 club=club,
+                carried=dict.fromkeys(column for each in club.members for column in each.stated),
                 scored=scored,
                 matches=[each for each in matches if club.name in each.clubs],
             ).encode()
@@ -85,7 +89,9 @@ def _listed(counted: CountedRow, count: SeasonCount, report: str | None) -> List
     clubs = {side: count.series.clubs[name_key(name)] for side, name in row.clubs.items()}
     names = [club.name for club in clubs.values()]
     if match is None:
-        return ListedMatch(row.round, row.date, names, "", False, [], [*remarks], None)
+        return ListedMatch(
+            row.round, row.date, names, "", False, [], [*remarks], None, row.postponed
+        )
     verdict, program = match.verdict, count.rulebook.program
     # The first kind of point that a report shows is the one credited to a player.
     kinds = next((each.names for each in program.reported if each.role == "point"), ())
@@ -107,6 +113,7 @@ def _listed(counted: CountedRow, count: SeasonCount, report: str | None) -> List
         [(club, name, points) for (club, name), points in scored.items()],
         [*remarks],
         report,
+        by_bots=verdict.by_bots,
     )
 
 

@@ -74,4 +74,7 @@ def append_lines(
 
 def rejudge(store: MatchStore, match: StoredMatch, text: str) -> Verdict:
     """Under the rule files that were stored with the match."""
-    return judge(*open_stored(text, match.id, store.rules(match), match.version, match.hash))
+    kept = store.rules(match)
+    return judge(
+        *open_stored(text, match.id, kept, match.version, match.hash, None, match.overlays)
+    )

@@ -239,7 +239,9 @@ class Store:
         return known[1]
 
     def source(self, match: StoredMatch) -> Source:
-        return Source(match.id, self.text(match), self.rules(match), match.version, match.hash)
+        return Source(
+            match.id, self.text(match), self.rules(match), match.version, match.hash, match.overlays
+        )
 
     def sources(self) -> Iterator[Source]:
         """Every match. A damaged one raises its fault only when it is read, so the rest follow."""

@@ -16,9 +16,9 @@ class KeptRules(NamedTuple):
     game: str
     files: tuple[tuple[str, bytes], ...]
 
-    def loader(self, version: str | None = None) -> Loader:
-        """It knows these files and no others. `version` judges a log that names none."""
-        return _loader(self, version)
+    def loader(self, version: str | None = None, overlays: tuple[str, ...] = ()) -> Loader:
+        """It knows these files and no others. These rules judge a log that names none."""
+        return _loader(self, version, overlays)
 
 
 @lru_cache(maxsize=8)
@@ -33,6 +33,6 @@ class _KeptLoader(Parcel):
 
 
 @lru_cache(maxsize=8)
-def _loader(kept: KeptRules, version: str | None) -> Loader:
-    seasons = [Season(version, "", own=False)] if version else []
+def _loader(kept: KeptRules, version: str | None, overlays: tuple[str, ...]) -> Loader:
+    seasons = [Season(version, "", own=False, overlays=overlays)] if version else []
     return _KeptLoader({kept.game: dict(kept.files)}, Carried([], seasons, []))

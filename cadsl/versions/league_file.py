@@ -12,7 +12,7 @@ LEAGUE_FILE = "league.toml"
 
 
 class LeagueFile(NamedTuple):
-    """`rules` is the version in force, and `headers` are what each new log of the league gets."""
+    """`rules` with the `overlays` are in force. `headers` are what each new log of it gets."""
 
     folder: Path
     name: str = ""
@@ -21,6 +21,7 @@ class LeagueFile(NamedTuple):
     site: str = ""
     languages: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
+    overlays: tuple[str, ...] = ()
 
     @property
     def place(self) -> Place:
@@ -40,15 +41,17 @@ def read_league_file(folder: Path) -> LeagueFile:
     import tomllib
 
     league = LeagueFile(folder)
+    text = read_text(folder / LEAGUE_FILE).removeprefix("\ufeff").replace("\xa0", " ")
     try:
-        settings = tomllib.loads(read_text(folder / LEAGUE_FILE).removeprefix("\ufeff"))
+        settings = tomllib.loads(text)
     except tomllib.TOMLDecodeError as problem:
         hint = 'Write each setting as: name = "text", in straight quotes.'
         raise error(league.place, f"Cannot read this file: {problem}.", hint) from None
     usual = LeagueFile._field_defaults
     for key, value in settings.items():
         if key not in usual:
-            raise error(league.place, f"There is no setting '{key}'.", suggest(key, usual))
+            hint = suggest(key, usual, f"The settings are: {', '.join(usual)}.")
+            raise error(league.place, f"There is no setting '{key}'.", hint)
         several = isinstance(usual[key], tuple)
         texts = value if several and isinstance(value, list) else [value]
         if not all(isinstance(each, str) for each in texts):
@@ -56,8 +59,9 @@ def read_league_file(folder: Path) -> LeagueFile:
             raise error(league.place, f"'{key}' has to be text.", f"Write: {key} = {example}")
         settings[key] = tuple(texts) if several else value.strip()
     league = league._replace(**settings)
-    game, rules = ("-".join(each.lower().split()) for each in (league.game, league.rules))
-    return league._replace(game=game, rules=rules)
+    names = league.game, league.rules, *filter(str.strip, league.overlays)
+    game, rules, *overlays = ("-".join(each.lower().split()) for each in names)
+    return league._replace(game=game, rules=rules, overlays=tuple(overlays))
 
 
 def put_in_force(league: LeagueFile, version: str) -> None:

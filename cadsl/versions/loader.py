@@ -19,9 +19,9 @@ from cadsl.versions.compiling import (
 )
 from cadsl.versions.compiling import edition_name as edition_name
 from cadsl.versions.compiling import parse_game as parse_game
-from cadsl.versions.headings import ADOPTS, lineage, remark
 from cadsl.versions.library import SUFFIX
 from cadsl.versions.rule_files import Choice as Choice
+from cadsl.versions.rule_files import adopted_by
 
 
 class Loader(RuleCompiler):
@@ -39,17 +39,20 @@ class Loader(RuleCompiler):
     ) -> Rulebook:
         """`places` says where the `version` and the `overlay`s were asked for, in case of a fault.
 
-        No `version` is the latest. `extra` lists files to take as part of the game though they lie
-        outside its folders. A log's `pin` is a release's name, or the hash of the version with
-        these very overlays. A version's name may end in `@` and a pin, which may also be that of
-        the version alone.
+        No `version` is the latest, with a league's overlays. `extra` lists files to take as part of
+        the game though they lie outside its folders. A log's `pin` is a release's name, or the hash
+        of the version with these very overlays. A version's name may end in `@` and a pin, which
+        may also be that of the version alone.
         """
         wanted = game, version, pin, tuple(overlays), tuple(extra)
         if wanted not in self._loaded:
             named = isinstance(version, str) and "@" in version
             if named:
                 version, _, pin = str(version).partition("@")
-            version = version or next((season.name for season in self.seasons(game)), None)
+            for latest in () if version else self.seasons(game)[:1]:
+                version, overlays = latest.name, (*latest.overlays, *overlays)
+                if overlays == latest.overlays and self.library.league:
+                    places = {"overlay": self.library.league.place}
             request = Request(game, version, tuple(overlays), tuple(extra), places or {})
             request = self.without_adopted(request)
             if pin is None:
@@ -73,8 +76,7 @@ class Loader(RuleCompiler):
         if not request.overlays:
             return request
         sources = self.sources(request.game, request.choices, Place(request.game))
-        seasons = lineage(sources, declared_name(request.version, sources))
-        adopted = {name for file in seasons for name in remark(sources[file], ADOPTS)}
+        adopted = adopted_by(declared_name(request.version, sources), sources)
         kept = [each for each in request.overlays if declared_name(each, sources) not in adopted]
         return request._replace(overlays=tuple(kept))
 

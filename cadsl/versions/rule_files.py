@@ -6,7 +6,7 @@ from pathlib import Path
 from cadsl.faults import Place
 from cadsl.files import read_bytes
 from cadsl.versions.archive import Release, Sources
-from cadsl.versions.headings import editions
+from cadsl.versions.headings import ADOPTS, editions, lineage, remark
 from cadsl.versions.library import Library
 from cadsl.versions.seasons import Season, leading_to, timeline
 
@@ -78,8 +78,10 @@ class RuleFiles:
                 timeline(sources, self.leagues_files(game, sources)),
                 self.library.league,
             )
-            if league and league.game == game and league.rules:
-                seasons = leading_to(league.rules, seasons, sources, league.place)
+            if league and league.game == game:
+                if league.rules:
+                    seasons = leading_to(league.rules, seasons, sources, league.place)
+                seasons = [_with_overlays(each, league.overlays, sources) for each in seasons]
             self._seasons[game] = seasons
         return self._seasons[game]
 
@@ -113,6 +115,15 @@ class RuleFiles:
             if shipped and name not in editions(shipped[-1].sources):
                 del sources[makers[name]]
         return sources
+
+
+def adopted_by(version: str | None, sources: Sources) -> set[str]:
+    return {name for file in lineage(sources, version) for name in remark(sources[file], ADOPTS)}
+
+
+def _with_overlays(season: Season, overlays: Sequence[str], sources: Sources) -> Season:
+    adopted = adopted_by(season.name, sources) if overlays else ()
+    return season._replace(overlays=tuple(name for name in overlays if name not in adopted))
 
 
 def spelling(path: Path, sources: Sources) -> str:

@@ -16,11 +16,19 @@ _MONTHS = (
 
 
 class Season(NamedTuple):
-    """`begins` is a whole date, or empty for a first version. A league's is its `own`."""
+    """`begins` is a whole date, or empty for a first version. A league's is its `own`.
+
+    `overlays` are those that a league plays it with.
+    """
 
     name: str
     begins: str
     own: bool
+    overlays: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.name + f" with {', '.join(self.overlays)}" * bool(self.overlays)
 
 
 def timeline(sources: Sources, own: Collection[str]) -> list[Season]:

@@ -36,8 +36,8 @@ export async function openHome() {
 
 function gameForm(game) {
   const version = select(game.versions.map((each) => [each.name, each.title]), game.version);
-  const overlays = new Set();
-  const overlay = ({ name, title }) => tick(title, false, (on) => (on ? overlays.add(name) : overlays.delete(name)));
+  const overlays = new Set(game.with);
+  const overlay = ({ name, title }) => tick(title, overlays.has(name), (on) => (on ? overlays.add(name) : overlays.delete(name)));
   const query = () => new URLSearchParams([["rules", version.value], ...[...overlays].map((name) => ["with", name])]);
   return [
     game.versions.length > 1 && field(t("Rules"), version),

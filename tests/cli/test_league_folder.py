@@ -9,7 +9,13 @@ from itertools import combinations
 
 import pytest
 
+from cadsl.board.api import BoardApi
+from cadsl.browser.packs import league_files
 from cadsl.league.names import is_near, name_key
+from cadsl.records.memory import MemoryStore
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
+from cadsl.writing import create
 from support import ROOT, run_cadsl
 
 INPUTS = ROOT / "tests" / "cli" / "leagues"
@@ -259,6 +265,10 @@ def test_a_season_from_the_new_folder_to_the_site(tmp_path):
     assert "cadsl release season-8\n" in cadsl(
         "adopt", "two-points", "--as", "season-8", "--from", "2027-01"
     )
+    with (league / "results.csv").open("a") as file:
+        file.write("\n,2026-12-31,Porto,Leith\n,2027-01-01,Leith,Porto\n")
+    assert "\nrules: season-7@" in cadsl("new", "porto", "leith")
+    assert "\nrules: season-8@" in cadsl("new", "leith", "porto")
     cadsl("release")
     assert list((league / "rules" / "releases").iterdir())
     assert "worth 2 points" in cadsl("rule", "tournament.table")
@@ -275,3 +285,54 @@ def test_a_season_from_the_new_folder_to_the_site(tmp_path):
     team = (league / "site" / "teams" / "leith.html").read_text("utf-8")
     assert "banned for 1 match" in team
     assert "../matches/opener.html" in team
+
+
+def test_a_leagues_overlays_are_in_force_wherever_no_rules_are_named(tmp_path):
+    run_cadsl("league", "new", tmp_path)
+    (tmp_path / "rules" / "ours.cadsl").write_text(TWO_POINTS.replace("proposal", "overlay"))
+    report = table(cwd=tmp_path)
+    assert (points(report)["Leith"], "not in force" in report["notes"][-1]) == (3, True)
+
+    settings = tmp_path / "league.toml"
+    plain = settings.read_text("utf-8")
+    settings.write_text(plain.replace("overlays = []", 'overlays = ["two-pints"]'))
+    dispute, db = "disputes/was-it-stolen.match", ("--db", tmp_path / "store.db")
+    for command in (["table"], ["replay", dispute]):
+        assert run_cadsl(*command, cwd=tmp_path).stderr.startswith("league.toml: ")
+
+    settings.write_text(plain.replace("overlays = []", 'overlays = ["Two points"]'))
+    assert points(table(cwd=tmp_path))["Leith"] == 2
+    assert points(table("--rules", "season-7", cwd=tmp_path))["Leith"] == 3
+    assert "worth 2 points" in run_cadsl("rule", "tournament.table", cwd=tmp_path).stdout
+    assert "\nwith: two-points\n" in run_cadsl("new", "porto", "bergen", cwd=tmp_path).stdout
+    verdict = json.loads(run_cadsl("replay", dispute, "--json", cwd=tmp_path).stdout)
+    assert verdict["overlays"] == ["two-points"]
+
+    run_cadsl("log", "add", dispute, *db, cwd=tmp_path)
+    settings.write_text(plain)
+    stored = json.loads(run_cadsl("replay", "store", *db, "--json", cwd=tmp_path).stdout)
+    assert stored["hash"] == verdict["hash"]
+
+
+def test_the_board_starts_a_leagues_match_without_those_who_are_out(tmp_path):
+    league = tmp_path / "league"
+    run_cadsl("league", "new", league)
+    for path in (league / "teams.csv", league / "results.csv"):
+        path.write_text(path.read_text("utf-8").replace("Porto", "Évora & Co"), "utf-8")
+    loader = Loader(Library([league]))
+    for name, content in league_files(loader).items():
+        create(tmp_path / name, content)
+
+    def start(loader):
+        board = BoardApi(MemoryStore(), loader)
+        cards = board.ask("GET", "/games/counter-attack").body["cards"]
+        assert ("Évora & Co" in cards, "Bergen" in cards, "bergen" in cards) == (1, 1, 0)
+        teams = {"teams": ["Évora & Co", "Bergen"]}
+        return board.ask("POST", "/games/counter-attack/fixtures/0", teams).body["text"]
+
+    served = start(loader)
+    assert served.partition("\n# Next")[0] in run_cadsl("new", "evora", "bergen", cwd=league).stdout
+    for line in ("round: 2", "tournament: yes", "# Noa Galdanu is left out"):
+        assert f"\n{line}" in served
+    published = start(Loader(Library([tmp_path / "leagues" / "own"])))
+    assert published.partition("\n\n")[0] == served.partition("\n\n")[0].replace("\nround: 2", "")

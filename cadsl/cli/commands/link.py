@@ -12,6 +12,9 @@ from cadsl.cli.sources import Db, find_source
 from cadsl.faults import Place, error
 from cadsl.judging.pinning import with_pin
 from cadsl.logs.links import CHAT_LENGTH, link_to
+from cadsl.versions.league_file import LEAGUE_FILE
+
+PLACEHOLDER = "https://example.org/"  # where a new league's site is said to be
 
 
 def command(
@@ -46,6 +49,8 @@ def command(
     link = top + link_to(with_pin(source.read(), log, rulebook))
     for note in notes:
         say(note, err=True)
+    if not site and top.startswith(PLACEHOLDER):
+        say(f"This link leads nowhere until {LEAGUE_FILE} has your site's address.", err=True)
     if len(link) >= CHAT_LENGTH:
         cause = f"This link has {len(link):,} characters, and a chat may cut it off."
         say(f"{cause} Send the file instead: the board opens it too.", err=True)

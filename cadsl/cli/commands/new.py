@@ -13,7 +13,7 @@ from cadsl.judging.replay import judge, open_log
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
 from cadsl.league.cards import Card, CardSet, card_files, find_cards, read_cards
-from cadsl.league.folder import find_team
+from cadsl.league.folder import add_league_headers, find_team
 from cadsl.league.season import SeasonCount
 from cadsl.versions.loader import Loader
 from cadsl.writing import create
@@ -65,23 +65,29 @@ def command(
     sides = list(rulebook.program.roster.sides)
     _check_usage(rulebook, teams or [], deck, deal, bool(after))
     sets = [_read(each, loader, rulebook) for each in teams or ([deck] if deck else [])]
+    league = loader.library.league if teams and loader.library.default_game() == game else None
+    count = count_all(SeasonCount(loader, game), after or ()) if after or league else None
+    series, clubs = count.series if count else None, [each.name for each in sets]
+    if count:
+        show_remarks(count, err=True)
+        # The league's latest rules may not have begun by the day of this match.
+        if not version and (row := count.next_fixture(clubs)) and (due := count.season_of(row)):
+            version, extras = due.name, [*due.overlays, *extras]
+            rulebook = loader.load(game, version, extras)
     sheet = lineup.TeamSheet(rulebook)
     if sets:
         sheet.clear()
     if official:
         sheet.appoint(_official(official, sets, loader, rulebook))
-    league = loader.library.league if teams and loader.library.default_game() == game else None
-    for header in [*(league.headers if league else ()), *(headers or ())]:
+    if league and count:
+        add_league_headers(sheet, league, count, clubs)
+    for header in headers or ():
         sheet.set_header(header)
-    count = count_all(SeasonCount(loader, game), after or ()) if after or league else None
-    series = count.series if count else None
-    if count:
-        show_remarks(count, err=True)
     if deck and deal is None:
         sheet.add_deck(sets[0])
     elif sets:
         # Whole squads are wanted even for an overlay whose own fixture has small sides.
-        plain = loader.load(game, version)
+        plain = loader.load(game, version or rulebook.version)
         patterns = {side: lineup.places(plain.fixtures, plain.program, side) for side in sides}
         dealt = {} if deal is None else lineup.deal(sets[0], patterns, deal)
         for at, side in enumerate(sides):

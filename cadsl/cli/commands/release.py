@@ -41,3 +41,5 @@ def command(
         else f"{path} already holds these rules."
     )
     say(f"A log is pinned to them by: rules: {rulebook.pinned}")
+    if rulebook.overlays:
+        say(f"It also needs the line: with: {', '.join(rulebook.overlays)}")
