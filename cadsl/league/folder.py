@@ -12,9 +12,11 @@ from cadsl.league.lineup import TeamSheet
 from cadsl.league.names import is_short_for, name_key, natural
 from cadsl.league.results import ROUND
 from cadsl.league.season import LOGS, SeasonCount
+from cadsl.league.series import TableRow
 from cadsl.league.sheet import read_sheet, whole_number
 from cadsl.versions.headings import editions
 from cadsl.versions.league_file import LEAGUE_FILE, LeagueFile
+from cadsl.versions.loader import Choice, Loader
 from cadsl.versions.rule_files import adopted_by
 from cadsl_engine.program import Program
 from cadsl_engine.state import NAME
@@ -93,6 +95,21 @@ def count_league(count: SeasonCount, league: LeagueFile) -> None:
         if path.resolve() not in named
     ]
     count.notes += [*passed_over(league.folder / DISPUTES), *_idle_overlays(count, league)]
+
+
+def table_with(proposals: Sequence[Choice], loader: Loader) -> list[TableRow]:
+    """The league's table under these, if it differs and the same matches can be counted."""
+    if (league := loader.library.league) is None:
+        return []
+    counts = SeasonCount(loader), SeasonCount(loader, overlays=proposals)
+    try:
+        for count in counts:
+            count_league(count, league)
+    except InputError:  # which is for `cadsl table` to report
+        return []
+    now, then = ([match.counted for match in count.series.matches] for count in counts)
+    before, after = (count.series.table() for count in counts)
+    return after if now == then and before != after else []
 
 
 def passed_over(folder: Path) -> list[str]:

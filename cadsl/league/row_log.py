@@ -183,10 +183,10 @@ class RowLog:
             hint = f"Write '{name} (TEAM)', or list him with the teams."
             near = suggest(name, [whole for _, whole in self._names(None)], " ")
             others = [club.name for club in self.series.clubs.values()]
-            for club in self.clubs.values():
-                meant = [each for each in others if is_near(club, each)]
-                if meant and name_key(club) not in self.series.clubs:
-                    near = f"Is {quote(club)} the team {quote(meant[0])}? If so, spell it alike."
+            for typed in self.clubs.values():
+                meant = [each for each in others if is_near(typed, each)]
+                if meant and name_key(typed) not in self.series.clubs:
+                    near = f"Is {quote(typed)} the team {quote(meant[0])}? If so, spell it alike."
             cause = f"cannot tell which team {quote(name)} plays for."
             raise _fault(cell, cause, f"{near} {hint}".strip())
         if (key := (side, name_key(name))) not in self._pieces:

@@ -8,6 +8,7 @@ from cadsl.comparison.request import Comparison, Editions, Workers
 from cadsl.comparison.totals import Totals
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
+from cadsl.league.folder import table_with
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import wanted_rules
 from cadsl.publishing.reports.comparison import proposal_page
@@ -28,7 +29,10 @@ def proposal_section(inputs: SiteInputs, names: Sequence[str] = ()) -> Section:
         reports[path] = _report(inputs, game, name)
     files = {path: report.html.encode() for path, report in reports.items()}
     cites = sorted({wanted for report in reports.values() for wanted in report.cites})
-    return Section("rulebook/proposals.html", {"reports": [*reports.items()]}, files, cites, about)
+    # Most results have no log, so a report cannot tell what a change does to a league's table.
+    tables = {path: table_with([name], inputs.loader) for (_, name), path in about.items()}
+    values = {"reports": [*reports.items()], "tables": tables}
+    return Section("rulebook/proposals.html", values, files, cites, about)
 
 
 def _named(inputs: SiteInputs, names: Sequence[str]) -> list[tuple[str, str]]:

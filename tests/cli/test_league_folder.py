@@ -261,7 +261,9 @@ def test_a_season_from_the_new_folder_to_the_site(tmp_path):
     assert "Noa Galdanu" in cadsl("replay", dispute)
     assert cadsl("link", dispute).startswith("https://example.org/league/")
     (league / "rules" / "two-points.cadsl").write_text(TWO_POINTS)
-    assert "Two points for a win" in cadsl("propose", "two-points", "--jobs", 1)
+    done = run_cadsl("propose", "two-points", "--jobs", 1, cwd=league)
+    assert (done.returncode, "Two points for a win" in done.stdout) == (0, True)
+    assert "cadsl table --with two-points" in done.stderr
     assert "cadsl release season-8\n" in cadsl(
         "adopt", "two-points", "--as", "season-8", "--from", "2027-01"
     )

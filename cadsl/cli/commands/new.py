@@ -71,8 +71,8 @@ def command(
     if count:
         show_remarks(count, err=True)
         # The league's latest rules may not have begun by the day of this match.
-        if not version and (row := count.next_fixture(clubs)) and (due := count.season_of(row)):
-            version, extras = due.name, [*due.overlays, *extras]
+        if not version and (row := count.next_fixture(clubs)) and (own := count.season_of(row)):
+            version, extras = own.name, [*own.overlays, *extras]
             rulebook = loader.load(game, version, extras)
     sheet = lineup.TeamSheet(rulebook)
     if sets:

@@ -72,7 +72,7 @@ def command(
     from cadsl.comparison.request import Comparison, Editions, Workers, choices_in
     from cadsl.comparison.totals import Totals
     from cadsl.comparison.varying import variants
-    from cadsl.league.folder import league_logs
+    from cadsl.league.folder import league_logs, table_with
 
     view.one_format(as_json, as_markdown, as_csv)
     check_page(html)
@@ -95,6 +95,9 @@ def command(
         Comparison.of_proposals(editions, proposed, base),
         Workers(jobs, scheduler),
     )
+    if proposed and table_with(proposed, loader):
+        cause = "It would change the league's table, which this report does not cover."
+        say(f"{cause} Run: cadsl table --with {' --with '.join(map(str, proposed))}", err=True)
     asked = bool(simulate) or (simulate is None and (within, seconds, teams) != (None,) * 3)
     if not logs and not asked:
         hint = "Give it logs or a folder of them, or have bots play with --simulate 200."
