@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,14 +64,14 @@ def card_files(library: Library, game: str) -> dict[str, Path]:
     return {path.stem.lower(): path for path in files if path.suffix.lower() == ".csv"}
 
 
-def find_cards(wanted: str, library: Library, game: str) -> Path:
-    """`wanted` is a file, or the name of one of the game's sets."""
+def find_cards(wanted: str, library: Library, game: str, teams: Iterable[str] = ()) -> Path:
+    """`wanted` is a file, or the name of one of the game's sets, or a slip for one of `teams`."""
     sets = card_files(library, game)
     if Path(wanted).is_file():
         return Path(wanted)
     if wanted.lower() in sets:
         return sets[wanted.lower()]
-    hint = suggest(wanted, sets, "Give a CSV file, or a set that 'cadsl cards' lists.")
+    hint = suggest(wanted, [*teams, *sets], "Give a CSV file, or a set that 'cadsl cards' lists.")
     raise error(Place(wanted), "There is no such file or set of cards.", hint)
 
 

@@ -71,6 +71,10 @@ def result_columns(program: Program) -> dict[str, list[Verb]]:
     return columns
 
 
+def is_for_piece(verb: Verb) -> bool:
+    return verb.actor is not None and verb.actor.kind == "piece"
+
+
 def read_results(path: Path, rulebook: Rulebook) -> tuple[list[ResultRow], list[str]]:
     """The rows in the order of play, and notes on whatever was passed over."""
     program = rulebook.program
@@ -93,7 +97,27 @@ def read_results(path: Path, rulebook: Rulebook) -> tuple[list[ResultRow], list[
             gather(faults, problem.faults)
     if faults:
         raise InputError(faults)
+    rows = _without_counts(rows, program, notes)
     return _without_rearranged(_in_order(rows, notes)), notes
+
+
+def _without_counts(rows: list[ResultRow], program: Program, notes: list[str]) -> list[ResultRow]:
+    """A bare number, in a column that is for names, says only how many there were."""
+    columns, counts, kept = result_columns(program), dict[int, Place](), []
+    for row in rows:
+        cells = []
+        for cell in row.cells:
+            number = whole_number(cell.text)
+            if number and any(map(is_for_piece, columns[cell.column])):
+                counts.setdefault(cell.place.column, cell.place)
+            elif number != 0:
+                cells.append(cell)
+        kept.append(row._replace(cells=tuple(cells)))
+    notes += [
+        f"{place}: a number names nobody, so any in this column is passed over. Write the names."
+        for place in counts.values()
+    ]
+    return kept
 
 
 def _filled_down(row: ResultRow, above: ResultRow) -> ResultRow:

@@ -7,7 +7,15 @@ from contextlib import suppress
 from cadsl.faults import InputError, error, suggest
 from cadsl.language.rulebook import Rulebook
 from cadsl.league.names import is_near, is_short_for, name_key
-from cadsl.league.results import REPORTED, RESULT, SCORE, ResultCell, ResultRow, result_columns
+from cadsl.league.results import (
+    REPORTED,
+    RESULT,
+    SCORE,
+    ResultCell,
+    ResultRow,
+    is_for_piece,
+    result_columns,
+)
 from cadsl.league.series import MatchSeries
 from cadsl.logs.arguments import ArgumentReader, quote
 from cadsl.logs.lines import Misread
@@ -35,7 +43,7 @@ class RowLog:
         self.clubs = {side: self._as_first_written(name) for side, name in row.clubs.items()}
         self._pieces: dict[tuple[str, str], tuple[str, str]] = {}
         columns, play = result_columns(self.program), list[tuple[ResultCell, str]]()
-        self.decisions = [c for c in row.cells if not any(map(_is_for_piece, columns[c.column]))]
+        self.decisions = [c for c in row.cells if not any(map(is_for_piece, columns[c.column]))]
         for cell in [*self.decisions, *(c for c in row.cells if c not in self.decisions)]:
             verbs = columns[cell.column]
             read = self._of_sides if cell in self.decisions else self._of_pieces
@@ -125,7 +133,7 @@ class RowLog:
             (" ".join(name), verb, said)
             for name, rest in cuts
             for verb in verbs
-            if (name or not _is_for_piece(verb)) and (said := self._fit(verb, rest)) is not None
+            if (name or not is_for_piece(verb)) and (said := self._fit(verb, rest)) is not None
         ]
         # One who is known may have a name that ends like an entry.
         fitting.sort(key=lambda fit: (not self._known(fit[0], side, exactly=True), len(fit[0])))
@@ -136,7 +144,7 @@ class RowLog:
             hint = f"Write {listed(forms, 'or')}, with a comma before the next."
             raise _fault(cell, f"cannot read {quote(' '.join(words))}.", hint)
         name, verb, said = fitting[0]
-        if _is_for_piece(verb):
+        if is_for_piece(verb):
             stray = [each for each in asides if f" {each} " in f" {name} "]
             if stray and not self._known(name, side, exactly=True):
                 hint = f"The teams are {listed(list(self.clubs.values()))}."
@@ -149,7 +157,7 @@ class RowLog:
         words = [word for word in name.split()[1:] if len(word.strip(".")) > 1]
         verbs = [each for column in result_columns(self.program).values() for each in column]
         return bool(re.search(r"\d", name)) or any(
-            self._fit(each, [word]) for word in words for each in verbs if _is_for_piece(each)
+            self._fit(each, [word]) for word in words for each in verbs if is_for_piece(each)
         )
 
     def _fit(self, verb: Verb, words: Sequence[str]) -> str | None:
@@ -196,10 +204,6 @@ class RowLog:
             number = own[0] if own else SPARE_NUMBERS + len(self._pieces)
             self._pieces[key] = f"{self.program.roster.sides[side]}{number}", name
         return self._pieces[key][0]
-
-
-def _is_for_piece(verb: Verb) -> bool:
-    return verb.actor is not None and verb.actor.kind == "piece"
 
 
 def _shown(word: tuple[str | Slot, ...]) -> str:

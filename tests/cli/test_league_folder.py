@@ -90,6 +90,13 @@ AYR&CO,Hares,0-0,,Vale,Moor booked,
     )
 
 
+def test_a_count_in_place_of_names_is_passed_over_with_a_note(tmp_path):
+    text = "Home,Away,Score,Home reds,Deduction\nOwls,Foxes,1-0,0,0\nOwls,Hares,1-0,1,0\n"
+    report = table(sheet(tmp_path, text))
+    [note] = report["notes"]
+    assert (points(report)["Owls"], "3:4: a number names nobody" in note) == (6, True)
+
+
 def test_a_club_whose_name_ends_in_a_number_loses_the_points_given(tmp_path):
     rows = "1,,Jarrow 1904,Owls,,,,,Jarrow: no show,,\n,,,,,,,,,jarrow 1904 2: unpaid,\n"
     report = table(sheet(tmp_path, HEADING + rows))
@@ -336,5 +343,6 @@ def test_the_board_starts_a_leagues_match_without_those_who_are_out(tmp_path):
     assert served.partition("\n# Next")[0] in run_cadsl("new", "evora", "bergen", cwd=league).stdout
     for line in ("round: 2", "tournament: yes", "# Noa Galdanu is left out"):
         assert f"\n{line}" in served
+    assert "'Évora & Co'?" in run_cadsl("new", "Évora & Ko", "bergen", cwd=league).stderr
     published = start(Loader(Library([tmp_path / "leagues" / "own"])))
     assert published.partition("\n\n")[0] == served.partition("\n\n")[0].replace("\nround: 2", "")

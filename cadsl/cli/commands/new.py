@@ -13,8 +13,9 @@ from cadsl.judging.replay import judge, open_log
 from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
 from cadsl.league.cards import Card, CardSet, card_files, find_cards, read_cards
-from cadsl.league.folder import add_league_headers, find_team
+from cadsl.league.folder import add_league_headers, find_team, playable_teams
 from cadsl.league.season import SeasonCount
+from cadsl.versions.league_file import LeagueFile
 from cadsl.versions.loader import Loader
 from cadsl.writing import create
 from cadsl_engine.values import listed
@@ -64,8 +65,8 @@ def command(
     rulebook = loader.load(game, version, extras)
     sides = list(rulebook.program.roster.sides)
     _check_usage(rulebook, teams or [], deck, deal, bool(after))
-    sets = [_read(each, loader, rulebook) for each in teams or ([deck] if deck else [])]
     league = loader.library.league if teams and loader.library.default_game() == game else None
+    sets = [_read(each, league, loader, rulebook) for each in teams or ([deck] if deck else [])]
     count = count_all(SeasonCount(loader, game), after or ()) if after or league else None
     series, clubs = count.series if count else None, [each.name for each in sets]
     if count:
@@ -127,10 +128,12 @@ def _check_usage(
             raise error(Place("cadsl new"), cause, hint)
 
 
-def _read(wanted: str, loader: Loader, rulebook: Rulebook) -> CardSet:
-    found = find_team(wanted, loader.library.league, rulebook.program) or read_cards(
-        find_cards(wanted, loader.library, rulebook.game), rulebook.program
-    )
+def _read(wanted: str, league: LeagueFile | None, loader: Loader, rulebook: Rulebook) -> CardSet:
+    found = find_team(wanted, league, rulebook.program)
+    if found is None:
+        teams = [team.name for team in playable_teams(league, rulebook)]
+        path = find_cards(wanted, loader.library, rulebook.game, teams)
+        found = read_cards(path, rulebook.program)
     for note in found.notes:
         say(note, err=True)
     return found
