@@ -28,6 +28,11 @@ def comparer(first, second, odds=False, thorough=False, game=GAME):
     return LogComparer(comparison.parcel, game, comparison.terms, odds, thorough)
 
 
+@cache
+def comparison_of(proposal, game=GAME):
+    return Comparison.of_proposals(Editions(shipped(), game, []), [proposal], [])
+
+
 def log_of(*parts, rules="season-7"):
     """Its first line of text is line 3."""
     body = "".join(dedent(part).strip("\n") + "\n" for part in parts)

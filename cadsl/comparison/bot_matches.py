@@ -11,6 +11,7 @@ from cadsl.comparison.endings import titles_of
 from cadsl.comparison.intervals import Blend, Spread
 from cadsl.comparison.luck import Counts, Evener
 from cadsl.comparison.results import RulesNamed
+from cadsl.comparison.topics import Topics
 from cadsl.judging.opening import with_wording
 from cadsl.language.rulebook import Rulebook
 from cadsl.workers import Parcel
@@ -131,7 +132,9 @@ class PairedSeries:
             eveners = self._spare.pop()
         except IndexError:
             titles = titles_of(books[0].program.statistics | books[1].program.statistics)
-            eveners = [Evener(with_wording(book, self.parcel), titles) for book in books]
+            worded = [with_wording(book, self.parcel) for book in books]
+            lead = Topics(worded[1].program).weightiest
+            eveners = [Evener(book, titles, lead) for book in worded]
         one, other = eveners[0].count(old), eveners[1].count(new)
         self._spare.append(eveners)
         alike = _body(old) == _body(new) and one.actual == other.actual

@@ -94,11 +94,11 @@ class _Replay(LogSource):
 
 
 class Evener(Reckoner):
-    """`titles` gives the statistics that each kind of event counts towards."""
+    """`titles` gives the statistics that each kind of event counts towards. `lead` is one."""
 
-    def __init__(self, rulebook: Rulebook, titles: dict[str, list[str]]) -> None:
+    def __init__(self, rulebook: Rulebook, titles: dict[str, list[str]], lead: str) -> None:
         super().__init__(Match(rulebook.program), MAX_OUTCOMES)
-        self.rulebook, self.titles = rulebook, titles
+        self.rulebook, self.titles, self.lead = rulebook, titles, lead
         self.routines = reckoned(rulebook.program)
         self.match.observe(self)
 
@@ -131,7 +131,7 @@ class Evener(Reckoner):
 
     def _leads(self, match: Match, names: dict[str, str]) -> dict[str, int]:
         program, sides = self.rulebook.program, match.state.columns[SIDE]
-        kinds = program.statistics.get(Topics(program).weightiest, ())
+        kinds = {kind for kind, titles in self.titles.items() if self.lead in titles}
         own = Counter(sides.get(e[3][0], e[3][0]) for e in match.events if e[0] in kinds)
         words = Words(self.rulebook, names)
         teams = program.roster.sides if kinds else ()

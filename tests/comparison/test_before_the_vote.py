@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from cadsl.cli.app import build_app
 from cadsl.comparison.bot_matches import Pair, Plan, summarise
-from cadsl.comparison.intervals import Spread, student
+from cadsl.comparison.intervals import Blend, Spread, student
 from cadsl.comparison.luck import Counts
 from cadsl.faults import InputError
 from cadsl.publishing.editions import Family
@@ -154,6 +154,44 @@ def test_a_running_interval_holds_however_often_it_is_looked_at(chance):
                 missed += 1
                 break
     assert missed <= 10
+
+
+def cancelling(dice):
+    """The pair's luck is mostly made up for later, so that taking it all out adds noise."""
+    luck = dice.choice([0, dice.gauss(0, 2)])
+    actual = 0.5 + dice.gauss(0, 0.5) + luck / 5
+    return actual, actual - luck
+
+
+def lasting(dice):
+    evened = 0.5 + dice.gauss(0, 0.5)
+    return evened + dice.choice([0, dice.gauss(0, 2)]), evened
+
+
+@pytest.mark.parametrize(("draw", "widest"), [(cancelling, 1), (lasting, 0.4)])
+def test_luck_is_taken_out_only_as_far_as_it_narrows_a_valid_interval(draw, widest):
+    dice, missed, ever, widths = random.Random(1), 0, 0, []
+    for _ in range(200):
+        blend, out = Blend(), False
+        for _ in range(150):
+            blend.add(*draw(dice))
+            error = abs(blend.blended.total / blend.blended.count - 0.5)
+            out |= error > (blend.blended.running_margin() or error)
+        missed, ever = missed + (error > blend.blended.margin()), ever + out
+        widths.append(blend.blended.margin() / blend.actual.margin())
+    assert missed <= 16  # 10 are to be expected
+    assert ever <= 10
+    assert sum(widths) / 200 < widest
+
+
+def test_a_teams_lead_is_its_own_count_less_its_opponents():
+    wording = 'wording "Gains":\n        gain Clearances: clearance / clearances'
+    write(f"param target = 11\n    {wording}")
+    Path("race/jumps.cadsl").write_text(JUMPS.replace("5,5 speed 4", "5,5 speed 1"))
+    leads = propose("idea", "--simulate", "40", "--json")["simulated"]["leads"]
+    # Of three jumps each, red cleared two in three and blue one in six. Now nobody can.
+    assert [each["team"] for each in leads] == ["Red", "Blue"]
+    assert leads[0]["change"] == -leads[1]["change"] == pytest.approx(-1.5, abs=0.5)
 
 
 def test_a_site_reports_on_a_leagues_open_proposals():

@@ -10,21 +10,15 @@ from itertools import permutations
 import pytest
 
 from cadsl.cli.bot_options import plan_for
-from cadsl.comparison.bot_matches import Effect, Simulated
+from cadsl.comparison.bot_matches import Effect, Lead, Simulated
 from cadsl.comparison.gainers import stakes
-from cadsl.comparison.request import Comparison, Editions
 from cadsl.comparison.results import Compared, Expectations, RatedRoller
 from cadsl.comparison.totals import Totals
 from cadsl.comparison.views.summary import chat_message, summary
 from cadsl.publishing.reports.charts import Bar, chart
-from comparison_support import GAME, bot_log, log_of
+from comparison_support import bot_log, comparison_of, log_of
 from report_support import REPLAYS, tallied
 from support import shipped
-
-
-@cache
-def comparison_of(name):
-    return Comparison.of_proposals(Editions(shipped(), GAME, []), [name], [])
 
 
 @cache
@@ -146,3 +140,32 @@ def test_a_rating_with_few_rolls_is_pooled_and_not_passed_over():
             expected.credit(RatedRoller("shot", "shooting", shooting, "home"), before, {})
     gain, loss = stakes(expected, unmeasured("no-jackpot").topics)
     assert (gain, loss.ratings, loss.change) == (None, (1, 3), Fraction(-2, 100))
+
+
+def test_a_team_is_named_only_if_its_lead_changes_beyond_luck():
+    leads = [Lead("Leith", 0.3, 0.2), Lead("Osaka", 0.9, 1), Lead("Porto", -0.5, 0.4)]
+    assert summary(by_bots("four-four-three", leads=leads))[3] == (
+        "Counting goals for and against, the bots' matches show a gain for Leith (0.3 a match) and"
+        " a loss for Porto (0.5 a match)."
+    )
+    unclear = [*leads[1:2], Lead("Bergen", 3, None)]
+    assert "do not show who gains" in summary(by_bots("four-four-three", leads=unclear))[3]
+
+
+def test_records_alone_show_who_loses_a_choice():
+    squad = "".join(f"player A{n} at 6,{n} pace 4\n" for n in range(2, 7))
+    moves = "".join(f"A{n} move 7,{n}\n" for n in range(2, 7))
+    log = log_of("player H2 at 0,0", squad, "ball: H2\nhome movement", moves)
+    tally = tallied(comparison_of("four-four-three"), [log])
+    assert summary(replace(unmeasured("four-four-three"), recorded=tally))[3] == (
+        "The side that is not attacking loses 1 choice, in 1 log; only bots can show any that are"
+        " gained."
+    )
+
+
+def test_chances_that_cannot_be_worked_out_are_not_taken_for_an_effect():
+    tally = Totals()
+    tally.add(Compared("a", reached=4, in_play=1, unreckoned=1))
+    said = summary(replace(unmeasured("no-jackpot"), recorded=tally))
+    assert said[1] == "No outcome or chance was found to change in 1 log."
+    assert said[3] == "That leaves out 1 incident that could not be worked out."

@@ -11,6 +11,7 @@ from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.trial import Vetting
 from cadsl.comparison.views.diff import release_notes
 from cadsl.comparison.views.proposal import limits
+from cadsl.comparison.views.rates import per_match
 from cadsl.comparison.views.summary import summary
 from cadsl.comparison.views.who_gains import choices_by_role
 
@@ -49,6 +50,10 @@ def proposal_json(impact: Impact) -> Json:
         "opportunities_unreckoned": tally.unreckoned,
         "expected": {
             key[0]: _shift(shift) for key, shift in sorted(expectations.total.shifts.items())
+        },
+        "per_match": {
+            measure: {"change": change, "margin": tally.margin(measure)}
+            for measure, change in (per_match(impact).items() if tally.of_matches else ())
         },
         "by_attribute": [
             {
