@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from cadsl.faults import Fault, Place, suggest
-from cadsl.language.nodes import Node
 from cadsl_engine.program import Program
 from cadsl_engine.values import Value, listed, show
+
+if TYPE_CHECKING:
+    from cadsl.language.nodes import Node
 
 _PARAMETER = re.compile(r"\{(?P<all>all )?(?P<name>[^{}\n]*)\}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]+)\)")
@@ -47,7 +50,7 @@ def fill(
 
 
 def check(
-    block: Node, rule: str, params: Mapping[str, Value], rules: Collection[str]
+    block: "Node", rule: str, params: Mapping[str, Value], rules: Collection[str]
 ) -> Iterator[Fault]:
     for found in _PARAMETER.finditer(block.text):
         name = found["name"]
@@ -76,7 +79,7 @@ def plain(text: str) -> str:
     return _LINK.sub(lambda link: link[1], text)
 
 
-def _place(block: Node, offset: int) -> Place:
+def _place(block: "Node", offset: int) -> Place:
     before = block.text[:offset]
     file, line, column = block.place
     return Place(file, line + before.count("\n"), column + len(before.rpartition("\n")[2]))

@@ -102,11 +102,11 @@ class Library:
     def files(self, game: str, place: Place) -> list[Path]:
         """A game's rule files in reading order."""
         self.require(game, place)
-        found: dict[Path, Path] = {}
+        found: dict[tuple[str, ...], Path] = {}
         for folder in self.folders[game]:
             real = folder.resolve()
             for path in sorted(folder.rglob(RULE_FILES)):
-                inside = path.relative_to(folder)
-                if not any(part.startswith(".") for part in inside.parts):
-                    found.setdefault(real / inside, path)
+                inside = path.parts[len(folder.parts) :]
+                if not any(part.startswith(".") for part in inside):
+                    found.setdefault((*real.parts, *inside), path)
         return list(found.values())
