@@ -4,6 +4,7 @@ Verdicts, bots and the board all list them here, so they agree on what is open.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from cadsl_engine.boards.grid import Grid
 from cadsl_engine.errors import Refused, RuleFault, Unstated
@@ -16,6 +17,7 @@ from cadsl_engine.values import Cell, Value
 NUMBERS = range(100)  # those tried for an argument that is a number
 MAX_ROUTE = 40  # steps searched beyond those that are chosen
 _ON_BOARD = ("cell", "place")
+_NEAR, _STRIDE = 25, 17
 
 Arguments = tuple[Value, ...]  # the first few of an answer, beginning with its actor if it has one
 Order = Callable[[Iterable[Value]], Iterable[Value]]
@@ -106,12 +108,23 @@ def _walk(
         if len(chosen) == len(verb.slots) + bool(verb.actor):
             yield chosen
             return
-        if not whole and _is_past_searching(match, verb, _next_slot(verb, chosen)):
+        slot = _next_slot(verb, chosen)
+        if not whole and _is_past_searching(match, verb, slot):
             yield chosen
             return
         values = _candidates(match, option, chosen)
+        if not whole and slot.kind in _ON_BOARD and slot.name not in verb.candidates:
+            values = _scattered(iter(values))
     for value in order(values):
         yield from _walk(match, option, (*chosen, value), order, whole)
+
+
+def _scattered(cells: Iterator[Value]) -> Iterator[Value]:
+    """The nearest, then the rest by strides: any one will do, and legal cells lie together."""
+    yield from islice(cells, _NEAR)
+    rest = [*cells]
+    for first in range(_STRIDE):
+        yield from rest[first::_STRIDE]
 
 
 def _is_past_searching(match: Match, verb: Verb, slot: Slot) -> bool:
