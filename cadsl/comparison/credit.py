@@ -25,10 +25,10 @@ class Attempt(NamedTuple):
 Turn = tuple[Attempt, int]  # and how many like it came before
 
 
-def credits(branches: Iterable[tuple[Sequence[Count | Attempt], Fraction]]) -> dict[Turn, Expected]:
-    """What is to be expected of each roll, given that it is reached."""
-    reached: dict[Turn, Fraction] = {}
-    sums: dict[Turn, Expected] = {}
+def credits(branches: Iterable[tuple[Sequence[Count | Attempt], int]]) -> dict[Turn, Expected]:
+    """What is to be expected of each roll, given that it is reached. Each branch has a weight."""
+    reached: dict[Turn, int] = {}
+    sums: dict[Turn, dict[Count, int]] = {}
     for steps, chance in branches:
         contest: list[Turn] = []
         made: list[Attempt] = []
@@ -39,14 +39,14 @@ def credits(branches: Iterable[tuple[Sequence[Count | Attempt], Fraction]]) -> d
                     contest, settled = [], False
                 contest.append(turn := (step, made.count(step)))
                 made.append(step)
-                reached[turn] = reached[turn] + chance if turn in reached else chance
+                reached[turn] = reached.get(turn, 0) + chance
                 sums.setdefault(turn, {})
                 continue
             settled = True
             for own in map(sums.__getitem__, contest):
-                own[step] = own[step] + chance if step in own else chance
+                own[step] = own.get(step, 0) + chance
     return {
-        turn: own if reached[turn] == 1 else {key: n / reached[turn] for key, n in own.items()}
+        turn: {key: Fraction(n, reached[turn]) for key, n in own.items()}
         for turn, own in sums.items()
     }
 

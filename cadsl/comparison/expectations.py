@@ -6,6 +6,7 @@ A side that is handed play, as after a score, has not won it.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import gcd
 from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic
@@ -32,10 +33,10 @@ class Unplayable(Exception):
 
 
 class Forecast(NamedTuple):
-    """`outcomes` has the chance of each set of counts, and `by_roll` each roll's own share."""
+    """`outcomes` has the odds of each set of counts, in lowest terms."""
 
     expected: Expected
-    outcomes: dict[tuple[Count, ...], Fraction]
+    outcomes: dict[tuple[Count, ...], int]
     by_roll: dict[Turn, Expected]
 
 
@@ -121,20 +122,23 @@ class Forecaster(ScriptSource):
         self.attempts: dict[tuple[str, str], tuple[Attempt, ...]] = {}
         read = self.reckoner.named_sides
         held, branches = read(), []
-        outcomes: dict[tuple[Count, ...], Fraction] = {}
-        for (counted, sides), chance in self.reckoner.chances(self, read, shared).items():
+        outcomes: dict[tuple[Count, ...], int] = {}
+        found = self.reckoner.sums(self, read, shared)
+        for (counted, sides), chance in found.items():
             sides = next((each.sides for each in counted if type(each) is _Handover), sides)
             won = zip(self.facts, held, sides, strict=True)
             steps = [each for each in counted if type(each) is not _Handover]
             steps += [(name, now) for name, was, now in won if now not in (None, was)]
             branches.append((steps, chance))
             counts = tuple([each for each in steps if type(each) is not Attempt])
-            outcomes[counts] = outcomes[counts] + chance if counts in outcomes else chance
-        expected: Expected = {}
+            outcomes[counts] = outcomes.get(counts, 0) + chance
+        sums: dict[Count, int] = {}
         for counts, chance in outcomes.items():
             for count in counts:
-                expected[count] = expected[count] + chance if count in expected else chance
-        return Forecast(expected, outcomes, credits(branches))
+                sums[count] = sums.get(count, 0) + chance
+        expected = {count: Fraction(over, found.under) for count, over in sums.items()}
+        common = gcd(*outcomes.values())
+        return Forecast(expected, {k: n // common for k, n in outcomes.items()}, credits(branches))
 
     def roll(self, roll: Roll) -> Face:
         made, throw = self.throw_for(roll)

@@ -1,7 +1,7 @@
 """The branches of one piece of play, tried in turn, and the chance of the one in hand."""
 
-from collections.abc import Iterator, Sequence
-from math import lcm
+from collections.abc import Iterable, Iterator, Sequence
+from math import gcd
 from typing import TypeVar
 
 from cadsl_engine.dice import Die
@@ -32,79 +32,83 @@ class Space:
 NO_DICE = Space(1, 1, {1: 1})
 
 
-class Sums(dict[tuple[T, int], int]):
-    """Numerators, by value and denominator."""
+class Sums(dict[T, int]):
+    """The chance of each value, as a numerator over `under`."""
+
+    under = 1
+
+    def add(self, found: Iterable[tuple[T, int]], over: int, under: int) -> None:
+        """Add these numerators, each times `over / under`."""
+        if self.under % under:
+            more = under // gcd(under, self.under)
+            self.under *= more
+            for value in self:
+                self[value] *= more
+        over *= self.under // under
+        for value, share in found:
+            self[value] = self.get(value, 0) + share * over
 
     def weighed(self) -> list[Weighed[T]]:
-        common = lcm(*[under for _, under in self])
-        sums: dict[T, int] = {}
-        for (value, under), over in self.items():
-            sums[value] = sums.get(value, 0) + over * (common // under)
-        return [(value, over, common) for value, over in sums.items()]
+        return [(value, over, self.under) for value, over in self.items()]
 
 
 class Branches:
-    """Each turn of a loop over it repeats some decisions, then takes first options, noting others.
+    """Each turn of a loop over it goes to a branch that an earlier turn noted, and notes others.
 
-    `alive` holds the ways of the dice so far that agree with every decision.
+    `alive` holds the ways of the dice that lead to this branch, and `over / under` is the chance
+    of all that was weighed. `ahead` holds the options that it has still to repeat, the next last.
     """
 
-    __slots__ = ("alive", "first", "over", "path", "space", "taken", "under", "unexplored")
+    __slots__ = ("ahead", "alive", "over", "path", "space", "under", "unexplored")
 
     def __init__(self, first: Space = NO_DICE) -> None:
-        self.first = first
-        self.unexplored: list[list[int]] = [[]]
+        self.unexplored: list[tuple[list[Value], Space, int, int, int]] = [
+            ([], first, (1 << first.size) - 1, 1, 1)
+        ]
 
     def __iter__(self) -> Iterator[None]:
         while self.unexplored:
-            self.path, self.taken, self.space = self.unexplored.pop(), 0, self.first
-            self.alive, self.over, self.under = (1 << self.first.size) - 1, 1, 1
+            self.path, self.space, self.alive, self.over, self.under = self.unexplored.pop()
+            self.ahead = self.path[::-1]
             yield
 
-    @property
-    def fresh(self) -> bool:
-        """Whether no earlier turn came this way."""
-        return self.taken == len(self.path)
-
-    def count(self, sums: Sums[T], found: Sequence[Weighed[T]]) -> None:
+    def count(self, sums: Sums[T], found: Iterable[tuple[T, int]], under: int = 1) -> None:
         """Add what this branch leads to, by its own chance."""
-        mine, whole = 0, self.under * self.space.total
-        for weight, ways in self.space.weights:
-            mine += self.over * weight * (ways & self.alive).bit_count()
-        for value, over, under in found:
-            key = value, whole * under
-            sums[key] = sums.get(key, 0) + mine * over
+        mine, space = 0, self.space
+        for weight, ways in space.weights:
+            mine += weight * (ways & self.alive).bit_count()
+        sums.add(found, self.over * mine, self.under * space.total * under)
 
     def weigh(self, options: Sequence[Weighed[T]]) -> T:
-        value, over, under = options[self._pick(len(options))]
+        value: T
+        if self.ahead:
+            value = self.ahead.pop()
+            return value
+        for value, over, under in options[:0:-1]:
+            chance = self.over * over, self.under * under
+            self.unexplored.append(([*self.path, value], self.space, self.alive, *chance))
+        value, over, under = options[0]
+        self.path.append(value)
         self.over *= over
         self.under *= under
         return value
 
-    def decide(self, space: Space, parts: Parts) -> Value:
-        alive, options = self.alive, []
+    def decide(self, parts: Parts) -> Value:
+        """Go on with the largest part, so that the turns to come know the most about their dice."""
+        alive, found, most = self.alive, None, 0
         for value, ways in parts:
-            if space is not self.space:
-                ways = repeated(ways, space.size, self.space.size)
             if ways := ways & alive:
                 if ways == alive:
                     return value
-                options.append((value, ways))
-        value, self.alive = options[self._pick(len(options))]
-        return value
+                if ways.bit_count() > most.bit_count():
+                    found, most, ways = value, ways, most
+                if ways:
+                    self.unexplored.append((self.path[:], self.space, ways, self.over, self.under))
+        self.alive = most
+        return found
 
     def widen(self, space: Space) -> None:
         self.alive, self.space = repeated(self.alive, self.space.size, space.size), space
-
-    def _pick(self, options: int) -> int:
-        path, taken = self.path, self.taken
-        self.taken = taken + 1
-        if taken < len(path):
-            return path[taken]
-        for other in range(options - 1, 0, -1):
-            self.unexplored.append([*path, other])
-        path.append(0)
-        return 0
 
 
 def repeated(ways: int, size: int, whole: int) -> int:

@@ -9,8 +9,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
-from cadsl.odds.branches import Branches, Sums, TooManyOutcomes, Weighed, faces_of, two_ways
-from cadsl.odds.unknowns import MAX_BITS, UNREAD, Opaque, Unknowns, decided
+from cadsl.odds.branches import Branches, Sums, TooManyOutcomes, Weighed, faces_of
+from cadsl.odds.unknowns import MAX_BITS, UNREAD, Opaque, Unknown, Unknowns, decided
 from cadsl_engine.errors import Refused, RuleFault
 from cadsl_engine.events import SET
 from cadsl_engine.limits import MAX_STEPS
@@ -19,7 +19,7 @@ from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Program
 from cadsl_engine.questions import FAILED, MADE, AnswerSource, Face, Roll, Waiting
-from cadsl_engine.state import INDEXED, MATCH
+from cadsl_engine.state import INDEXED, MATCH, PHASE
 from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 50_000
@@ -49,7 +49,7 @@ class Dealer(AnswerSource, Protocol):
 
 
 class _Reached(NamedTuple):
-    """`changes` are since the reckoning began; or, at the end of a call, since that began."""
+    """The start of a phase that rolls. `changes` are since the reckoning began."""
 
     changes: Changes
     counted: tuple[Hashable, ...]
@@ -59,8 +59,8 @@ class _Reached(NamedTuple):
 class _Summary(NamedTuple):
     """All that can come of a call. It ends play, reaches a phase that rolls, or gives a value."""
 
-    ends: list[Weighed[Value]]
-    returns: list[Weighed[tuple[Value, _Reached]]]
+    ends: Sums[Value]
+    returns: list[Weighed[tuple[Value, Changes, tuple[Hashable, ...], Hashable]]]
     private: bool
 
 
@@ -69,6 +69,12 @@ Shared = dict[Hashable, _Summary]
 
 class _Left(Exception):
     """This branch has been counted, or will be once it has been merged with its like."""
+
+
+def _made_or_failed(roll: Roll) -> list[Weighed[str]]:
+    needed = roll.needed(total(roll.terms()) if roll.terms else 0) or ()
+    whole, made = sum(roll.die.weights.values()), sum(map(roll.die.weights.__getitem__, needed))
+    return [each for each in ((MADE, made, whole), (FAILED, whole - made, whole)) if each[1]]
 
 
 def reckoned(program: Program) -> frozenset[str]:
@@ -101,7 +107,17 @@ class Reckoner(Observer):
     def chances(
         self, dealer: Dealer, read: Callable[[], Value], shared: Shared | None = None
     ) -> dict[tuple[Value, Value], Fraction]:
-        """From where the match and the dealer stand: by what was `counted`, and what is `read`."""
+        """From where the match and the dealer stand: by what was `counted`, and what is `read`.
+
+        Like the rules, `read` may tell whether the game is over, but not which phase is in hand.
+        """
+        found = self.sums(dealer, read, shared)
+        return {end: Fraction(over, found.under) for end, over in found.items()}
+
+    def sums(
+        self, dealer: Dealer, read: Callable[[], Value], shared: Shared | None = None
+    ) -> Sums[tuple[Value, Value]]:
+        """The same chances, over one denominator."""
         self.dealer, self.read, self.start = dealer, read, self.match.checkpoint()
         self.shared, self.merged, place = {} if shared is None else shared, False, dealer.place
         if self.unknowns.bits > MAX_BITS // 8:
@@ -117,47 +133,52 @@ class Reckoner(Observer):
             self.shared = {}
             return self._reckon(place, lazy=False, merge=False)
         finally:
-            self.match.restore(self.start)
+            self.match.take_back(self.start)
+            self.match.begin(self.start.line)
 
     def cast(self, roll: Roll, faces: Sequence[Weighed[str]] | None = None) -> Face:
         """Roll a die in every way, or else in those of `faces`."""
         if self.phase is not None:
             events, counted, place = self.phase
             changes = decided(self._changes(self.start.events, events))
-            self.branches.count(self.ends, [(_Reached(changes, counted, place), 1, 1)])
+            self.branches.count(self.ends, [(_Reached(changes, counted, place), 1)])
             raise _Left
         self.dice += 1
         if self.dice > MAX_DICE:
             raise TooManyOutcomes(f"more than {MAX_DICE} dice may be rolled one after another")
         self._charge()  # which refills the steps, as the line that gave this die would
         die, branches = roll.die, self.branches
+        face: Face
+        if branches.ahead:
+            face = branches.ahead.pop()
+            if type(face) is tuple and type(face[0]) is Unknown:
+                return face[0].if_settled(), face[1].if_settled()
+            return face
         if faces is None and roll.check:
-            needed = roll.needed(total(roll.terms()) if roll.terms else 0) or ()
-            return MADE if branches.weigh(two_ways(faces_of(die), needed)) in needed else FAILED
+            return branches.weigh(_made_or_failed(roll))
         if faces is None and self.lazy and branches.space.size < MAX_WAYS:
-            return self.unknowns.cast(die)
-        face = branches.weigh(faces or faces_of(die))
-        return face, die.values[face]
+            return branches.weigh([(self.unknowns.cast(die), 1, 1)])
+        return branches.weigh([((f, die.values[f]), *p) for f, *p in faces or faces_of(die)])
 
-    def _reckon(self, place: Value, *, lazy: bool, merge: bool) -> dict[Value, Fraction]:
+    def _reckon(self, place: Value, *, lazy: bool, merge: bool) -> Sums[Value]:
         self.lazy, self.outcomes, self.work, self.dice = lazy, 0, 0, 0
-        self.match.restore(self.start)
+        self.match.begin(self.start.line)
         self.known: Shared = {}
         self.branches = self.unknowns.branches = Branches()
         self.ends: Sums[Value] = Sums()
         self.since, self.phase = 0, None
-        found: dict[Value, Fraction] = {}
-        waiting = {_Reached((), (), place): Fraction(1)}
+        found, waiting = Sums[Value](), Sums[_Reached]({_Reached((), (), place): 1})
         while waiting:
-            batch, waiting = waiting, {}
+            batch, waiting = waiting, Sums()
             for reached, chance in batch.items():
                 self.match.take_back(self.start)
-                self._go_on(reached)
-                ends = self._summary(self._play, (), (None, reached)).ends
-                for end, over, under in self._as_one(ends) if merge else ends:
-                    sums = waiting if type(end) is _Reached else found
-                    share = Fraction(chance.numerator * over, chance.denominator * under)
-                    sums[end] = sums[end] + share if end in sums else share
+                self._go_on(*reached)
+                ends = self._summary(self._play, (), reached.changes, reached).ends
+                ends = self._as_one(ends, reached) if merge else ends
+                later = [each for each in ends.items() if type(each[0]) is _Reached]
+                waiting.add(later, chance, batch.under * ends.under)
+                over = [each for each in ends.items() if type(each[0]) is not _Reached]
+                found.add(over, chance, batch.under * ends.under)
             self.dice += 1
         return found
 
@@ -166,11 +187,11 @@ class Reckoner(Observer):
         raise Waiting
 
     def _summary(
-        self, run: Run, arguments: tuple[Value, ...], key: tuple[Hashable, _Reached]
+        self, run: Run, arguments: tuple[Value, ...], changes: Changes, key: Hashable
     ) -> _Summary:
         summary = self.shared.get(key) or self.known.get(key)
         if summary is None:
-            summary = self._try_all(run, arguments, key[-1].changes)
+            summary = self._try_all(run, arguments, changes)
             (self.known if summary.private else self.shared)[key] = summary
         self.private += summary.private
         return summary
@@ -182,7 +203,7 @@ class Reckoner(Observer):
         place, counted, dice = dealer.place, self.counted, self.dice
         branches = self.branches = self.unknowns.branches = Branches()
         ends = self.ends = Sums()
-        returns: Sums[tuple[Value, _Reached]] = Sums()
+        returns: Sums[Value] = Sums()
         private, self.since = self.private, start.events
         for _ in branches:
             try:
@@ -191,44 +212,54 @@ class Reckoner(Observer):
                 except NextPhase:
                     self._play()
                 value, changes = decided((value, self._changes(start.events)))
-                branches.count(
-                    returns, [((value, _Reached(changes, self.counted, dealer.place)), 1, 1)]
-                )
+                branches.count(returns, [((value, changes, self.counted, dealer.place), 1)])
             except _Left:
                 pass
             except (Waiting, Refused) as stop:
                 dealer.stopped(stop if isinstance(stop, Refused) else None)
-                branches.count(ends, [((self.counted, decided(self.read())), 1, 1)])
+                branches.count(ends, [((self.counted, decided(self.read())), 1)])
             self.outcomes += bool(branches.unexplored)
             if self.outcomes >= self.most:
                 raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
             self._charge()
-            match.take_back(start)
+            if branches.unexplored or returns:  # or else a caller is about to take back more
+                match.take_back(start)
             dealer.place, self.counted, self.dice, self.phase = place, counted, dice, None
         self.branches, self.ends, self.since = outer
         self.unknowns.branches = self.branches
-        return _Summary(ends.weighed(), returns.weighed(), self.private != private)
+        return _Summary(ends, returns.weighed(), self.private != private)
 
     def _summing(self, run: Run, name: str) -> Run:
         def summing(*arguments: Value) -> Value:
-            place = self.dealer.place
-            if self.phase is not None or place is None:
+            if self.phase is not None or self.dealer.place is None:
                 return run(*arguments)
-            key = (name, arguments), _Reached(self._changes(self.start.events), self.counted, place)
-            try:
-                hash(key)
-            except Opaque:  # its branches turn on its caller's dice
+            branches = self.branches
+            if branches.ahead:
+                found = branches.ahead.pop()
+            else:
+                found = branches.weigh(self._returns(run, name, arguments))
+            if found is None:
                 return run(*arguments)
-            summary, branches = self._summary(run, arguments, key), self.branches
-            if branches.fresh:
-                branches.count(self.ends, summary.ends)
-            if not summary.returns:
-                raise _Left
-            value, reached = branches.weigh(summary.returns)
-            self._go_on(reached)
-            return value
+            self._go_on(*found[1:])
+            return found[0]
 
         return summing
+
+    def _returns(self, run: Run, name: str, arguments: tuple[Value, ...]) -> list[Weighed[Value]]:
+        """Count the ways in which a call ends play, and give the rest; None if it has to be run."""
+        changes = self._changes(self.start.events)
+        # No rule can read the phase, whose values may be all that sets many branches apart.
+        seen = tuple([change for change in changes if change[1] != PHASE])
+        key = name, arguments, seen, self.counted, self.dealer.place
+        try:
+            hash((key, changes))
+        except Opaque:  # its branches turn on its caller's dice
+            return [(None, 1, 1)]
+        ends, returns, _ = self._summary(run, arguments, changes, key)
+        self.branches.count(self.ends, ends.items(), ends.under)
+        if not returns:
+            raise _Left
+        return returns
 
     def _noting(self, phase: Run) -> Run:
         """A phase that turns out to roll is left for later, from the position in which it began."""
@@ -255,20 +286,21 @@ class Reckoner(Observer):
                     plain[data[0], data[1]] = data
         return (*indexed, *sorted(plain.values()))
 
-    def _go_on(self, reached: _Reached) -> None:
-        self.dealer.place, self.counted = reached.place, reached.counted
+    def _go_on(self, changes: Changes, counted: tuple[Hashable, ...], place: Hashable) -> None:
+        self.dealer.place, self.counted = place, counted
         apply, events = self.match.state.apply, self.match.events
-        for change in reached.changes:
+        for change in changes:
             apply(change[0], change[1], UNREAD if change[2] is _VARIES else change[2])
             events.append((SET, "", 0, change))
 
-    def _as_one(self, ends: list[Weighed[Value]]) -> list[Weighed[Value]]:
+    def _as_one(self, ends: Sums[Value], since: _Reached) -> Sums[Value]:
         """Twenty pieces that each roll for a count of their own would reach a million positions."""
-        if len(ends) < 2 or any(
-            type(e) is not _Reached or e[1:] != ends[0][0][1:] for e, *_ in ends
-        ):
+        first = next(iter(ends))
+        if len(ends) < 2 or any(type(e) is not _Reached or e[1:] != first[1:] for e in ends):
             return ends
-        written = [{change[:2]: change[2] for change in end.changes} for end, _, _ in ends]
+        self.match.take_back(self.start)
+        self._go_on(*since)
+        written = [{change[:2]: change[2] for change in end.changes} for end in ends]
         columns, changes = self.match.state.columns, []
         for column, key in dict.fromkeys(spot for each in written for spot in each):
             values = {
@@ -279,7 +311,7 @@ class Reckoner(Observer):
                 return ends
             changes.append((column, key, _VARIES if len(values) > 1 else values.pop()))
         self.merged = True
-        return [(ends[0][0]._replace(changes=tuple(changes)), 1, 1)]
+        return Sums({first._replace(changes=tuple(changes)): 1})
 
     def _charge(self) -> None:
         """Work is counted and not timed, so that every machine refuses the same logs."""

@@ -86,7 +86,7 @@ class Unknowns:
         try:
             for _ in self.branches:
                 self.spend(space, 100)
-                for value, ways in self.parts(formula(*arguments), space):
+                for value, ways in _parts(formula(*arguments), space):
                     if ways := ways & self.branches.alive:
                         results[value] = results.get(value, 0) | ways
         finally:
@@ -95,31 +95,44 @@ class Unknowns:
             raise Opaque  # the rules may test for none by identity
         return Unknown(self, space, (*results.items(),))
 
-    def parts(self, value: Value, space: Space) -> list[tuple[Value, int]]:
-        own, parts = (
-            (value.space, value.parts) if type(value) is Unknown else (NO_DICE, [(value, 1)])
-        )
-        return [(each, repeated(ways, own.size, space.size)) for each, ways in parts]
 
 
 class Unknown:
-    __slots__ = ("known", "maker", "parts", "space")
+    __slots__ = ("known", "maker", "parts", "space", "spread")
 
     def __init__(self, maker: Unknowns, space: Space, parts: Parts) -> None:
         self.maker, self.space, self.parts = maker, space, parts
+        self.spread = {space: parts}
         maker.made.append(self)
         # Beside each result are the unknowns whose ids are in its key, so that those stay theirs.
         self.known: dict[tuple[Value, ...], tuple[Unknown, Value]] = {}
 
     def value(self) -> Value:
-        return self.maker.branches.decide(self.space, self.parts)
+        branches = self.maker.branches
+        return branches.decide(self.spread.get(branches.space) or self.over(branches.space))
+
+    def if_settled(self) -> Value:
+        """Its value, if it has only one in this branch; or else itself."""
+        alive, space = self.maker.branches.alive, self.maker.branches.space
+        for value, ways in self.spread.get(space) or self.over(space):
+            if ways & alive:
+                return value if ways & alive == alive else self
+        return self
+
+    def over(self, space: Space) -> Parts:
+        """Its parts, once later dice have made a wider space."""
+        if space not in self.spread:
+            self.maker.spend(space, len(self.parts))
+            size = self.space.size
+            self.spread[space] = tuple([(v, repeated(w, size, space.size)) for v, w in self.parts])
+        return self.spread[space]
 
     def combined(self, how: Operator, other: Value) -> "Unknown":
         key = (how, None, id(other)) if type(other) is Unknown else (how, other)
         if (found := self.known.get(key)) is None:
             maker, results = self.maker, dict[Value, int]()
             space = max(self.space, getattr(other, "space", NO_DICE), key=_size)
-            mine, theirs = maker.parts(self, space), maker.parts(other, space)
+            mine, theirs = self.over(space), _parts(other, space)
             maker.spend(space, len(mine) * len(theirs))
             for left, some in mine:
                 for right, ways in theirs:
@@ -148,6 +161,10 @@ class Unknown:
         raise Opaque  # as a key, it would outlive the branch that gives it a meaning
 
 
+def _parts(value: Value, space: Space) -> Parts:
+    return value.over(space) if type(value) is Unknown else ((value, (1 << space.size) - 1),)
+
+
 def _size(space: Space) -> int:
     return space.size
 
@@ -161,8 +178,9 @@ def _define(name: str, how: Operator) -> None:
         return how(other, mine)
 
     def compare(self: Unknown, other: Value) -> Value:
-        result = self.combined(how, other)
-        return self.maker.branches.decide(result.space, result.parts)
+        found = type(other) is int and self.known.get((how, other))  # spares the usual case a call
+        result, branches = found[0] if found else self.combined(how, other), self.maker.branches
+        return branches.decide(result.spread.get(branches.space) or result.over(branches.space))
 
     if name in ("eq", "ne", "lt", "le", "gt", "ge"):
         setattr(Unknown, f"__{name}__", compare)
