@@ -13,7 +13,7 @@ from cadsl.comparison.changed_logic import ChangedLogic
 from cadsl.comparison.credit import Attempt, Count, Turn, credits
 from cadsl.comparison.reruns import Opportunity
 from cadsl.comparison.results import Expected, RatedRoller
-from cadsl.comparison.script import Script, ScriptSource, Throw, carried
+from cadsl.comparison.script import Progress, Script, ScriptSource, Throw, carried
 from cadsl.comparison.topics import handovers, side_facts
 from cadsl.odds.reckoner import Reckoner, Shared
 from cadsl_engine.errors import Refused, Unstated
@@ -158,7 +158,8 @@ class Forecaster(ScriptSource):
                 else self.reckoner.cast(roll, known)
             )
         if not self.place.used & self.free:
-            self.place = self.place._replace(used=self.place.used | self.free)
+            chosen, used, waited, begun, resting = self.place
+            self.place = Progress(chosen, used | self.free, waited, begun, resting)
         if self.changed.concerns(roll):
             if (key := (roll.who, roll.purpose)) not in self.attempts:
                 columns, who = self.match.state.columns, roll.who

@@ -16,6 +16,8 @@ from cadsl_engine.match import Match
 from cadsl_engine.messages import GAME_OVER
 from cadsl_engine.questions import FORCED, OPTIONAL, Answer, Choice, Roll, Waiting
 
+_new = tuple.__new__  # makes a named tuple in half the time of its own constructor
+
 
 class Chosen(NamedTuple):
     """A choice. It was made after the first `dice` rolls, and after `waited` chances to make it."""
@@ -73,13 +75,15 @@ class ScriptSource(LogSource):
         self.unanswered: Choice | None = None
 
     def between_phases(self) -> None:
-        if not self.place.begun:
+        chosen, used, _, begun, resting = self.place
+        if resting or not begun:
             return
-        if left := self.script.choices[self.place.chosen :]:
+        if left := self.script.choices[chosen:]:
             if any(each.entry.word not in self.anytime_words for each in left):
                 return
             self._take_anytime(regardless=True)
-        self.place = Progress(self.place.chosen, self.place.used, 0, True, True)
+            chosen, used = self.place[:2]
+        self.place = _new(Progress, (chosen, used, 0, True, True))
 
     def choose(self, choice: Choice) -> Answer | None:
         if self.place.resting:
@@ -112,7 +116,9 @@ class ScriptSource(LogSource):
         for index, throw in enumerate(self.script.throws):
             if not used >> index & 1 and throw.who == roll.who and throw.purpose == roll.purpose:
                 made = throw.face is not None or roll.due == FORCED
-                self.place = Progress(chosen, used | 1 << index, waited, begun or made)
+                self.place = _new(
+                    Progress, (chosen, used | 1 << index, waited, begun or made, False)
+                )
                 if throw.face is not None:
                     self.match.begin(throw.line)
                 return made, throw
@@ -130,9 +136,10 @@ class ScriptSource(LogSource):
         return next((who for who in coming if who and who in actors), actors[0])
 
     def upcoming(self, word: str) -> str | None:
-        for chosen in self.script.choices[self.place.chosen :]:
-            return chosen.entry.who if chosen.entry.word == word else None
-        return None
+        choices, at = self.script.choices, self.place.chosen
+        return (
+            choices[at].entry.who if at < len(choices) and choices[at].entry.word == word else None
+        )
 
     def finish(self) -> None:
         for each in self.script.choices[self.place.chosen :]:

@@ -120,7 +120,8 @@ class Reckoner(Observer):
         """The same chances, over one denominator."""
         self.dealer, self.read, self.start = dealer, read, self.match.checkpoint()
         self.shared, self.merged, place = {} if shared is None else shared, False, dealer.place
-        if self.unknowns.bits > MAX_BITS // 8:
+        self.unknowns.bits = 0
+        if self.unknowns.held > MAX_BITS // 8:
             self.unknowns.forget()
         try:
             # A short cut fails if `UNREAD` is read, or an unknown on a face that it cannot show.
@@ -222,7 +223,7 @@ class Reckoner(Observer):
             if self.outcomes >= self.most:
                 raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
             self._charge()
-            if branches.unexplored or returns:  # or else a caller is about to take back more
+            if branches.unexplored or returns:  # or else more is about to be taken back
                 match.take_back(start)
             dealer.place, self.counted, self.dice, self.phase = place, counted, dice, None
         self.branches, self.ends, self.since = outer

@@ -25,42 +25,51 @@ class Opaque(Exception):
 
 
 class Unknowns:
-    """Makes unknowns, which the `branches` in hand decide. `bits` measures the work done."""
+    """Makes unknowns, which the `branches` in hand decide.
+
+    `bits` measures the work done in one reckoning, and `held` what is remembered of them all.
+    """
 
     branches: Branches
 
     def __init__(self) -> None:
-        self.bits, self.made = 0, list[Unknown]()
+        self.bits = self.held = 0
+        self._made: dict[tuple[Space, Parts, type], Unknown] = {}
         self._cast: dict[tuple[Space, str], tuple[Unknown, Unknown]] = {}
 
     def forget(self) -> None:
-        for each in self.made:
+        for each in self._made.values():
             each.known.clear()  # they hold each other
-        self.bits, self.made, self._cast = 0, [], {}
+        self.held, self._made, self._cast = 0, {}, {}
+
+    def make(self, space: Space, ways: dict[Value, int]) -> "Unknown":
+        """Equal ones are one, so that what is known of a total serves whoever rolls it."""
+        key = space, (*ways.items(),), type(next(iter(ways)))  # to Python, yes equals 1
+        if key not in self._made:
+            self._made[key] = Unknown(self, space, key[1])
+        return self._made[key]
 
     def cast(self, die: Die) -> tuple["Unknown", "Unknown"]:
         """Add a die to the ways, and give its face and its number."""
         key = before, _ = self.branches.space, die.name
         if key not in self._cast:
-            size, faces = before.size, []
+            size, faces = before.size, dict[str, int]()
             numbers: dict[int, int] = {}
             weights: dict[int, int] = {}
             for at, (face, weight) in enumerate(die.weights.items()):
-                faces.append((face, (1 << size) - 1 << size * at))
-                numbers[die.values[face]] = numbers.get(die.values[face], 0) | faces[-1][1]
+                faces[face] = (1 << size) - 1 << size * at
+                numbers[die.values[face]] = numbers.get(die.values[face], 0) | faces[face]
                 for old, ways in before.weights:
                     weights[old * weight] = weights.get(old * weight, 0) | ways << size * at
             space = Space(size * len(faces), before.total * sum(die.weights.values()), weights)
-            self.spend(space, 2 * len(faces))
-            self._cast[key] = (
-                Unknown(self, space, (*faces,)),
-                Unknown(self, space, (*numbers.items(),)),
-            )
+            self.spend(space, 2 * len(faces), 2 * len(faces))
+            self._cast[key] = self.make(space, faces), self.make(space, numbers)
         self.branches.widen(self._cast[key][0].space)
         return self._cast[key]
 
-    def spend(self, space: Space, parts: int) -> None:
+    def spend(self, space: Space, parts: int, held: int) -> None:
         self.bits += (space.size + 1_000) * parts
+        self.held += (space.size + 1_000) * held
         if self.bits > MAX_BITS:
             raise Opaque
 
@@ -75,8 +84,8 @@ class Unknowns:
             known = held[0].known
             if key not in known:
                 space = max((each.space for each in held), key=_size)
-                known[key] = self._tabulate(formula, arguments, space), held
-            return known[key][0]
+                known[key] = self._tabulate(formula, arguments, space)
+            return known[key]
 
         return tabulating
 
@@ -85,7 +94,7 @@ class Unknowns:
         results: dict[Value, int] = {}
         try:
             for _ in self.branches:
-                self.spend(space, 100)
+                self.spend(space, 100, 5)
                 for value, ways in _parts(formula(*arguments), space):
                     if ways := ways & self.branches.alive:
                         results[value] = results.get(value, 0) | ways
@@ -93,8 +102,7 @@ class Unknowns:
             self.branches = outer
         if None in results:
             raise Opaque  # the rules may test for none by identity
-        return Unknown(self, space, (*results.items(),))
-
+        return self.make(space, results)
 
 
 class Unknown:
@@ -103,9 +111,7 @@ class Unknown:
     def __init__(self, maker: Unknowns, space: Space, parts: Parts) -> None:
         self.maker, self.space, self.parts = maker, space, parts
         self.spread = {space: parts}
-        maker.made.append(self)
-        # Beside each result are the unknowns whose ids are in its key, so that those stay theirs.
-        self.known: dict[tuple[Value, ...], tuple[Unknown, Value]] = {}
+        self.known: dict[tuple[Value, ...], Unknown] = {}  # its maker keeps those named by id
 
     def value(self) -> Value:
         branches = self.maker.branches
@@ -122,7 +128,7 @@ class Unknown:
     def over(self, space: Space) -> Parts:
         """Its parts, once later dice have made a wider space."""
         if space not in self.spread:
-            self.maker.spend(space, len(self.parts))
+            self.maker.spend(space, len(self.parts), len(self.parts))
             size = self.space.size
             self.spread[space] = tuple([(v, repeated(w, size, space.size)) for v, w in self.parts])
         return self.spread[space]
@@ -133,14 +139,14 @@ class Unknown:
             maker, results = self.maker, dict[Value, int]()
             space = max(self.space, getattr(other, "space", NO_DICE), key=_size)
             mine, theirs = self.over(space), _parts(other, space)
-            maker.spend(space, len(mine) * len(theirs))
+            maker.spend(space, len(mine) * len(theirs), len(mine) + len(theirs))
             for left, some in mine:
                 for right, ways in theirs:
                     if ways := ways & some:
                         result = how(left, right)
                         results[result] = results.get(result, 0) | ways
-            found = self.known[key] = Unknown(maker, space, (*results.items(),)), other
-        return found[0]
+            found = self.known[key] = maker.make(space, results)
+        return found
 
     def __index__(self) -> int:
         return operator.index(self.value())
@@ -178,8 +184,7 @@ def _define(name: str, how: Operator) -> None:
         return how(other, mine)
 
     def compare(self: Unknown, other: Value) -> Value:
-        found = type(other) is int and self.known.get((how, other))  # spares the usual case a call
-        result, branches = found[0] if found else self.combined(how, other), self.maker.branches
+        result, branches = self.combined(how, other), self.maker.branches
         return branches.decide(result.spread.get(branches.space) or result.over(branches.space))
 
     if name in ("eq", "ne", "lt", "le", "gt", "ge"):
