@@ -11,11 +11,14 @@ import warnings
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cadsl_engine.program import CODE_FILE, Program
+from cadsl_engine.program import CODE_FILE, BoardPlan, Program
 
 WORTH_LOADING, WORTH_MAKING = 200, 5_000  # inputs; a whole match has about a thousand
+REBIND = "rebind"  # the function of a plain build that ties it to a new match
+
+Names = dict[str, Any]
 
 
 class Compiled(NamedTuple):
@@ -49,6 +52,24 @@ def module(program: Program, *, observed: bool) -> CodeType:
     if program.patch:
         return _patched(program.code, program.patch)
     return builds.observed if observed else builds.plain or builds.observed
+
+
+def bind(program: Program, names: Names) -> tuple[Names, list[Names]]:
+    """The routines of the fastest build, among these names; and where to leave them afterwards.
+
+    Python tunes a function to its globals as it runs, so a plain build's serve match after match.
+    """
+    build = module(program, observed=False)
+    builds = _builds(program.code)
+    spare = builds.spare.setdefault(program.board, []) if build is builds.plain else []
+    try:
+        routines = spare.pop()
+    except IndexError:
+        exec(build, names)
+        return names, spare
+    routines.update(names)
+    routines[REBIND]()
+    return routines, spare
 
 
 def keeping(program: Program, routines: frozenset[str]) -> CodeType:
@@ -87,6 +108,7 @@ class _Builds:
         self.inputs = 0
         self.plain: CodeType | None = None
         self.plains: dict[frozenset[str], CodeType | None] = {}
+        self.spare: dict[BoardPlan, list[Names]] = {}
 
     @cached_property
     def observed(self) -> CodeType:

@@ -15,6 +15,7 @@ from cadsl_engine.errors import Overrun, Unstated
 from cadsl_engine.events import RawEvent
 from cadsl_engine.memory import Arguments, Memory, Results, forget
 from cadsl_engine.running import RunningMatch
+from cadsl_engine.state import State
 from cadsl_engine.values import Cell, Value
 
 
@@ -74,6 +75,8 @@ if TYPE_CHECKING:
     squads: dict[str | None, tuple[str, ...]]
     kinds: dict[str, str]
     carried: dict[str, tuple[str, ...]]
+    opponents: dict[str, str]
+    state: State
 
 
 def any(tests: Iterable[bool]) -> bool:
@@ -147,6 +150,17 @@ def pieces(side: str) -> tuple[str, ...]:
     return squads.get(side, ())
 
 
+def opponent(side: str) -> str:
+    return opponents[side]
+
+
+def emit(rule: str, kind: str, data: tuple[Value, ...]) -> None:
+    if match.observer is None:
+        events.append((kind, rule, match.line, data))
+    else:
+        match.emit(rule, kind, data)
+
+
 def random(below: int) -> int:
     return int(match.fraction() * below) if below > 0 else 0
 
@@ -178,8 +192,29 @@ def put_in(
     """`put`, for a column that has no index."""
     if key not in values:
         match.put(rule, column, key, value)
-    elif values[key] != value:
+    else:
+        put_again(values, readers, rule, column, key, value)
+
+
+def put_again(
+    values: dict[Value, Value],
+    readers: dict[int, Results],
+    rule: str,
+    column: str,
+    key: Value,
+    value: Value,
+) -> None:
+    """Where the key is known to have a value."""
+    if values[key] != value:
         events.append(("set", rule, match.line, (column, key, value)))
         values[key] = value
         if readers:
             forget(readers)
+
+
+def put_at(values: dict[Value, Value], rule: str, column: str, key: Value, value: Value) -> None:
+    if key not in values:
+        match.put(rule, column, key, value)
+    elif values[key] != value:
+        events.append(("set", rule, match.line, (column, key, value)))
+        state.place(key, value)

@@ -19,13 +19,12 @@ FAILURES = (Unstated, Overrun, RecursionError, ArithmeticError, LookupError, Typ
 
 
 class Budget:
-    """The steps and the depth of recursion that remain. `spare` steps are for wording alone."""
+    """The steps that remain. `spare` steps are for wording alone."""
 
-    __slots__ = ("depth", "spare", "steps")
+    __slots__ = ("spare", "steps")
 
     def __init__(self) -> None:
         self.steps = self.spare = MAX_STEPS
-        self.depth = 0
 
     def refill(self) -> None:
         self.steps = self.spare = MAX_STEPS
@@ -54,6 +53,10 @@ class Budget:
         if self.steps < 0:
             self.tick()
         return items
+
+
+class Recursion:
+    depth = 0
 
     def nested(self, routine: Callable[..., T]) -> Callable[..., T]:
         """Count the depth of a routine that can reach itself."""

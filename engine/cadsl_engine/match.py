@@ -2,11 +2,12 @@
 
 import weakref
 from collections.abc import Callable
+from sys import intern
 from types import MethodType
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
-from cadsl_engine.builds import keeping, module, routines_of, stepwise
+from cadsl_engine.builds import REBIND, Names, bind, keeping, module, routines_of, stepwise
 from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
@@ -22,6 +23,7 @@ from cadsl_engine.values import Cell, Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waiver, Waivers
 
 MAX_PIECES = 1_000
+MAX_SPARE = 2
 _UNSET = object()
 _new = tuple.__new__  # makes a named tuple in half the time of its own constructor
 _BUILT_IN = {
@@ -62,11 +64,19 @@ class Match:
         self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
         self.observer = observer
         self._routines: dict[str, Value] = {}
+        self._spare: list[Names] | None = None
         self._observed = False
         self._bind()
 
     def __del__(self) -> None:
-        self._routines.clear()  # functions and their globals hold each other
+        self._release()
+
+    def _release(self) -> None:
+        if REBIND in self._routines and self._spare is not None and len(self._spare) < MAX_SPARE:
+            self._routines["events"] = None
+            self._spare.append(self._routines)
+        else:
+            self._routines.clear()  # functions and their globals hold each other
 
     def observe(self, observer: Observer | None) -> None:
         """Change observers, between runs."""
@@ -78,8 +88,9 @@ class Match:
         """The rules hold the match only weakly, so that it is freed with its last user."""
         me, observer = weakref.proxy(self), self.observer
         self._observed = self.waivers.in_use or (observer is not None and observer.wants_calls)
-        self._routines.clear()
+        self._release()
         self._routines = routines = namespace(me)
+        self._spare = None
         routines.update({name: MethodType(getattr(Match, name), me) for name in MATCH_METHODS})
         routines.update({RULED: _tell_ruling, WAIVED: _tell_waiver})
         if self.waivers.in_use:
@@ -89,8 +100,10 @@ class Match:
             exec(stepwise(self.program), routines)
         elif observer is not None and observer.routines is not None and not self.waivers.in_use:
             exec(keeping(self.program, observer.routines), routines)
+        elif self._observed:
+            exec(module(self.program, observed=True), routines)
         else:
-            exec(module(self.program, observed=self._observed), routines)
+            self._routines, self._spare = bind(self.program, routines)
         if observer is not None and observer.wants("call"):
             for name in observer.routines or routines_of(self.program):
                 if isinstance(run := routines[name], Region):
@@ -348,7 +361,7 @@ class Match:
     def _put_defaults(self, owner: str, key: str | None) -> None:
         for name, field in self.program.fields.items():
             if field.owner == owner:
-                self.put(field.rule, name if key else MATCH, key or name, field.default)
+                self.put(field.rule, name if key else MATCH, key or intern(name), field.default)
 
     def run_for(self, line: int, routine: str, *arguments: Value) -> None:
         self.begin(line)

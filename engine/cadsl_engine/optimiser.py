@@ -8,14 +8,17 @@ import ast
 import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import eq, ne
 from typing import Any
 
 from cadsl_engine import inlined
 from cadsl_engine.boards import BOARDS
+from cadsl_engine.builds import REBIND
+from cadsl_engine.conditions import as_tests
 from cadsl_engine.primitives import MATCH_METHODS
 from cadsl_engine.program import Program
 from cadsl_engine.purity import CHARGES, LOOPS, Purity
-from cadsl_engine.state import INDEXED, MATCH
+from cadsl_engine.state import AT, MATCH, SIDE
 
 SMALL = 400  # nodes of syntax in a routine that is copied, with the routines copied into it
 GROWTH = 1  # nodes that may be copied in all, for each character of the code
@@ -25,6 +28,7 @@ Block = list[Node]
 
 _LOAD, _STORE = ast.Load(), ast.Store()
 _ATOMS = (ast.Name, ast.Constant)
+_KNOWN: dict[type, Any] = {ast.Eq: eq, ast.NotEq: ne}
 _SELDOM_RUN = ("refuse", "bar")
 
 
@@ -36,6 +40,7 @@ def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
     }
     wrappers |= dict.fromkeys(called, "")
     functions = _of_kind(ast.FunctionDef, module.body)
+    functions += (tests := as_tests(functions, wrappers))
     routines = {each.name: _Routine(each) for each in functions}
     purity = Purity(program, {name: each.nodes for name, each in routines.items()}, wrappers)
     routines = {name: each for name, each in routines.items() if name not in wrappers}
@@ -44,10 +49,15 @@ def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
     del routines["no_item"]
     if not BOARDS[program.board.kind].directions:
         del routines["distance"]  # too many points to keep their distances
-    inliner = _Inliner(routines, purity, GROWTH * len(program.code))
+    inliner = _Inliner(program, routines, purity, GROWTH * len(program.code))
     for function in functions:
         function.body = inliner.block(function.body)
-    return ast.Module([*module.body, *ast.parse("\n".join(inliner.globals.values())).body], [])
+    # A region that pays steps has to pay them again in each match.
+    regions = [name for name, kind in wrappers.items() if kind == "Region"]
+    again = [f"{name}.reset()" for name in regions if not purity.is_constant(name)]
+    again += [f"global {name}; {name} = {value}" for value, name in inliner.globals.items()]
+    rebind = ast.parse("\n    ".join([f"def {REBIND}():", *again, f"pass\n{REBIND}()"]))
+    return ast.Module([*module.body, *tests, *rebind.body], [])
 
 
 def _of_kind(kind: type, nodes: Iterable[Node]) -> Block:
@@ -100,10 +110,11 @@ class _Generator:
 class _Inliner:
     """An expression becomes statements, added to `out`, and a simpler expression to follow them."""
 
+    program: Program
     routines: dict[str, _Routine]
     purity: Purity
     allowance: int
-    globals: dict[str, str] = field(default_factory=dict)  # by value: the statement that names it
+    globals: dict[str, str] = field(default_factory=dict)  # the name of each value
     frame: _Frame = field(default_factory=_Frame)
     sizes: dict[str, int] = field(default_factory=dict)
     line: int = 1
@@ -195,7 +206,7 @@ class _Inliner:
                 return left
             return self._new(kind, left, node.op, right)
         if kind is ast.Subscript:
-            return self._new(kind, *self._values([node.value, node.slice], out), _LOAD)
+            return self._item(*self._values([node.value, node.slice], out), _LOAD)
         if kind is ast.UnaryOp:
             operand = self._value(node.operand, out)
             if type(node.op) is ast.USub and type(getattr(operand, "value", None)) is int:
@@ -223,6 +234,8 @@ class _Inliner:
         return values
 
     def _compare(self, operator: Node, left: Node, right: Node) -> Node:
+        if type(left) is type(right) is ast.Constant and type(operator) in _KNOWN:
+            return self._new(ast.Constant, _KNOWN[type(operator)](left.value, right.value))
         if type(right) is ast.Constant and right.value is None:
             faster = {ast.Eq: ast.Is(), ast.NotEq: ast.IsNot()}
             operator = faster.get(type(operator), operator)
@@ -264,19 +277,12 @@ class _Inliner:
                 return self._copy(node)
             return self._inline(routine, [_Generator(given[0], self.frame)], out)
         values = self._values(given, out)
-        if name == "put" and (column := values[1].value) not in INDEXED:
-            readers = f"memory.readers[{values[2].value if column == MATCH else column!r}]"
-            tables = map(self._global, (f"columns[{column!r}]", readers))
-            return self._inline(self.routines["put_in"], [*tables, *values], out)
-        if (
-            name == "holds"
-            and (reads := self.purity.remembered(values[0].id, given=True)) is not None
-        ):
-            return self._recall(f"partial(holds, {values[0].id})", reads, values[1:], out)
+        if name == "put" and values[1].value != SIDE:
+            return self._put(values, out)
         reads = self.purity.remembered(name, given=bool(values))
         if reads is not None and LOOPS in reads:
             return self._recall(name, reads, values, out)
-        if name in MATCH_METHODS:
+        if name in MATCH_METHODS and not routine:
             method = self._new(ast.Attribute, self._new(ast.Name, "match", _LOAD), name, _LOAD)
             return self._new(ast.Call, method, values, [])
         if name in ("count", "len") and type(getattr(values[0], "value", None)) is tuple:
@@ -290,6 +296,18 @@ class _Inliner:
             return self._inline(routine, values, out)
         return self._new(ast.Call, self._copy(node.func), values, [])
 
+    def _put(self, values: Block, out: Block) -> Node:
+        column, key = values[1].value, values[2]
+        tables = [self._global(f"columns[{column!r}]")]
+        if column == MATCH:
+            tables = [self._new(ast.Name, self.program.columns[MATCH], _LOAD)]
+        if column != AT:
+            tables += [
+                self._global(f"memory.readers[{key.value if column == MATCH else column!r}]")
+            ]
+        put = {MATCH: "put_again", AT: "put_at"}.get(column, "put_in")
+        return self._inline(self.routines[put], [*tables, *values], out)
+
     def _recall(self, run: str, reads: set[str], values: Block, out: Block) -> Node:
         results = self._global(f"Results({run}, {tuple(sorted(reads - {LOOPS, CHARGES}))})")
         arguments = self._new(ast.Tuple, values, _LOAD)
@@ -297,8 +315,18 @@ class _Inliner:
 
     def _global(self, value: str) -> Node:
         """A name for something that is worked out once for each match."""
-        naming = self.globals.setdefault(value, f"kept{len(self.globals)} = {value}")
-        return self._new(ast.Name, naming.partition(" ")[0], _LOAD)
+        name = self.globals.setdefault(value, f"kept{len(self.globals)}")
+        return self._new(ast.Name, name, _LOAD)
+
+    def _item(self, table: Node, key: Node, context: Node) -> Node:
+        if type(table) is ast.Name and type(key) is ast.Constant:
+            # No name in a rule file has an underscore, so none is an attribute of Python's own.
+            if table.id == self.program.columns[MATCH] and "_" not in key.value:
+                facts = self._new(ast.Name, "facts", _LOAD)
+                return self._new(ast.Attribute, facts, key.value, context)
+            if table.id in ("verbs", "columns", "dice"):
+                return self._global(f"{table.id}[{key.value!r}]")
+        return self._new(ast.Subscript, table, key, context)
 
     def _size(self, name: str) -> int:
         """With all that it would have copied into it. One on a cycle of calls is never small."""
@@ -342,6 +370,8 @@ class _Inliner:
         if not getattr(node, "_fields", None) and not isinstance(node, ast.stmt):
             return node
         parts = [self._copy(getattr(node, each)) for each in node._fields]
+        if kind is ast.Subscript:
+            return self._item(*parts)
         return self._new(kind, *parts) if node._attributes else kind(*parts)
 
     def _set_aside(self, value: Node, out: Block) -> Node:

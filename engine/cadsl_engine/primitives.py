@@ -1,7 +1,6 @@
 """Everything that compiled rules can call. They get these names and no Python builtins."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import filterfalse
 from math import inf
 from operator import itemgetter
@@ -11,7 +10,7 @@ from cadsl_engine import inlined, limits
 from cadsl_engine.errors import Overrun, Refused, Unstated
 from cadsl_engine.memory import Results, forget
 from cadsl_engine.running import RunningMatch
-from cadsl_engine.state import AT, KIND, SIDE
+from cadsl_engine.state import AT, KIND, MATCH, SIDE
 from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, show_terms
 
 MATCH_METHODS = ("ask", "emit", "go", "next_up", "put", "recruit", "rely", "roll")
@@ -26,9 +25,17 @@ class Region(dict[Cell | None, bool]):
         super().__init__({None: False})
         self.test = test
 
+    def reset(self) -> None:
+        self.clear()
+        self[None] = False
+
     def __missing__(self, cell: Cell) -> bool:
         self[cell] = inside = self.test(cell)
         return inside
+
+
+class _Facts:
+    """The match's own column, as attributes: Python finds those several times faster than keys."""
 
 
 def refuse(rule: str, reason: str, unclear: bool) -> NoReturn:
@@ -100,6 +107,9 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
     program, state, board, budget = match.program, match.state, match.board, match.budget
     at, kinds, squads = state.columns[AT], state.columns[KIND], state.squads
     sides = tuple(program.roster.sides)
+    opponents = dict(zip(sides, sides[1:] + sides[:1], strict=True))
+    facts = _Facts()
+    facts.__dict__ = state.columns[MATCH]
 
     def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
         budget.tick(len(items) * len(unwanted))
@@ -131,9 +141,9 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "cells": cells,
         "columns": state.columns,
         "dice": program.dice,
-        "nested": budget.nested,
+        "nested": limits.Recursion().nested,
         "occupant": state.occupants.get,
-        "opponent": dict(zip(sides, sides[1:] + sides[:1], strict=True)).__getitem__,
+        "opponent": opponents.__getitem__,
         "pieces": lambda side: squads.get(side, ()),
         "propose": match.proposals.append,
         "random": lambda below: int(match.fraction() * below) if below > 0 else 0,
@@ -150,6 +160,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "carried": program.roster.kinds,
         "distances": getattr(board, "distances", None),
         "events": match.events,
+        "facts": facts,
         "forget": forget,
         "KeyError": KeyError,
         "kinds": kinds,
@@ -158,10 +169,11 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "limits": limits,
         "match": match,
         "memory": state.memory,
+        "opponents": opponents,
         "no_item": inlined.no_item,
-        "partial": partial,
         "Results": Results,
         "squads": squads,
+        "state": state,
         "tuple": tuple,
         "Unstated": Unstated,
     }

@@ -2,6 +2,7 @@
 
 import ast
 
+from cadsl_engine.conditions import TEST
 from cadsl_engine.program import Program
 from cadsl_engine.state import AT, KIND, MATCH, SIDE
 
@@ -36,8 +37,11 @@ class Purity:
 
     def remembered(self, name: str, *, given: bool) -> set[str] | None:
         """What it reads, unless it will seldom be `given` the same again before a piece moves."""
-        reads = self._reads(name) if name in self.simple else None
+        reads = self._reads(name) if name.removesuffix(TEST) in self.simple else None
         return None if reads is None or (given and AT in reads) else reads
+
+    def is_constant(self, name: str) -> bool:
+        return self._reads(name) in (set(), {LOOPS})
 
     def _reads(self, name: str) -> set[str] | None:
         """None if it is impure."""

@@ -36,6 +36,7 @@ class State:
         }
         self.columns.update({name: Attribute(name) for name in attributes})
         self.memory = Memory()
+        self._at, self._at_readers = self.columns[AT], self.memory.readers[AT]
         self.occupants: dict[Cell, str] = {}
         self.squads: dict[str | None, tuple[str, ...]] = {}
         self._tables: list[dict[Value, Value]] = [
@@ -47,18 +48,24 @@ class State:
 
     def apply(self, name: str, key: str, value: Value) -> None:
         """Apply one `set` event."""
-        column = self.columns[name]
         if name == AT:
-            before = column.get(key)
-            if before is not None and self.occupants.get(before) == key:
-                del self.occupants[before]
-            if value is not None:
-                self.occupants[value] = key
-        elif name == SIDE:
+            self.place(key, value)
+            return
+        if name == SIDE:
             self.squads[value] = (*self.squads.get(value, ()), key)
-        column[key] = value
+        self.columns[name][key] = value
         if readers := self.memory.readers[key if name == MATCH else name]:
             forget(readers)
+
+    def place(self, piece: str, cell: Cell | None) -> None:
+        before, occupants = self._at.get(piece), self.occupants
+        if before is not None and occupants.get(before) == piece:
+            del occupants[before]
+        if cell is not None:
+            occupants[cell] = piece
+        self._at[piece] = cell
+        if self._at_readers:
+            forget(self._at_readers)
 
     def snapshot(self) -> Snapshot:
         return tuple([table.copy() for table in self._tables])
