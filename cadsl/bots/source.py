@@ -104,7 +104,7 @@ class BotSource:
         self._named = actors[0] if len(actors) > 1 else None
         return actors[0]
 
-    def upcoming(self, word: str) -> str | None:
+    def upcoming(self, words: tuple[str, ...]) -> str | None:
         return None
 
     def bar(self, rule: str, reason: str) -> None:

@@ -168,7 +168,7 @@ class _Dealer:
     def next_up(self, actors: tuple[str, ...]) -> str:
         return actors[0]
 
-    def upcoming(self, word: str) -> str | None:
+    def upcoming(self, words: tuple[str, ...]) -> str | None:
         return None
 
     def between_phases(self) -> None:

@@ -135,11 +135,10 @@ class ScriptSource(LogSource):
         coming = [each.entry.who for each in self.script.choices[self.place.chosen :]]
         return next((who for who in coming if who and who in actors), actors[0])
 
-    def upcoming(self, word: str) -> str | None:
+    def upcoming(self, words: tuple[str, ...]) -> str | None:
         choices, at = self.script.choices, self.place.chosen
-        return (
-            choices[at].entry.who if at < len(choices) and choices[at].entry.word == word else None
-        )
+        entry = choices[at].entry if at < len(choices) else None
+        return entry.who if entry and entry.word in words else None
 
     def finish(self) -> None:
         for each in self.script.choices[self.place.chosen :]:

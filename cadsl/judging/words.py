@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from cadsl.judging import phrases
@@ -152,11 +153,12 @@ class Words:
             return self._value(key, False, 0)
 
     @cached_property
-    def _ranked(self) -> list[tuple[str, str]]:
+    def _ranked(self) -> tuple[list[str], list[str]]:
         return _ranked(self.rulebook.program.sentences)
 
     def _matched(self, text: str) -> Phrase | None:
-        for pattern in [pattern for pattern, words in self._ranked if words in text]:
+        patterns, fixed = self._ranked
+        for pattern in compress(patterns, map(text.__contains__, fixed)):
             values = _gaps(parts := _GAP.split(pattern), text)
             # A gap runs on into another sentence only inside quotation marks.
             bare = (v for gap, v in (values or {}).items() if f'"{{{gap}}}"' not in pattern)
@@ -222,12 +224,12 @@ class Words:
 
 
 @lru_cache(maxsize=16)
-def _ranked(sentences: tuple[str, ...]) -> list[tuple[str, str]]:
-    """Each pattern with its longest run of fixed words, the most particular first."""
+def _ranked(sentences: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """The patterns, the most particular first, and the longest run of fixed words in each."""
     every = (*sentences, *messages.ALL, *phrases.RETOLD)
     fixed = zip(every, _GAP.sub("\0", "\n".join(every)).split("\n"), strict=True)
     ranked = sorted(fixed, key=lambda each: each[1].count("\0") - len(each[1]))
-    return [(pattern, max(words.split("\0"), key=len)) for pattern, words in ranked]
+    return [each for each, _ in ranked], [max(words.split("\0"), key=len) for _, words in ranked]
 
 
 def _fragment(text: str) -> Phrase | None:

@@ -64,9 +64,8 @@ def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]
         tests = [build.name(author), scope.aside(barred, False, node.place)]
         rule = expressions.cited(message, build.const(scope.rule))
         barring = build.do("bar", rule, expressions.wanting(message, TEXT))
-    upcoming: list[ast.expr] = [build.call("upcoming", build.const(word)) for word in words]
     return [
-        build.assign(author, ast.BoolOp(ast.Or(), upcoming) if upcoming[1:] else upcoming[0]),
+        build.assign(author, build.call("upcoming", build.const(tuple(words)))),
         build.when(ast.BoolOp(ast.And(), tests), [barring]),
     ]
 

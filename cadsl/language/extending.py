@@ -44,7 +44,8 @@ def clearing(scope: Scope) -> list[ast.stmt]:
     if field.owner == MATCH:
         return [build.do("put", rule, build.const(MATCH), build.const(name), start)]
     key, sides = scope.fresh(), build.const(tuple(scope.symbols.roster.sides))
-    owners = build.call("spend", build.call("all_pieces") if field.owner == "piece" else sides)
+    pieces = build.call("pieces_to_clear", column, start)
+    owners = build.call("spend", pieces if field.owner == "piece" else sides)
     changed = build.compare(build.at(column, build.name(key)), ast.NotEq(), start)
     put = build.do("put", rule, build.const(name), build.name(key), start)
     return [ast.For(ast.Name(key, ast.Store()), owners, [build.when(changed, [put])], [], lineno=1)]

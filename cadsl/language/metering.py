@@ -85,8 +85,6 @@ def _is_outside_the_hash(statement: Any) -> bool:
     """A `rely on`, or either half of a `bar`."""
     if type(statement) is ast.If:
         return _called(statement.body[0]) == "bar"
-    if type(value := getattr(statement, "value", None)) is ast.BoolOp:
-        return _function(value.values[0]) == "upcoming"
     return _called(statement) in ("rely", "upcoming")
 
 

@@ -25,7 +25,7 @@ def as_tests(functions: list[Any], wrapped: Container[str]) -> list[ast.Function
     def said(block: list[Any]) -> list[Any]:
         for at, statement in enumerate(block):
             call: Any = statement.value if type(statement) is ast.Expr else None
-            name = getattr(getattr(call, "func", None), "id", None)
+            name = getattr(getattr(call, "func", None), "id", "")
             if type(statement) is ast.Return:
                 block[at] = _answer(True, statement)
             elif name == "refuse":
@@ -46,9 +46,10 @@ def as_tests(functions: list[Any], wrapped: Container[str]) -> list[ast.Function
         else:
             call.func.id, call.args = test_of(name), arguments
 
-    nodes: list[Any] = [node for each in functions for node in ast.walk(each)]
-    for call in [n for n in nodes if type(n) is ast.Call and getattr(n.func, "id", "") == TEST]:
-        ask(call, call.args[0].id, call.args[1:])
+    calls: list[Any] = [n for each in functions for n in ast.walk(each) if type(n) is ast.Call]
+    for call in calls:
+        if getattr(call.func, "id", "") == TEST:
+            ask(call, call.args[0].id, call.args[1:])
     return [*made.values()]
 
 

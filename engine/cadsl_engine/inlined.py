@@ -155,7 +155,7 @@ def opponent(side: str) -> str:
 
 
 def emit(rule: str, kind: str, data: tuple[Value, ...]) -> None:
-    if match.observer is None:
+    if match.on_event is None:
         events.append((kind, rule, match.line, data))
     else:
         match.emit(rule, kind, data)
@@ -165,8 +165,8 @@ def random(below: int) -> int:
     return int(match.fraction() * below) if below > 0 else 0
 
 
-def upcoming(word: str) -> str | None:
-    return match.source.upcoming(word)
+def upcoming(words: tuple[str, ...]) -> str | None:
+    return match.source.upcoming(words)
 
 
 def carries(piece: str, name: str) -> bool:

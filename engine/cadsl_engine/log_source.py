@@ -28,7 +28,7 @@ from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value
 from cadsl_engine.waivers import OUT_OF_TURN
 
-SPACING = 32  # inputs between bookmarks, but for the last few, after which play will resume
+SPACING = 96  # inputs between bookmarks, but for the last few, after which play will resume
 LAST_FEW = 4
 _ON_BOARD = frozenset(("cell", "place", "piece"))
 
@@ -172,8 +172,8 @@ class LogSource:
             return entry.who
         return self.decliner if self.decliner and self.decliner in actors else actors[0]
 
-    def upcoming(self, word: str) -> str | None:
-        return self.next.who if self.next is not None and self.next.word == word else None
+    def upcoming(self, words: tuple[str, ...]) -> str | None:
+        return self.next.who if self.next is not None and self.next.word in words else None
 
     def bar(self, rule: str, reason: str) -> None:
         self.barred = self.barred or (rule, reason)

@@ -1,6 +1,7 @@
 """A running match: the compiled rules bound to one state and one stream of events."""
 
 import weakref
+from collections import defaultdict
 from collections.abc import Callable
 from sys import intern
 from types import MethodType
@@ -53,6 +54,9 @@ class Match:
         columns = [name for name, field in program.fields.items() if field.owner != MATCH]
         self.state = State(columns, program.roster.attributes)
         self._columns: dict[str, dict[Value, Value]] = self.state.columns
+        self._defaults: defaultdict[str, list[tuple[str, str, Value]]] = defaultdict(list)
+        for name, field in program.fields.items():
+            self._defaults[field.owner].append((intern(name), field.rule, field.default))
         self.budget = Budget()
         self.board = BOARDS[program.board.kind](program.board, self.state.occupants, self.budget)
         self.events: list[RawEvent] = []
@@ -62,7 +66,7 @@ class Match:
         self.relied: dict[tuple[str, str], int] = {}  # (rule, reading): the line that first did
         self.passed: set[tuple[str, str, int]] = set()  # as `relied`, on lines refused or tried too
         self.proposals: list[tuple[int, tuple[Value, ...]]] = []  # a tactic's scores and arguments
-        self.observer = observer
+        self._hook_up(observer)
         self._routines: dict[str, Value] = {}
         self._spare: list[Names] | None = None
         self._observed = False
@@ -80,9 +84,16 @@ class Match:
 
     def observe(self, observer: Observer | None) -> None:
         """Change observers, between runs."""
-        self.observer = observer
+        self._hook_up(observer)
         if self._observed or (observer is not None and observer.wants_calls):
             self._bind()
+
+    def _hook_up(self, observer: Observer | None) -> None:
+        self.observer = observer
+        self._on_question, self._on_roll, self.on_event = (
+            getattr(observer, hook) if observer is not None and observer.wants(hook) else None
+            for hook in ("question", "roll", "event")
+        )
 
     def _bind(self) -> None:
         """The rules hold the match only weakly, so that it is freed with its last user."""
@@ -146,7 +157,10 @@ class Match:
         outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases
         weak, self._routines["match"] = self._routines["match"], self  # quicker while it lasts
-        self.state.memory.running = self.observer is None  # one may write to the state
+        memory, observer = self.state.memory, self.observer
+        remembering, memory.running = memory.running, observer is None or not observer.writes_state
+        if not memory.running:
+            memory.forget_all()
         try:
             while (phase := facts[PHASE]) is not None:
                 source.between_phases()
@@ -159,8 +173,9 @@ class Match:
             raise
         finally:
             self._routines["match"] = weak
-            self.state.memory.running = False
-            self.state.memory.forget_all()
+            memory.running = remembering
+            if not remembering:
+                memory.forget_all()
             if outer is None:
                 del self.source
             else:
@@ -210,14 +225,15 @@ class Match:
 
     def _consult(self, options: tuple[Option, ...]) -> list[int]:
         tactics, proposals, ends = self.program.tactics, self.proposals, []
+        routines, budget = self._routines, self.budget
         proposals.clear()
         for verb, actors, given in options:
             if actors and (tactic := tactics.get(verb.name)):
-                self.budget.steps = self.budget.spare = MAX_STEPS
+                budget.steps = MAX_STEPS
                 if verb.actor and not given:  # as most are, and unpacking makes a call slow
-                    self._routines[tactic](actors)
+                    routines[tactic](actors)
                 else:
-                    self._routines[tactic](*((actors, *given) if verb.actor else given))
+                    routines[tactic](*((actors, *given) if verb.actor else given))
             ends.append(len(proposals))
         return ends
 
@@ -268,19 +284,19 @@ class Match:
 
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
         self.events.append(event := (kind, rule, self.line, data))
-        if self.observer is not None:
-            self.observer.event(event)
+        if self.on_event is not None:
+            self.on_event(event)
 
     def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
         self.put(rule, MATCH, PHASE, phase)
         raise NextPhase
 
     def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:
-        choice, observer = _new(Choice, (rule, required, options)), self.observer
-        if observer is None:
-            answer = self.source.choose(choice)
+        choice = _new(Choice, (rule, required, options))
+        if self._on_question is None:
+            answer: Answer | None = self.source.choose(choice)
         else:
-            answer = observer.question(choice, self.source.choose)
+            answer = self._on_question(choice, self.source.choose)
         if answer is not None:
             verb, _, given = options[answer[0]]
             self.perform(verb, given, answer[1])
@@ -290,7 +306,7 @@ class Match:
         outer = self.acting
         line = self.acting = self.line
         try:
-            self._routines[verb.run](*given, *arguments)
+            self._routines[verb.run](*given + arguments)
         except Refused as refusal:
             # A clause may fail long after its line was read: on the third hex of a route, say.
             if refusal.line is None:
@@ -306,8 +322,8 @@ class Match:
         roll = _new(Roll, question)
         if roll.who is None:
             raise Overrun("it asked none to roll")
-        observer, throw = self.observer, self.source.roll
-        face = throw(roll) if observer is None else observer.roll(roll, throw)
+        throw = self.source.roll
+        face = throw(roll) if self._on_roll is None else self._on_roll(roll, throw)
         if face is None:
             return False if roll.check else None
         if isinstance(face, str) and face not in roll.die.values:
@@ -359,9 +375,13 @@ class Match:
             self.put(rule, column, piece, value)
 
     def _put_defaults(self, owner: str, key: str | None) -> None:
-        for name, field in self.program.fields.items():
-            if field.owner == owner:
-                self.put(field.rule, name if key else MATCH, key or intern(name), field.default)
+        """Of an owner that has no state yet."""
+        columns, events, line = self._columns, self.events, self.line
+        for name, rule, default in self._defaults[owner]:
+            column, at = (name, key) if key else (MATCH, name)
+            columns[column][at] = default
+            events.append((SET, rule, line, (column, at, default)))
+        self.state.memory.forget_all()
 
     def run_for(self, line: int, routine: str, *arguments: Value) -> None:
         self.begin(line)

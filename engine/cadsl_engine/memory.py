@@ -38,7 +38,7 @@ class Memory:
             self.forget_all()
         if self.running:
             if not results:
-                for name in results.reads:
+                for name in results.reads or ("",):
                     self.readers[name][id(results)] = results
             results[arguments] = result
             self._held += 1 + result[1]
@@ -48,7 +48,8 @@ class Memory:
         if self._held:
             self._held = 0
             for readers in self.readers.values():
-                forget(readers)
+                if readers:
+                    forget(readers)
 
 
 def forget(readers: dict[int, Results]) -> None:

@@ -19,6 +19,9 @@ class Observer:
     # If `call` is for these alone, the rest may be merged as in the plain build.
     routines: frozenset[str] | None = None
 
+    # Only while no observer writes to the columns itself can the plain build remember results.
+    writes_state = True
+
     def question(self, choice: Choice, ask: Callable[[Choice], Answer | None]) -> Answer | None:
         """Stands between the rules and the source, which `ask` puts the choice to."""
         return ask(choice)

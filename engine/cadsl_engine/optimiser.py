@@ -206,7 +206,8 @@ class _Inliner:
                 return left
             return self._new(kind, left, node.op, right)
         if kind is ast.Subscript:
-            return self._item(*self._values([node.value, node.slice], out), _LOAD)
+            table, key = self._values([node.value, node.slice], out)
+            return self._item(table, key, _LOAD)
         if kind is ast.UnaryOp:
             operand = self._value(node.operand, out)
             if type(node.op) is ast.USub and type(getattr(operand, "value", None)) is int:
@@ -321,7 +322,7 @@ class _Inliner:
     def _item(self, table: Node, key: Node, context: Node) -> Node:
         if type(table) is ast.Name and type(key) is ast.Constant:
             # No name in a rule file has an underscore, so none is an attribute of Python's own.
-            if table.id == self.program.columns[MATCH] and "_" not in key.value:
+            if table.id == self.program.columns[MATCH] and "_" not in str(key.value):
                 facts = self._new(ast.Name, "facts", _LOAD)
                 return self._new(ast.Attribute, facts, key.value, context)
             if table.id in ("verbs", "columns", "dice"):

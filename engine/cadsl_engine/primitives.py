@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import filterfalse
 from math import inf
-from operator import itemgetter
+from operator import countOf, itemgetter
 from typing import Any, NoReturn
 
 from cadsl_engine import inlined, limits
@@ -112,12 +112,20 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
     facts.__dict__ = state.columns[MATCH]
 
     def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
+        if not (items and unwanted):
+            return items
         budget.tick(len(items) * len(unwanted))
-        return items and tuple(filterfalse(unwanted.__contains__, items))
+        return tuple(filterfalse(unwanted.__contains__, items))
 
     def without_terms(terms: Terms, unwanted: tuple[str, ...]) -> Terms:
         budget.tick(len(terms) * len(unwanted))
         return tuple(term for term in terms if term[0] not in unwanted)
+
+    def pieces_to_clear(column: dict[str, Value], start: Value) -> tuple[str, ...]:
+        if countOf(column.values(), start) < len(column):
+            return tuple(state.columns[SIDE])
+        budget.tick(len(column))
+        return ()
 
     def switch(rule: str, name: str) -> bool:
         match.rely(rule, name)
@@ -144,13 +152,14 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "nested": limits.Recursion().nested,
         "occupant": state.occupants.get,
         "opponent": opponents.__getitem__,
+        "pieces_to_clear": pieces_to_clear,
         "pieces": lambda side: squads.get(side, ()),
         "propose": match.proposals.append,
         "random": lambda below: int(match.fraction() * below) if below > 0 else 0,
         "spend": budget.spend,
         "switch": switch,
         "tick": budget.tick,
-        "upcoming": lambda word: match.source.upcoming(word),
+        "upcoming": lambda words: match.source.upcoming(words),
         "verbs": program.verbs,
         "without": without,
         "without_terms": without_terms,

@@ -4,7 +4,7 @@ import ast
 
 from cadsl_engine.conditions import TEST
 from cadsl_engine.program import Program
-from cadsl_engine.state import AT, KIND, MATCH, SIDE
+from cadsl_engine.state import AT, KIND, MATCH, PLACED, SIDE
 
 CHARGES, LOOPS = "(charges)", "(loops)"  # listed with the state that a routine reads
 
@@ -28,7 +28,7 @@ class Purity:
         self, program: Program, functions: dict[str, list[ast.AST]], wrappers: dict[str, str]
     ) -> None:
         self.functions, self.wrappers, self.simple = functions, wrappers, {*program.simple}
-        self.match = program.columns[MATCH]
+        self.match, self.at = program.columns[MATCH], program.columns[AT]
         self.known: dict[str, set[str] | None] = {
             **_PRIMITIVES,
             **{name: {column} for column, name in program.columns.items()},
@@ -57,8 +57,14 @@ class Purity:
 
     def _read_in(self, nodes: list[ast.AST]) -> set[str] | None:
         found, names, own = set[str](), set[str](), set[str]()
+        tested = set[ast.AST]()  # a walk comes to a comparison before its parts
         for node in nodes:
             match node:
+                case ast.Compare(ast.Subscript(ast.Name(self.at) as at), [_], [ast.Constant(None)]):
+                    tested.add(at)
+                    found.add(PLACED)
+                case ast.Name() if node in tested:
+                    pass
                 case ast.Subscript(ast.Name(self.match), ast.Constant(str(key))):
                     found.add(key)
                 case ast.Name(name, ast.Store()) | ast.arg(name):

@@ -72,8 +72,8 @@ class AnswerSource(Protocol):
     def next_up(self, actors: tuple[str, ...]) -> str:
         """Say which of several, who may go in any order, goes next."""
 
-    def upcoming(self, word: str) -> str | None:
-        """Who makes the next input, if it is already known and uses this word."""
+    def upcoming(self, words: tuple[str, ...]) -> str | None:
+        """Who makes the next input, if it is already known and uses one of these words."""
 
     def bar(self, rule: str, reason: str) -> None:
         """Remember why the next input is out of place, in case no question takes it."""

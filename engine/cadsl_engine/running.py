@@ -6,7 +6,6 @@ from typing import Protocol
 from cadsl_engine.boards import Board
 from cadsl_engine.events import RawEvent
 from cadsl_engine.limits import Budget
-from cadsl_engine.observer import Observer
 from cadsl_engine.program import Program
 from cadsl_engine.questions import AnswerSource
 from cadsl_engine.state import State
@@ -21,7 +20,7 @@ class RunningMatch(Protocol):
     source: AnswerSource
     fraction: Callable[[], float]
     events: list[RawEvent]
-    observer: Observer | None
+    on_event: Callable[[RawEvent], None] | None
     line: int
     acting: int
     proposals: list[tuple[int, tuple[Value, ...]]]

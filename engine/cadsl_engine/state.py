@@ -9,6 +9,7 @@ from cadsl_engine.values import Cell, Value
 MATCH = "match"  # the column of whatever belongs to no piece or side
 PHASE = "(phase)"  # its key for the phase in hand; no rule can spell it
 AT, SIDE, KIND, NAME = "at", "side", "kind", "name"
+PLACED = "(placed)"  # stands for whether pieces are on the board, wherever that is
 INDEXED = frozenset((AT, SIDE))
 
 Snapshot = tuple[dict[Value, Value], ...]
@@ -66,6 +67,8 @@ class State:
         self._at[piece] = cell
         if self._at_readers:
             forget(self._at_readers)
+        if before is None or cell is None:
+            forget(self.memory.readers[PLACED])
 
     def snapshot(self) -> Snapshot:
         return tuple([table.copy() for table in self._tables])
@@ -81,9 +84,17 @@ class State:
         """Restore only what the data of these `set` events has written."""
         columns, readers = set(), self.memory.readers
         for name, key, _ in changes:
-            columns.add(name)
+            saved = snapshot[self._numbers[name]]
+            if key in saved and name not in INDEXED:
+                self.columns[name][key] = saved[key]
+            else:
+                columns.add(name)
             if stale := readers[key if name == MATCH else name]:
                 forget(stale)
+        if not columns:
+            return
+        if AT in columns:
+            forget(readers[PLACED])
         for number in self._tables_of(columns):
             self._tables[number].clear()
             self._tables[number].update(snapshot[number])
