@@ -22,6 +22,7 @@ UNUSED = """
     concurrent fractions importlib.metadata multiprocessing sqlite3 tomllib zipfile
     cadsl.api cadsl.board cadsl.bots cadsl.checking cadsl.comparison cadsl.drawing cadsl.league
     cadsl.language.compiler cadsl.odds cadsl.publishing cadsl.records cadsl.search cadsl.store
+    cadsl.logs.rephrasing cadsl.logs.rollers
     cadsl.workers cadsl.writing cadsl_engine.optimiser
 """
 

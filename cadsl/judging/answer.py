@@ -18,6 +18,7 @@ from cadsl_engine.inputs import ROLLS
 from cadsl_engine.program import DUE
 
 MAX_NUMBERS = 6
+CLAIMED = "claimed"  # a test of wording: the name of what the verdict's claim is about
 
 
 class _Told(NamedTuple):
@@ -196,7 +197,9 @@ def _incident(grounds: Grounds, words: Words) -> _Told:
     spoken = [
         e for e in events if e[0] not in program.happenings or not program.happenings[e[0]].note
     ]
-    incident = Incident(program, events, {**grounds.facts, **({DUE: due.detail} if due else {})})
+    signs = {DUE: due.detail} if due else {}
+    signs |= {CLAIMED: grounds.claim.fact.rpartition(".")[2]} if grounds.claim else {}
+    incident = Incident(program, events, {**grounds.facts, **signs})
 
     def say(met: Met) -> str:
         return words.say(met.line.text, **met.values)

@@ -142,8 +142,10 @@ def _answer(play: Play, claim: Claim) -> _Found:
     program, events = play.match.program, _played(play)
     line = _lines(program, claim, "claim")[0]
     happened, unknown = _test(program, claim, "claim"), _test(program, claim, "unknown")
+    anyone, denial = _test(program, claim._replace(fact=line.names[0]), "claim"), line.text
     for at in range(len(events) - 1, -1, -1):
         kind, rule, _, data = event = events[at]
+        denial = "" if anyone(event) else denial
         if happened(event):
             return _Found(show(True), at, line.rule or rule)
         if unknown(event):
@@ -154,7 +156,7 @@ def _answer(play: Play, claim: Claim) -> _Found:
             break
     else:
         at = len(events) - 1
-    return _Found(show(False), at, line.rule, None if "." in claim.fact else line.text)
+    return _Found(show(False), at, line.rule, denial or None)
 
 
 def _chance(play: Play, claim: Claim) -> "Fraction | None":

@@ -8,7 +8,7 @@ from cadsl.files import SOFT_BREAKS, encoding_notes
 from cadsl.judging.rejudging import OpenedFrom, worded_like
 from cadsl.judging.revisions import misfit_note
 from cadsl.language.rulebook import Rulebook
-from cadsl.logs.lines import Line, read_lines
+from cadsl.logs.lines import Line, read_lines, scan
 from cadsl.logs.phrases import PHRASES
 from cadsl.logs.reader import Log, Wanted, wanted_rules
 from cadsl.logs.typed import Understood, read_typed
@@ -38,6 +38,7 @@ def open_log(
     where = {"version": overridden if version else places.get("rules", overridden)}
     usual = loader.library.league.place if loader.library.league else overridden
     where["overlay"] = overridden if overlays else places.get("with", usual)
+    lines, wanted, respelled = _with_rules_header(lines, wanted, loader)
     wanted, notes = (wanted, []) if version else rules_for(lines, wanted, loader)
     chosen, with_ = version or wanted.version, wanted.overlays
     request = Request(game, chosen, (*with_, *overlays), (), where)
@@ -70,8 +71,23 @@ def open_log(
             Fault(last._replace(column=last.column + 1), n) for n in encoding_notes(text, file)
         ]
         raise InputError([*problem.faults, *assumed]) from None
-    notes = [*encoding_notes(text, file), *readings, *notes, *misfit_note(rulebook)]
+    notes = [*encoding_notes(text, file), *respelled, *readings, *notes, *misfit_note(rulebook)]
     return log._replace(origin=origin._replace(lines=lines)), rulebook, tuple(notes)
+
+
+def _with_rules_header(
+    lines: list[Line], wanted: Wanted, loader: Loader
+) -> tuple[list[Line], Wanted, list[str]]:
+    """A header that spells the name of a version, as `season: 7` does, asks for that version."""
+    if wanted.game and not wanted.version:
+        spelled = {"-".join([n.key, *n.tokens]): n for n in lines if n.key}
+        for season in loader.seasons(wanted.game):
+            if line := spelled.get(season.name):
+                clean = scan(line.number, f"rules: {season.name}", 0)
+                lines = [clean if each is line else each for each in lines]
+                note = f"Line {line.number} was read as '{clean.text}'."
+                return lines, wanted._replace(version=season.name), [note]
+    return lines, wanted, []
 
 
 def read_as_typed(

@@ -11,12 +11,15 @@ from cadsl.logs.tidy import SMALL_WORDS
 
 PHRASES = "phrases"
 START = "start"  # stands for the line before a log's first
+WHOEVER = "whoever"  # stands for the one from whom a roll is due
 MAX_WORDS = 12  # in a phrase, which also bounds the work of matching it
 
 # Left for `re` to compile on first use, since a clean log needs only one of them.
 _WORDS = r"[a-z'-]+(?:\|[a-z'-]+)*"
-_FILLER = rf"filler ({_WORDS})"
-_SYNONYM = rf"word ({_WORDS}) = ([a-z-]+)"
+_FILLER = rf"(filler|spare) ({_WORDS}(?: {_WORDS})*)"
+_VERB = rf"verb ({_WORDS}) = ([a-z-]+)"
+_SYNONYM = rf"word ({_WORDS}) = ([a-z0-9 -]+)"
+_NUMBERED = r"number (\d{1,3})(?: to (\d{1,3}))? = ([a-z-]+)"
 _NEED = rf"({_WORDS}) after ({_WORDS})(?: past ({_WORDS}))? needs (.+)"
 _PHRASE = r'([^="]+) =(?: "([^"]+)"| ?([^"]*?)(?: ?\bif ([^"]+) else "([^"]+)")?)'
 _PART = rf"\{{(\w+)(?:(\.\.\.)| in ([\w-]+))?\}}|\[({_WORDS})\]|({_WORDS})|(\S+)"
@@ -49,7 +52,10 @@ class Need(NamedTuple):
 class Phrasebook(NamedTuple):
     phrases: tuple[Phrasing, ...]
     fillers: frozenset[str]
+    spare: frozenset[str]  # left out only where a line cannot be read with them
     synonyms: dict[str, str]
+    verbs: dict[str, str]
+    kinds: dict[int, str]  # by the number in a piece's id
 
 
 Declared = tuple[tuple[str, Place], ...]  # the text of each block, and where it stands
@@ -68,13 +74,20 @@ def needs_of(blocks: Declared) -> tuple[Need, ...]:
 @lru_cache(maxsize=16)
 def phrasebook_of(blocks: Declared, *, checking: bool = False) -> Phrasebook:
     """A faulty row is left out, since it must not block a verdict, unless one is `checking`."""
-    phrases, fillers, synonyms = [], set[str](), dict[str, str]()
+    phrases, synonyms, verbs = [], dict[str, str](), dict[str, str]()
+    idle: dict[str, frozenset[str]] = {"filler": frozenset(), "spare": frozenset()}
+    kinds: dict[int, str] = {}
     for row, place in _rows(blocks):
         try:
             if found := re.fullmatch(_FILLER, row):
-                fillers.update(found[1].split("|"))
+                idle[found[1]] |= _either(found[2].replace(" ", "|"))
+            elif found := re.fullmatch(_VERB, row):
+                verbs |= {form: found[2] for w in _either(found[1]) for form in inflections(w)}
             elif found := re.fullmatch(_SYNONYM, row):
                 synonyms |= dict.fromkeys(found[1].split("|"), found[2])
+            elif found := re.fullmatch(_NUMBERED, row):
+                numbers = range(int(found[1]), int(found[2] or found[1]) + 1)
+                kinds |= dict.fromkeys(numbers, found[3])
             elif found := re.fullmatch(_NEED, row):
                 _check_values(found[4], ("who", "side"))
             else:
@@ -82,7 +95,7 @@ def phrasebook_of(blocks: Declared, *, checking: bool = False) -> Phrasebook:
         except ValueError as problem:
             if checking:
                 raise error(place, *problem.args) from None
-    return Phrasebook(tuple(phrases), frozenset(fillers), synonyms)
+    return Phrasebook(tuple(phrases), idle["filler"], idle["spare"], synonyms, verbs, kinds)
 
 
 def filled(text: str, values: Mapping[str, str], sides: Mapping[str, str]) -> str:

@@ -2,41 +2,55 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, reduce
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from cadsl.logs.arguments import read_cell
 from cadsl.logs.lines import Line, Misread, scan
-from cadsl.logs.phrases import Phrasebook, Phrasing, filled
+from cadsl.logs.phrases import WHOEVER, Phrasebook, Phrasing, filled
+from cadsl.logs.piece_details import details
 from cadsl.logs.play import CLAIM
 from cadsl.logs.reader import LogReader
-from cadsl.logs.tidy import SMALL_WORDS, Token, tokens_of
+from cadsl.logs.tidy import SMALL_WORDS, Token, detail_words, tokens_of
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.rulings import is_hook
-from cadsl_engine.state import AT
-from cadsl_engine.values import listed
+from cadsl_engine.values import listed, show
 
 MAX_TOKENS = 60
+MAX_SPARE = 4  # words of one clause that are tried both in and out
 MAX_BREAKS = 4  # places tried as the end of one of the things that a line says
 
 _JOINERS = ("and", "then", "but", "vs", "v", "versus", "against")
 _PRONOUNS = ("he", "she")
-_PURPOSE = r"(.* (?:\d+|\*|star)) (?:for|to|on) (?:the |a |an |his |her )?([a-z -]+)"
+_MAY = ("can", "could", "may")
+_ASKING = ("who", "whose", "who's", "what", "what's", "which", "where")
+# Around what is claimed, as in `surely that was a ...` and `should he have been ...?`.
+_ASSERTING = (
+    "as|be|been|counts?|did|does|gets|got|has|have|he|he's|i|is|its|just|say|she|should|so|surely"
+    "|that'?s|think|this|was"
+)
+_PURPOSE = (
+    r"(.*? rolls? .*?|.* (?:\d+|\*|star)) (?:(?:for|to|on) |\()(?:(?:the|an?|his|her) )?"
+    r"([a-z -]+)\)?"
+)
 Words = tuple[str, ...]
 
 
 class Check(NamedTuple):
     """Something that a line takes for granted, to be tested after the first `at` of its meanings.
 
-    It is a `claim`, or else the `purpose` of the roll that follows.
+    It is a `claim`, or else the `purpose` of the roll that follows. If that roll is `unnamed`, its
+    first word only holds the place of whoever turns out to be due to make it.
     """
 
     at: int
     claim: Words = ()
     message: str = ""
     purpose: str = ""
+    unnamed: bool = False
+    kind: str = ""  # of the piece that makes an unnamed roll, if the line says
 
 
 class Meaning(NamedTuple):
@@ -63,43 +77,67 @@ class Rephraser:
         self.sides = {each.id: each.side for each in reader.position.entrants if each.side}
 
     def reworded(self, line: Line, in_position: bool) -> Line | None:
-        """The line with a better first word, or as the header that it is `in_position`."""
+        """As the piece's line that it is, or as the header that it is `in_position`."""
         tokens = tokens_of(line)
         tokens = tokens[1:] if tokens[1:] and tokens[0].text.lower() == "the" else tokens
-        if len(tokens) < 2 or line.key:
+        if len(tokens) < 2:
             return None
-        first = tokens[0].text.lower()
-        word = self.book.synonyms.get(first, first)
-        of_kind = [piece for piece, kind in self.kinds.items() if kind == word]
-        if len(of_kind) == 1 and self.tidier.is_verb(tokens[1].text):
-            word = of_kind[0]
-        if word != first:
-            return _rewritten(line, word, tokens[1].start)
+        first, piece_id = tokens[0].text.lower(), self.reader.arguments.piece_id
+        kinds, word = self.reader.program.roster.kinds, self.book.synonyms.get(first, first)
+        if word in kinds and piece_id(tokens[1].text) and tokens[1].text.upper() not in self.kinds:
+            return self._listing(line, word, tokens[1:])
         if not in_position:
             return None
-        if self.reader.arguments.piece_id(first) and first.upper() not in self.kinds:
+        if piece_id(first) and first.upper() not in self.kinds:
             return self._with_kind(line, tokens)
-        for phrase, values in self._matches(tokens):
+        return self._header(line, [Token(word, tokens[0].start), *tokens[1:]])
+
+    def _header(self, line: Line, tokens: list[Token]) -> Line | None:
+        matches = (found for fewer in self._pruned(tokens) for found in self._matches(fewer))
+        for phrase, values in matches:
             if len(phrase.lines) == 1 and not phrase.check:
-                header = _rewritten(
-                    line, filled(phrase.lines[0], values, self.sides), len(line.text)
-                )
-                if self._is_header(header):
+                text = filled(phrase.lines[0], values, self.sides)
+                if self._is_header(header := _rewritten(line, text)):
                     return header
         return None
 
+    def _listing(self, line: Line, kind: str, tokens: list[Token]) -> Line | None:
+        """A piece's line, which may end by saying what a header would."""
+        self.reader.arguments.pieces[self.tidier.cased(tokens[0].text)] = None
+        end = max(at for at, token in enumerate(tokens) if not at or token.text[-1].isdigit())
+        end = next((at for at, t in enumerate(tokens) if t.text == tokens[0].text and at), end)
+        header = None
+        for at in range(max(end - 1, 1), len(tokens)):
+            rest = [Token(token.text.strip("()"), token.start) for token in tokens[at:]]
+            if header := self._header(line, [tokens[0], *rest]) or self._header(line, rest):
+                tokens = tokens[:at]
+                break
+        said = [token.text for token in tokens[1:]]
+        words = [kind, tokens[0].text, *details(said, self.reader.program, self.book.synonyms)]
+        new = _rewritten(line, " ".join(words))
+        if header:
+            return line.meaning((tuple(self.tidier.piece(new).tokens), tuple(header.bare.split())))
+        return new if words != [token.text for token in tokens_of(line)] else None
+
     def _with_kind(self, line: Line, tokens: list[Token]) -> Line | None:
-        """A piece that is listed with no kind, which its attributes may show."""
-        roster = self.reader.program.roster
-        words = {token.text.lower() for token in self.tidier.values(tokens, names=False)}
-        if AT not in words or any(self.tidier.is_verb(token.text) for token in tokens[1:2]):
+        """A piece that is listed with no kind, which its attributes or its number may show."""
+        program, said = self.reader.program, [token.text for token in tokens[1:]]
+        roster = program.roster
+        words = details(said, program, self.book.synonyms)
+        first = "".join(words[:1])
+        if self.tidier.is_verb(first) or (first.islower() and first not in detail_words(program)):
             return None
-        rated = words & roster.attributes.keys()
+        lower = {word.lower() for word in words}
+        if lower.isdisjoint(detail_words(program)):
+            return None
+        rated = lower & roster.attributes.keys()
         kinds = [kind for kind, carried in roster.kinds.items() if rated <= {*carried}]
+        usual = self.book.kinds.get(int(re.sub(r"\D", "", tokens[0].text)))
+        kinds = [usual] if usual in kinds else kinds
         if len(kinds) != 1:
             lines = [f"'{kind} {tokens[0].text} ...'" for kind in kinds or roster.kinds]
             raise TooLittle(0, f"Say what {tokens[0].text} is.", f"Write {listed(lines, 'or')}.")
-        return _rewritten(line, kinds[0], tokens[0].start)
+        return self._listing(line, kinds[0], tokens)
 
     def narrowed(self, line: Line) -> Meaning | None:
         """For a line that can be read as it is, only a phrase about certain values says better."""
@@ -110,6 +148,15 @@ class Rephraser:
         tokens = tokens_of(line)
         if not 0 < len(tokens) <= MAX_TOKENS:
             return None
+        asked = tokens[-1].text.endswith("?")
+        tokens = [Token(t.text.rstrip("?!"), t.start) for t in tokens if t.text.rstrip("?!")]
+        if not tokens:
+            return None
+        first = _plain(tokens[0].text)
+        opening = {*self.book.spare, *_JOINERS, *(_MAY if asked else ())}
+        while tokens[1:] and tokens[0].text.lower() in opening and not self.tidier.who(tokens)[0]:
+            del tokens[0]
+        tokens = self._in_own_words(tokens)
         pieces = [word for word in before if word in self.kinds]
         if tokens[0].text.lower() in _PRONOUNS and len(pieces) == 1 and pieces[0] == before[0]:
             tokens[0] = Token(before[0], tokens[0].start)
@@ -117,9 +164,40 @@ class Rephraser:
             if tokens[at].text.lower() == "who" and (named := self.tidier.who([tokens[at - 1]])[0]):
                 start = tokens[at].start
                 tokens[at : at + 1] = [Token("and", start), Token(named[0].text, start)]
-        return self._whole(line, tokens)
+        if found := self._whole(line, tokens, begun=bool(before)):
+            return found
+        # An open question only asks for the verdict. "Legal" would seem to answer any other.
+        if asked and first in _ASKING and not re.search(r"\d", line.bare):
+            return Meaning(())
+        who, rest = self.tidier.who(tokens)
+        verb = rest[0].text.lower() if who and rest else ""
+        known = verb and any(
+            re.search(rf"[:|]{re.escape(verb)}[|)]", p.pattern) for p in self.book.phrases
+        )
+        if known and not self.tidier.is_verb(verb):
+            hint = "Give each choice and each die a line, with no more words than it needs."
+            raise TooLittle(1, f"Cannot tell what {who[0].text} does here.", hint)
+        return None
 
-    def _whole(self, line: Line, tokens: list[Token]) -> Meaning | None:
+    def _in_own_words(self, tokens: list[Token]) -> list[Token]:
+        """With the game's usual words, and an id for a kind that only one piece is of."""
+        found: list[Token] = []
+        for token, following in zip(tokens, [*tokens[1:], Token("", 0)], strict=False):
+            word = self.book.synonyms.get(token.text.lower(), token.text.lower())
+            of_kind = [piece for piece, kind in self.kinds.items() if kind == word]
+            by_role = found[-1:] and found[-1].text.lower() in ("the", *_JOINERS)
+            if word in self.tidier.actors or (len(of_kind) == 1 and (by_role or not found)):
+                del found[len(found) - bool(by_role and found[-1].text.lower() == "the") :]
+                token = Token(of_kind[0] if of_kind else word, token.start)
+            elif of_kind and not found:
+                token = Token(word, token.start)
+            elif token.text in self.book.verbs and not self.tidier.who([token])[0]:
+                token = Token(self.book.verbs[token.text], token.start)
+            if following.text.upper() not in of_kind:
+                found.append(token)
+        return found
+
+    def _whole(self, line: Line, tokens: list[Token], *, begun: bool) -> Meaning | None:
         """A line may say several things, and then the first is the longest that can be read."""
         found, who = Meaning(()), list[Token]()
         while tokens:
@@ -128,12 +206,38 @@ class Rephraser:
                 while part and part[-1].text.lower() in _JOINERS:
                     part.pop()
                 actor = self.tidier.who(part)[0]
-                if part and (one := self._single(line, part if actor else who + part)):
+                if part and (one := self._clause(line, part, [] if actor else who, begun)):
                     break
             else:
                 return None
-            found, who, tokens = found.then(one), actor or who, tokens[end:]
+            found, who, tokens, begun = found.then(one), actor or who, tokens[end:], True
         return found
+
+    def _clause(
+        self, line: Line, tokens: list[Token], who: list[Token], begun: bool
+    ) -> Meaning | None:
+        """`who` acted in the clause before. Until play has `begun` there is nothing to claim."""
+        for said in [who + tokens, tokens][: 1 + bool(who)]:
+            for fewer in self._pruned(said):
+                if found := self._single(line, fewer):
+                    return found
+        claims = (self._claimed(line, fewer) for fewer in self._pruned(tokens) if begun)
+        return next(filter(None, claims), None)
+
+    def _pruned(self, tokens: list[Token]) -> Iterator[list[Token]]:
+        """As they are, and then with ever more spare words left out.
+
+        One between two cells stays, as it may change their order: `to 4,0 through 3,0`.
+        """
+        cells = [at for at, token in enumerate(tokens) if read_cell(token.text)] or [0]
+        spare = [
+            at
+            for at, token in enumerate(tokens)
+            if token.text.lower() in self.book.spare and not cells[0] < at < cells[-1]
+        ][:MAX_SPARE]
+        for count in range(min(len(spare) + 1, len(tokens))):
+            for dropped in combinations(spare, count):
+                yield [token for at, token in enumerate(tokens) if at not in dropped]
 
     def _breaks(self, line: Line, tokens: list[Token]) -> Iterator[int]:
         for at in range(2, len(tokens)):
@@ -153,12 +257,28 @@ class Rephraser:
             return Meaning((clean,))
         return self._roll(line, tokens)
 
+    def _claimed(self, line: Line, tokens: list[Token]) -> Meaning | None:
+        """What is said to have happened is a claim, so the rules still decide it."""
+        said = [t for t in tokens if not re.fullmatch(_ASSERTING, _plain(t.text))]
+        said = said[1:] if said and said[0].text.lower() == CLAIM else said
+        words = said and self._clean(line, [Token(CLAIM, said[0].start), *said])
+        claim = words and self.reader.play.claim(Line(0, "", None, list(words)))
+        if not claim or not claim.named:
+            return None
+        denial = ["no"] * (claim.value == show(False))
+        return Meaning(((CLAIM, *denial, *claim.fact.replace(".", " ").split()),))
+
     def _roll(self, line: Line, tokens: list[Token]) -> Meaning | None:
+        # Only a kind that a side has one of says enough about who rolls.
+        kind = tokens[0].text if [*self.book.kinds.values()].count(tokens[0].text) == 1 else ""
+        if unnamed := tokens[0].text in (WHOEVER, kind):
+            tokens = [Token(self.tidier.actors[-1], 0), *tokens[1:]]
         said = re.fullmatch(_PURPOSE, " ".join(token.text.lower() for token in tokens))
         clean = self._clean(line, tokens[: said[1].count(" ") + 1] if said else tokens)
         if not clean or clean[1:2] != (ROLLS,):
             return None
-        return Meaning((clean,), (Check(0, purpose=said[2]),) if said else ())
+        check = Check(0, purpose=said[2] if said else "", unnamed=unnamed, kind=kind)
+        return Meaning((clean,), (check,) if said or unnamed else ())
 
     def _phrased(self, tokens: list[Token], *, narrow: bool) -> Meaning | None:
         for phrase, values in self._matches(tokens, narrow=narrow):
@@ -169,10 +289,13 @@ class Rephraser:
                 continue
             texts = [*phrase.lines, *[f"{CLAIM} {phrase.check}"] * bool(phrase.check)]
             lines = [tuple(filled(text, values, self.sides).split()) for text in texts]
-            if len(lines) == 1 and lines[0][1:2] == (ROLLS,):  # it may say what the roll is for
-                roll = Line(0, " ".join(lines[0]), None, list(lines[0]))
-                if found := self._roll(roll, tokens_of(roll)):
-                    return found
+            if all(words[1:2] == (ROLLS,) for words in lines):  # each may say what it is for
+                rolls = [Line(0, " ".join(words), None, list(words)) for words in lines]
+                found = [self._roll(roll, tokens_of(roll)) for roll in rolls]
+                # A piece rolls one die at a time, so its `3,2` is a cell.
+                cell = any(read_cell(w) for each in lines if each[0] in self.kinds for w in each)
+                if all(found) and not cell:
+                    return reduce(Meaning.then, filter(None, found))
             elif all(map(self._is_play, lines)):
                 checks = (Check(0, lines.pop(), message),) if phrase.check else ()
                 return Meaning(tuple(lines), checks)
@@ -183,7 +306,7 @@ class Rephraser:
     ) -> Iterator[tuple[Phrasing, dict[str, str]]]:
         who, rest = self.tidier.who(self._unfilled(tokens))
         words = [self.tidier.cased(t.text) for t in who + self.tidier.values(rest, own=self._own)]
-        words = [w if self._is_value(w) else w.lower().replace("\u2019", "'") for w in words]
+        words = [w if self._is_value(w) else _plain(w) for w in words]
         said = "".join(f"{word} " for word in words if word not in SMALL_WORDS)
         for phrase in self.book.phrases:
             if (phrase.within or not narrow) and (found := re.fullmatch(phrase.pattern, said)):
@@ -248,7 +371,10 @@ class Rephraser:
         return {word for verb in verbs for slot in verb.slots for word in slot.words}
 
 
-def _rewritten(line: Line, opening: str, rest: int) -> Line:
-    """With another opening, up to an offset."""
+def _rewritten(line: Line, text: str) -> Line:
     start = line.column(-1) - 1
-    return scan(line.number, f"{line.text[:start]}{opening} {line.text[rest:]}", start)
+    return scan(line.number, line.text[:start] + text, start)
+
+
+def _plain(word: str) -> str:
+    return word.lower().replace("\u2019", "'")

@@ -22,12 +22,14 @@ LONGEST = 4  # tokens that may spell one word or name
 _PAIR = r"(-?[0-9]+)\s*,\s*(-?[0-9]+)"
 _LOOSE = (  # compiled when first used, which a clean log never does
     rf"(?P<quoted>{QUOTED})|(?P<comment>#.*)|(?P<gap>-+>|[,;\u2192])"
-    rf"|(?P<cell>\(\s*{_PAIR}\s*\)|\[\s*{_PAIR}\s*\]|{_PAIR}(?=$|[\s,;#\u2192]|->|\.(?!\d)))"
+    rf"|(?P<cell>\(\s*{_PAIR}\s*\)|\[\s*{_PAIR}\s*\]|{_PAIR}(?=$|[\s,;#?!)\u2192]|->|\.(?!\d)))"
     r'|(?P<dashed>[0-9]+ +- +[0-9]+(?![\d,]))|=|["\u201c].*|[^\s"#,;=\u2192\u201c]+'
 )
 _STARS = ("star", ":star", "\u2b50", "\u2605", "\u2606", "\U0001f31f", "\u2731", "\\*")
-_BEFORE_DICE = ("a", "an", "and")
-SMALL_WORDS = (*_BEFORE_DICE, "at", "on", "onto", "the", "then", "to")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_FACES = dict.fromkeys(_STARS, STAR) | {word: str(n) for n, word in enumerate(_NUMBERS, 1)}
+_BEFORE_DICE = ("a", "an", "and", "then", "again", "another", "natural")
+SMALL_WORDS = ("a", "an", "and", "at", "on", "onto", "the", "then", "to")
 
 
 class Token(NamedTuple):
@@ -107,8 +109,7 @@ class Tidier:
 
         if tokens and tokens[0].text.startswith('"'):
             return tokens[:1], tokens[1:]
-        program = self.program
-        known = [AT, *program.roster.attributes, *(n for n, f in program.fields.items() if f.given)]
+        known = detail_words(self.program)
         stops = {"on", *known, *(word.partition("-")[0] for word in known)}
         texts = [token.text for token in tokens]
         ends = (at for at, text in enumerate(texts) if text.lower() in stops or read_cell(text))
@@ -214,7 +215,7 @@ class Tidier:
     def _arguments(self, word: str, tokens: list[Token]) -> list[Token]:
         if word == ROLLS:
             return [
-                Token(STAR if face.lower() in _STARS else face, token.start)
+                Token(_FACES.get(face.lower(), face), token.start)
                 for token in tokens
                 for face in token.text.split(",")
                 if face.lower() not in _BEFORE_DICE
@@ -277,6 +278,10 @@ class Tidier:
                 raise Ambiguous(tokens[0], cause, "Write the id.")
             return Token(next(iter(bearers)), tokens[0].start), length
         return None
+
+
+def detail_words(program: Program) -> set[str]:
+    return {AT, *program.roster.attributes, *(n for n, f in program.fields.items() if f.given)}
 
 
 def tokens_of(line: Line) -> list[Token]:

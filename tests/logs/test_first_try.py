@@ -22,6 +22,10 @@ player H9 at 0,5 pace 5
 player A4 at 0,1 pace 4 tackling 5
 ball: H8
 """
+FOUL = (
+    DUEL.replace("dribbling 3", "dribbling 3 resilience 4")
+    + "referee: leniency 4\nhome movement\nA4 tackle\nA4 rolls 1\nH8 rolls 3\n"
+)
 CROSS = """\
 game: counter-attack
 player H7 at 12,10 high-pass 5
@@ -77,6 +81,12 @@ def test_a_dispute_from_a_chat(dispute):
         (DUEL, "H8 passes to H9 who plays it first time to 0,7", "H8 pass H9/H9 first-time 0,7"),
         (DUEL, "home take the foul", "home take-foul"),
         (CROSS, "H9 and H10 jump", "home jump H9 H10"),
+        (DUEL, "so H8 slips it across to H9", "H8 pass H9"),
+        (DUEL, "can H8 pass to H9?/who has the ball?", "H8 pass H9"),
+        (DUEL, "A4 tackles/both roll three", "home movement/A4 tackle/H8 rolls 3/A4 rolls 3"),
+        (FOUL, "injury roll 2/card 5", "H8 rolls 2/referee rolls 5"),
+        (FOUL, "surely that was a foul?", "claim foul"),
+        (DUEL, "H3 5,5 pac3, booked/H3 runs to 5,6", "player H3 at 5,5 pace 3/H3 move 5,6"),
         (
             CROSS,
             "home header pass/away jump A2/A2 rolls 5/H9 rolls 3",
@@ -122,16 +132,42 @@ def test_forbidden_play_stays_illegal(start, typed, line):
         ("H9 dribbles to 0,6", "H9 does not have the ball"),
         ("A4 tackles H8/A4 rolls 3 for the steal", "is for the tackle"),
         ("H8 passes to H9/he runs to 0,6", "cannot begin with 'he'"),
-        ("H3 at 5,5 pace 3", "'player H3 ...' or 'keeper H3 ...'"),
+        ("H13 at 5,5 pace 3", "'player H13 ...' or 'keeper H13 ...'"),
         ("H8 shoots at goal", "which hex"),
         ("H9 moves 3 hexes", "which hex"),
         ("A4 tackles H8 at 0,0", "Did not expect"),
         ("H8 passes to H9, and it goes in", "Did not expect"),
+        ("H8 was tackled", "Cannot tell what H8 does"),
+        ("H8 chips it over A4", "Cannot tell what H8 does"),
+        ("H8 fires it to H9", "Cannot tell what H8 does"),
+        ("H9 moves to 0,7 through 0,6", "Cannot read 'through'"),
+        ("H8 passes to H9/can he shoot?", "cannot begin with 'can'"),
+        ("A4 tackles H8/rolls 3", "cannot begin with 'rolls'"),
+        ("A4 tackles H8/A4 rolls 3/defender rolls 2", "cannot begin with 'defender'"),
+        ("A4 tackles H8/save 3", "No such roll for the save is due"),
+        ("A4 tackles H8/A4 was fouled", "who fouled whom"),
     ],
 )
 def test_a_stray_value_is_checked_and_none_is_guessed(typed, cause):
     with pytest.raises(InputError, match=cause):
         judged(DUEL + typed.replace("/", "\n"))
+
+
+@pytest.mark.parametrize(
+    ("rest", "wanted"),
+    [
+        ("claim free kick", "legal"),
+        ("claim penalty", "false-claim"),
+        ("home play-on/claim free kick", "false-claim"),
+    ],
+)
+def test_what_a_foul_earns_can_be_claimed_before_it_is_taken(rest, wanted):
+    text = FOUL + f"H8 rolls 2/referee rolls 1/{rest}".replace("/", "\n")
+    assert judged(text).verdict == wanted
+
+
+def test_a_header_may_spell_a_season():
+    assert open_log(DUEL + "season: 5", "x", shipped())[1].pinned.startswith("season-5@")
 
 
 def test_two_ways_to_fill_a_gap_are_both_named():
@@ -154,7 +190,7 @@ def test_examples_keep_to_the_notation():
         read_log(read_lines(DUEL + "A4 tackles H8"), "x", shipped().load("counter-attack").program)
 
 
-@pytest.mark.parametrize("words", ["pase 3 at 1,1", "booked at 1,1", "at 1,1 Novak", "Stuned"])
+@pytest.mark.parametrize("words", ["pase 3 at 1,1", "boked at 1,1", "at 1,1 Novak", "Stuned"])
 def test_a_mistyped_word_is_no_name(words):
     with pytest.raises(InputError, match="Did not expect"):
         judged(f"{DUEL}player H3 {words}")
