@@ -139,7 +139,8 @@ def main() -> int:
             next(t for n in order if (t := Table(browser, address, lines[:n])).to)
             for order in (cuts, cuts[::-1])
         )
-        for _ in range(options.rounds):
+        for number in range(options.rounds):
+            print(f"Round {number + 1} of {options.rounds}", file=sys.stderr, flush=True)
             early.round()
             late.round()
     print(f"Medians of {options.rounds} clicks in ms, at line {early.lines} and line {late.lines}")

@@ -3,7 +3,7 @@
 Only the names in `__all__` are public; every submodule is internal.
 """
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # so that a command can put off collections before `typing` is imported
 
 __all__ = [
     "CheckReport",

@@ -18,12 +18,12 @@ finally:
     print(*sys.modules, file=sys.stderr)
 """
 UNUSED = """
-    babel fastapi jinja2 lark markdown_it networkx PIL pydantic rapidfuzz rich sqlalchemy
-    concurrent fractions importlib.metadata multiprocessing sqlite3 tomllib zipfile
-    cadsl.api cadsl.board cadsl.bots cadsl.checking cadsl.comparison cadsl.drawing cadsl.league
+    babel charset_normalizer fastapi jinja2 lark markdown_it networkx PIL pydantic rapidfuzz rich
+    sqlalchemy base64 concurrent fractions importlib.metadata multiprocessing sqlite3 tomllib
+    zipfile cadsl.api cadsl.board cadsl.bots cadsl.checking cadsl.comparison cadsl.drawing
     cadsl.language.compiler cadsl.odds cadsl.publishing cadsl.records cadsl.search cadsl.store
     cadsl.logs.rephrasing cadsl.logs.rollers
-    cadsl.workers cadsl.writing cadsl_engine.optimiser
+    cadsl.league cadsl.workers cadsl.writing cadsl_engine.optimiser
 """
 
 

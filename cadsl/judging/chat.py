@@ -9,7 +9,7 @@ MAX_MESSAGE = 2_000  # with its line ending, and counted as the strictest chats 
 _MARKUP = r"[\\`*_~|<>\[\]#&$^]"
 # Whatever a chat would make a mention, a link or an emoji of, even behind a backslash.
 _LIVE = r"(?<=@)|(?<=:)(?=[^\s\d]|\w+:)|(?<=\w\.)(?=(?:com|org|net|gg|io)\b)|(?<=www)(?=\.)"
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def to_markdown(answer: Answer) -> str:
@@ -34,7 +34,7 @@ def to_markdown(answer: Answer) -> str:
 
 def printable(text: str) -> str:
     """Users' text stays text: nothing in a name or a rule may steer a terminal."""
-    return _CONTROL.sub("\ufffd", text)
+    return text if text.isprintable() else re.sub(_CONTROL, "\ufffd", text)
 
 
 def inert(text: str, most: int) -> str:

@@ -128,9 +128,9 @@ class Indenter(PostLex):
                 if begins and len(indents) > 2 and token.type in _ALSO_NAMES:
                     token.type = "NAME"
                 previous, begins = token.type, False
-                if token in ("(", "[", "{"):
+                if token.value in ("(", "[", "{"):
                     brackets.append(token)
-                elif token in (")", "]", "}") and brackets:
+                elif token.value in (")", "]", "}") and brackets:
                     brackets.pop()
                 if len(brackets) > MAX_BRACKETS:
                     raise LayoutError(token, "These brackets nest too deeply.", "Name the parts.")

@@ -6,7 +6,6 @@ People keep links, so every format that was ever written has to stay readable. F
 
 import re
 import zlib
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from urllib.parse import unquote
 
 from cadsl.faults import InputError, Place, error
@@ -30,6 +29,8 @@ def link_to(text: str) -> str:
 
 
 def fragment_of(text: str) -> str:
+    from base64 import urlsafe_b64encode  # a verdict on a file asks only `is_link`
+
     content = text.encode(errors="replace")
     if len(content) > MAX_LOG:
         raise _outsize()
@@ -63,6 +64,8 @@ def log_in(link: str) -> str:
 
 
 def _inflated(data: str, check: int) -> str | None:
+    from base64 import urlsafe_b64decode
+
     inflater = zlib.decompressobj(_RAW_DEFLATE)
     try:
         content = inflater.decompress(urlsafe_b64decode(data + "=="), MAX_LOG + 1)

@@ -38,7 +38,7 @@ def fetch(name: str, files: Sequence[str]) -> Rulebook | None:
 
 
 def store(name: str, files: Sequence[str], rulebook: Rulebook) -> None:
-    _write(_folder() / name, portable.dumps(rulebook, files).encode())
+    _write(_folder() / name, portable.dumps(rulebook, files))
     _recorded(name, files, rulebook)
 
 
@@ -54,7 +54,7 @@ def recording() -> Iterator[dict[str, bytes]]:
 
 def _recorded(name: str, files: Sequence[str], rulebook: Rulebook) -> Rulebook:
     if _recordings and name not in _recordings[-1]:
-        _recordings[-1][name] = portable.dumps(rulebook, files).encode()
+        _recordings[-1][name] = portable.dumps(rulebook, files)
     return rulebook
 
 
@@ -115,5 +115,6 @@ def _compiler() -> bytes:
     for folder in (language, engine, engine / "boards"):
         for name in sorted(os.listdir(folder)):
             if name.endswith((".py", ".lark")):
-                digest.update((folder / name).read_bytes())
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    digest.update(file.read())
     return digest.digest()

@@ -2,7 +2,7 @@
 
 A tuple is `{"tuple": items}`, and likewise a list, a dict and each record that a rulebook's
 annotations name. Nothing else can be made from it. A rule file is known by its number in `files`.
-The code's origins are JSON within a string, since they are many and most runs read none.
+The second line holds the code's origins, which are many and seldom read. The code itself follows.
 """
 
 import json
@@ -18,7 +18,7 @@ _dumped = json.JSONEncoder(separators=(",", ":")).encode
 _PLAIN = {"tuple": tuple, "list": list, "dict": dict, "frozenset": frozenset}
 
 
-def dumps(rulebook: Rulebook, files: Sequence[str] = ()) -> str:
+def dumps(rulebook: Rulebook, files: Sequence[str] = ()) -> bytes:
     numbers = {file: number for number, file in enumerate(files)}
 
     def packed(value: Any) -> Any:
@@ -32,13 +32,13 @@ def dumps(rulebook: Rulebook, files: Sequence[str] = ()) -> str:
             items[at] = numbers.get(items[at], items[at])
         return {name: items}
 
-    program: Any = rulebook.program
+    program = rulebook.program
     rows = [(rule, numbers.get(file, file), *at) for rule, file, *at in program.origins]
-    program = program._replace(origins=_dumped(rows))
-    return _dumped(packed(rulebook._replace(program=program)))
+    rest = rulebook._replace(program=program._replace(code="", origins=()))
+    return "\n".join([_dumped(packed(rest)), _dumped(rows), program.code]).encode()
 
 
-def loads(text: str | bytes, files: Sequence[str] = ()) -> Rulebook:
+def loads(content: bytes, files: Sequence[str] = ()) -> Rulebook:
     """`files` are the names that the rule files have here."""
     records = _records()
 
@@ -51,13 +51,14 @@ def loads(text: str | bytes, files: Sequence[str] = ()) -> Rulebook:
             items[at] = files[items[at]]
         return tuple.__new__(record, items)
 
-    rulebook: Rulebook = json.loads(text, object_pairs_hook=unpacked)
-    origins = _Origins(str(rulebook.program.origins), files)
-    return rulebook._replace(program=rulebook.program._replace(origins=origins))
+    rest, rows, code = content.split(b"\n", 2)
+    rulebook: Rulebook = json.loads(rest, object_pairs_hook=unpacked)
+    program = rulebook.program._replace(code=code.decode(), origins=_Origins(rows, files))
+    return rulebook._replace(program=program)
 
 
 class _Origins(Sequence[Origin]):
-    def __init__(self, text: str, files: Sequence[str]) -> None:
+    def __init__(self, text: bytes, files: Sequence[str]) -> None:
         self._text, self._files = text, files
 
     @cached_property

@@ -114,17 +114,20 @@ def _walk(
             return
         values = _candidates(match, option, chosen)
         if not whole and slot.kind in _ON_BOARD and slot.name not in verb.candidates:
-            values = _scattered(iter(values))
+            values = _scattered(match, values)
     for value in order(values):
         yield from _walk(match, option, (*chosen, value), order, whole)
 
 
-def _scattered(cells: Iterator[Value]) -> Iterator[Value]:
+def _scattered(match: Match, nearest_first: Iterable[Value]) -> Iterator[Value]:
     """The nearest, then the rest by strides: any one will do, and legal cells lie together."""
-    yield from islice(cells, _NEAR)
-    rest = [*cells]
+    near = set()
+    for cell in islice(nearest_first, _NEAR):
+        near.add(cell)
+        yield cell
+    cells = match.board.cells()
     for first in range(_STRIDE):
-        yield from rest[first::_STRIDE]
+        yield from (cell for cell in cells[first::_STRIDE] if cell not in near)
 
 
 def _is_past_searching(match: Match, verb: Verb, slot: Slot) -> bool:

@@ -53,7 +53,7 @@ def test_a_rulebook_comes_back_whole_from_its_portable_form():
     assert repr([*loaded.program.origins]) == repr([*program.origins])
     program = loaded.program._replace(origins=program.origins)
     assert repr(loaded._replace(program=program)) == repr(rules())
-    assert not any(file in text for file in files)
+    assert not any(file.encode() in text for file in files)
 
 
 def test_rules_that_were_moved_are_not_compiled_again(tmp_path, monkeypatch):
