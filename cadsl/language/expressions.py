@@ -111,6 +111,8 @@ class Expressions:
 
     def _field_of(self, owner: Type, name: Node) -> Type:
         symbols = self.symbols
+        if name.text in symbols.field_types and symbols.owner(name.text) == owner.kind:
+            return symbols.field_types[name.text]
         known = {
             field: declared
             for field, declared in symbols.field_types.items()

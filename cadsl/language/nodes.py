@@ -28,13 +28,16 @@ class Node(NamedTuple):
     @property
     def text(self) -> str:
         """The spelling of a word, or of a dotted id."""
-        return ".".join(part if isinstance(part, str) else part.text for part in self.parts)
+        if len(parts := self.parts) == 1:
+            return parts[0] if isinstance(parts[0], str) else parts[0].text
+        return ".".join(part if isinstance(part, str) else part.text for part in parts)
 
     def walk(self) -> Iterator["Node"]:
-        yield self
-        for part in self.parts:
-            if isinstance(part, Node):
-                yield from part.walk()
+        waiting = [self]
+        while waiting:
+            if isinstance(node := waiting.pop(), Node):
+                yield node
+                waiting += node.parts[::-1]
 
 
 class Member(NamedTuple):

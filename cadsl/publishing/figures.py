@@ -1,6 +1,7 @@
 """The pictures of a rulebook: its examples as the engine plays them, and an empty board."""
 
 import hashlib
+import json
 from typing import NamedTuple
 
 from cadsl.checking.aids import LessonPicture, read_block
@@ -93,7 +94,7 @@ class Studio:
             return self._figure(title, own, replayed, scene)._replace(log=text)
 
     def _figure(self, title: str, log: Log, replayed: Replayed, scene: Scene) -> Figure:
-        key = repr(scene)
+        key = json.dumps(scene)
         if key not in self._images:
             self._images[key] = self._keep(layout.layout(scene))
         played = {entry.line for entry in log.entries}

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from cadsl.judging import phrases
@@ -82,6 +83,8 @@ class Translation:
 
     def block(self, block: Block, rulebook: Rulebook) -> str:
         text = self.text(context_of(block), block.text)
+        if "{" not in text:
+            return text
         translated = text != block.text
         word = (lambda english: self.text(SENTENCE, english)) if translated else str
         params = prose.worded_params(rulebook.params, rulebook.program, word)
@@ -133,6 +136,7 @@ def prose_blocks(rulebook: Rulebook) -> Iterator[Block]:
     return (block for block in rulebook.blocks if block.kind in WRITTEN)
 
 
+@lru_cache(maxsize=4096)
 def unwrapped(text: str) -> str:
     """Each paragraph on one line, so that filling it afresh makes no translation stale."""
     return _SOFT_BREAK.sub(" ", text)
