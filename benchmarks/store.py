@@ -33,6 +33,7 @@ from cadsl.store.verify import Verifier
 from cadsl.versions.kept_rules import keep
 from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
+from cadsl_engine.events import published
 from cadsl_engine.inputs import Input
 
 ROUNDS = 3
@@ -135,7 +136,7 @@ class Bench:
                 standing = play.bookmark.checkpoint.events
                 if play.extend(entries):
                     sys.exit(f"Line {line} is illegal. Give a legal match.")
-                events = play.match.events[standing:]
+                events = [*map(published, play.match.events[standing:])]
                 judgement = Judgement("legal", None, None, None, events, standing)
                 match = store.append(
                     match.id, match.head, self.lines[match.lines : line], judgement
