@@ -57,6 +57,73 @@ _ADDITIONS = """\
         headline Jumped(runner, height): {runner} clears {height}.
         claim jump is Jumped(who): Nobody jumped.
         verb jump: jump
+        begins Jumped(runner): {runner} may jump.
+        reason Roll("jump", who, total), no Rested(): {who} made {total}.
+        then Jumped(runner, height), tally(count): That makes {count}.
+        word walk: a walk
+        fact tally: The tally is {value}.
+    phrases "Jumps":
+        filler high|over
+        verb hop|vault = jump
+        {who} leap|jump [by] {height} = {who} jump {height}
+        {who} stay = "Say where to."
+    example "Typed":
+        runner R1 at 0,0 speed 4
+        R1 leaps by 2
+        R1 rolled a 3
+        claim jump
+"""
+_DECLARATIONS = """\
+    in logs: Write the weather first.
+    officials judge
+    die lucky = 1 to 5, "*" counts 6
+    state wind: Int missing "Write 'wind: 2'."
+    region lane(square) = square.y not in [0, 9]
+    event Scored(runner: Runner) notes "{runner} scores."
+    header wind(speed: Int) written "{speed}": wind = speed
+    setup upright(runner: Runner): require runner.at != none else "Place {runner}."
+    verb duck(runner: Runner) in moves
+    verb dash(runner: Runner) in moves:
+        thrown: Roll = roll lucky by runner for "dash" unless declined
+        case gait:
+            "walk", "trot": tally += 1
+            else: tally += wind
+        while tally < 3:
+            offer:
+                duck by all-pieces(): tally += 1
+                else: break
+        emit Scored(runner)
+        bar dash by [runner] because "Not twice."
+    statistic "Scores" counts Scored
+    report "Score" as point from Scored
+    draw lane as tint "#ffe45c" in track
+    tactic dash(asked: [Runner]): propose(asked[1]) scoring 5
+    define "Lane": Where [runners](track) go.
+    quick "Racing": track, extra
+    part "All": track, extra
+    lesson "Running": Go up to {track.stride}.
+    sequence "Next": At first: run, dash
+    seldom "Rare": duck
+    question "Is it windy?": Yes: wind: 3
+    situation "Alone": runner R1 at 0,0
+    fixture "Heat": runner R1 at 0,0 speed 4
+    picture "Away":
+        runner R1 at 0,0
+        R1 run 1,1
+    odds "A dash":
+        runner R1 at 0,0 speed {1 to 2}
+        R1 dash
+        claim tally 1
+"""
+_SEASON = """
+version second "Second" amends first from 2024-03
+amend track because "Longer.":
+    param stride = 4
+    also: It was three.
+amend extra because "Plainer.":
+    drop statistic "Scores"
+overlay bare "Bare" needs second
+repeal extra because "Too much."
 """
 _AMENDMENT = """
 proposal idea "Idea"
@@ -99,7 +166,9 @@ def _texts(*patterns: str) -> list[str]:
 
 def _logs() -> list[str]:
     """Whole matches are cut short, to keep runs quick."""
-    texts = _texts("replays/**/*.match", "tests/cases/**/*.match")
+    texts = _texts("replays/**/*.match", "tests/cases/**/*.match", "tests/logs/saved/wh*.match")
+    (typed,) = _texts("tests/logs/typed_disputes.txt")
+    texts += [each.partition("\n")[2] for each in typed.split("\n== ")[1:]]
     return ["\n".join(text.split("\n")[:90]) for text in texts]
 
 
@@ -112,6 +181,7 @@ def _rules() -> list[str]:
 def _small_games() -> Iterator[str]:
     jump = _EXAMPLE.format(line="jump 2")
     yield _MORE + _ADDITIONS + jump + _AMENDMENT + jump.replace("Played", "Amended")
+    yield _MORE + _DECLARATIONS + _EXAMPLE.format(line="dash") + _SEASON
     yield BASE + _EXAMPLE.format(line="run 1,1")
     blocks = re.findall(r"```cadsl\n(.*?)```", *_texts("docs/tutorial.md"), re.DOTALL)
     yield "\n".join(block for block in blocks if not block.startswith(("game", "version")))
@@ -153,7 +223,12 @@ def _results() -> list[str]:
         "2,2027-02-07,Elms,Rooks,,,,,Rooks: nobody came,Elms 3: too late\n"
         "3,2027-02-14,Rooks,Owls,,,,,,\n"
     )
-    sheets = [full, "Winter cup\nHome,Away,Score\nOwls,Elms,2:1\nElms,Rooks,0 - 0\n"]
+    by_side = (
+        "Home,Away,Score,Home scorers,Away scorers,Yellow cards,Red cards,Log\n"
+        "Owls,Elms,2-1,Pell 12' (pen) 80',og,Moor (Elms),Pell (Owls),\n"
+        "Elms,Rooks,P-P,,,,,\n"
+    )
+    sheets = [full, by_side, "Winter cup\nHome,Away,Score\nOwls,Elms,2:1\nElms,Rooks,0 - 0\n"]
     return [text.replace(",", separator) for text in sheets for separator in ",;\t"]
 
 

@@ -3,14 +3,17 @@
 import json
 import re
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from cadsl.checking import trials
+from cadsl.checking.aids import check_aids, read_block
 from cadsl.checking.check import examples_of, run_example
 from cadsl.faults import InputError
 from cadsl.files import decode
 from cadsl.judging.formatting import format_log
+from cadsl.judging.opening import read_as_typed
 from cadsl.judging.replay import judge, open_log
 from cadsl.language import parser
 from cadsl.language.formatter import format_rules
@@ -26,7 +29,7 @@ from cadsl.versions.library import Library
 from cadsl.versions.loader import Loader
 from tiny_game import BASE
 
-_HEADING = re.compile(r"(?m)^(?=(?:chapter|tactics|version|draft|overlay|proposal) )")
+_HEADING = re.compile(r"(?m)^(?=(?:chapter|tactics|guide|version|draft|overlay|proposal) )")
 _FRAME = {
     "game.cadsl": 'game race "Race":\n    text: A race.\n    default first\n',
     "first.cadsl": 'version first "First"\n',
@@ -68,7 +71,7 @@ def rules(content: bytes) -> None:
 
 
 def checker(content: bytes) -> None:
-    """A small game's files, cut at their headings. Each edition is compiled and its examples run.
+    """A small game's files, cut at their headings. Each edition is compiled, checked and played.
 
     They add to the tiny game of the tests, unless they declare a board of their own.
     """
@@ -79,10 +82,15 @@ def checker(content: bytes) -> None:
     files |= {f"{n}.cadsl": part for n, part in enumerate(_HEADING.split(text)) if part.strip()}
     sources = {name: part.encode() for name, part in files.items()}
     for name, (heading, _) in list(parse_game("race", sources).editions.items())[:4]:
-        version, overlays = (name, []) if heading.kind in VERSIONS else (None, [name])
+        needs = heading.after.text if heading.after else None
+        version, overlays = (name, []) if heading.kind in VERSIONS else (needs, [name])
         rulebook = compile_sources("race", sources, version, overlays, {})
         for rule, example in examples_of(rulebook)[:4]:
             run_example(rulebook, rule, example)
+            with suppress(InputError):  # as a player's log, it meets the phrases and the wording
+                typed = read_as_typed(read_block(example.log, example.place), "x.match", rulebook)
+                json.dumps(judge(typed.log, rulebook).as_json())
+        check_aids(rulebook)
         for fixture in rulebook.fixtures[:2]:
             trials.fixture(fixture).faults(rulebook)
 
