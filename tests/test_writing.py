@@ -55,9 +55,11 @@ def test_simulate_replaces_an_old_runs_log_but_not_an_edited_one(tmp_path):
 
 
 def test_a_sheet_is_saved_with_the_mark_that_excel_needs(tmp_path):
-    done = run_cadsl("propose", "no-jackpot", LOG, "--csv", "--out", tmp_path / "vote.csv")
+    done = run_cadsl(
+        "propose", "no-jackpot", LOG, "--no-trial", "--csv", "--out", tmp_path / "vote.csv"
+    )
     assert (done.returncode, done.stdout) == (0, "")
-    printed = run_cadsl("propose", "no-jackpot", LOG, "--csv").stdout
+    printed = run_cadsl("propose", "no-jackpot", LOG, "--no-trial", "--csv").stdout
     assert (tmp_path / "vote.csv").read_bytes() == printed.encode("utf-8-sig")
 
 

@@ -1,7 +1,7 @@
 """What `propose` has bots do: its options, the plan that they make, and the log of a mishap."""
 
 import math
-from itertools import count, permutations
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,7 +26,7 @@ Pairs = Annotated[
 ]
 Teams = Annotated[
     list[str] | None,
-    typer.Option("--team", metavar="CARDS", help="A set or CSV file for the bots; repeat it."),
+    typer.Option("--team", metavar="CARDS", help="A team, set or CSV file for bots; repeat it."),
 ]
 Within = Annotated[
     str | None,
@@ -71,32 +71,25 @@ def plan_for(
 
 
 def _fixtures(teams: list[str], loader: Loader, rulebook: Rulebook) -> tuple["Start", ...]:
-    """Every team meets every other, on each side."""
-    if not teams:
-        return ()
-    from cadsl.bots.simulation import Start
-    from cadsl.league import lineup
+    from cadsl.comparison.meetings import league_meetings, meetings
     from cadsl.league.cards import find_cards, read_cards
+    from cadsl.league.folder import find_team, playable_teams
 
-    program, sides = rulebook.program, list(rulebook.program.roster.sides)
-    if len(teams) < len(sides):
-        cause = f"A match takes {len(sides)} teams, not {len(teams)}."
+    program, library = rulebook.program, loader.library
+    if not teams:
+        return league_meetings(library.league, rulebook)
+    if len(teams) < len(program.roster.sides):
+        cause = f"A match takes {len(program.roster.sides)} teams, not {len(teams)}."
         raise error(Place("--team"), cause, "Give --team once for each; 'cadsl cards' lists some.")
-    sets = [read_cards(find_cards(each, loader.library, rulebook.game), program) for each in teams]
+    own = [team.name for team in playable_teams(library.league, rulebook)]
+    sets = [
+        find_team(each, library.league if own else None, program)
+        or read_cards(find_cards(each, library, rulebook.game, own), program)
+        for each in teams
+    ]
     for note in (note for each in sets for note in each.notes):
         say(note, err=True)
-    patterns = [lineup.places(rulebook.fixtures, program, side) for side in sides]
-    starts = []
-    for meeting in permutations(sets, len(sides)):
-        sheet = lineup.TeamSheet(rulebook)
-        officials = {k: v for k, v in sheet.headers.items() if k in program.roster.officials}
-        sheet.clear()
-        sheet.headers |= officials
-        for side, pattern, cards in zip(sides, patterns, meeting, strict=True):
-            arranged = lineup.arranged(sheet.pieces(cards), pattern, program)
-            sheet.add_team(side, cards.name, arranged, None)
-        starts.append(Start(sheet.text(), " v ".join(each.name for each in meeting)))
-    return tuple(starts)
+    return meetings(sets, rulebook)
 
 
 def save_mishap(impact: "Impact") -> int:

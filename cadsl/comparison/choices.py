@@ -30,7 +30,9 @@ def changes_choices(before: Declarations, after: Declarations) -> bool:
         for key in edited & own.keys():
             if own[key].required != (other[key].required if key in other else frozenset()):
                 return True
-        new = {name for key in own for name in own.named(key, own[key].required)}
+        # A condition can refuse by an `if` as well, so all of it counts.
+        tests = {k: e.words if e.kind == "condition" else e.required for k, e in own.items()}
+        new = {name for key in own for name in own.named(key, tests[key])}
         consulted = set(new)
         while new:
             formulas = (key for key in new if own[key].kind in _FORMULAS or key[0] in _FORMULAS)

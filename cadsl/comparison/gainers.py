@@ -24,6 +24,7 @@ class Stake(NamedTuple):
     gain: bool
     rolls: int
     is_range: bool  # whether they are several, and none between them is left out
+    is_all: bool  # whether no other rating rolled
 
 
 def by_roll(expectations: Expectations) -> dict[tuple[str, str], dict[int, ShiftSums]]:
@@ -42,7 +43,8 @@ def stakes(expectations: Expectations, topics: Topics) -> tuple[Stake | None, St
     """The weightiest gain, and the weightiest loss."""
     rolls = by_roll(expectations).items()
     found = [stake for roll, accounts in rolls for stake in _stakes(roll, accounts, topics)]
-    found.sort(key=lambda s: (s.rolls < HANDFUL, topics[s.measure].rank, not s.own, -abs(s.change)))
+    # By all that is at stake, or a rare roll with a slightly larger change would be named.
+    found.sort(key=lambda s: (s.rolls < HANDFUL, topics[s.measure].rank, -abs(s.change) * s.rolls))
     gains, losses = ([each for each in found if each.gain == gain] for gain in (True, False))
     return next(iter(gains), None), next(iter(losses), None)
 
@@ -74,5 +76,6 @@ def _stakes(roll: tuple[str, str], accounts: dict[int, ShiftSums], topics: Topic
             spanned = sum(min(ratings) <= rating <= max(ratings) for rating in accounts)
             is_range = spanned == len(ratings) > 2
             what = key[0], key[1] == FOR, per_roll(together, key)
-            found.append(Stake(*(*whose, *what), gain, together.opportunities, is_range))
+            spread = is_range, len(ratings) == len(accounts)
+            found.append(Stake(*(*whose, *what, gain, together.opportunities, *spread)))
     return found

@@ -1,7 +1,7 @@
 """Sets up a comparison from what was asked for, and runs it over logs or with bots."""
 
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ from cadsl.language.nodes import VERSIONS
 from cadsl.language.rulebook import Rulebook
 from cadsl.versions.loader import Choice, Loader, Sources, choice, edition_name, parse_game
 from cadsl.workers import Parcel, ordered_map
+
+STAND_INS = 5  # matches by bots, for a league that has recorded none
 
 
 class Workers(NamedTuple):
@@ -154,6 +156,9 @@ class Comparison:
         impact, (before, after) = self.impact(recorded), self.books
         trial &= before.hash != after.hash
         found, mishap = tried_examples(before, after) if trial else Vetting(), None
+        if (asked or trial) and not (recorded.of_matches or impact.changes_choices):
+            with suppress(InputError):  # bots cannot play this game, as the trial will say
+                impact.stand_in = self._stand_in(plan, recorded.keep)
         if asked:
             impact.simulated = self.simulate(plan, workers)
         elif trial and before.fixtures and after.fixtures:
@@ -172,6 +177,18 @@ class Comparison:
             found = found._replace(trouble=trouble)
         impact.trial = found if trial or mishap else None
         return impact
+
+    def _stand_in(self, plan: Plan, keep: int) -> Totals | None:
+        """Whole matches under the first version, if the change has any part in them."""
+        tally, starts = Totals(keep), plan.starts or (None,)
+        self._comparer.odds = True
+        for seed in range(plan.seed, plan.seed + STAND_INS):
+            log = bots_play(self.books[0], seed, starts[seed % len(starts)])
+            if isinstance(log, str):
+                tally.add(self._comparer(Source(f"the bots' match {seed}", log)))
+            if tally.matches > 1 and not tally.reached:
+                break
+        return tally if tally.of_matches and not tally.found_nothing else None
 
     def _sample(self, played: Simulated) -> Totals | None:
         """A line that only one version allows is a choice gained or lost."""

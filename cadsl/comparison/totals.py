@@ -1,12 +1,12 @@
 """What a change does to many logs, summed as they stream past."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from cadsl.comparison.bot_matches import Simulated
-from cadsl.comparison.intervals import Spread
+from cadsl.comparison.intervals import FEW, Spread
 from cadsl.comparison.results import (
     Compared,
     Difference,
@@ -17,6 +17,7 @@ from cadsl.comparison.results import (
 )
 from cadsl.comparison.topics import Topics
 from cadsl.comparison.trial import Vetting
+from cadsl.league.series import TableRow
 
 MAX_REMARKS = 20
 MAX_LOST = 3
@@ -146,11 +147,18 @@ class Impact:
     simulated: Simulated | None = None
     trial: Vetting | None = None
     sample: Totals | None = None  # some of the bots' matches, each judged under the other version
+    stand_in: Totals | None = None  # matches by bots, compared since no whole one was recorded
+    tables: list[list[TableRow]] = field(default_factory=list)  # a league's two, if they differ
+
+    @property
+    def best_measured(self) -> "Impact":
+        """The same, on the logs that have most to tell."""
+        return replace(self, recorded=self.stand_in) if self.stand_in else self
 
     @property
     def changes_choices(self) -> bool:
         """Whether it mainly changes what may be played, so that records cannot measure it."""
-        tally = self.recorded
+        tally = self.stand_in or self.recorded
         refused = tally.kinds["illegal"] + tally.kinds["legal"]
         if self.outline.new_actions or refused * 2 > tally.flips + tally.possible:
             return True
@@ -158,4 +166,7 @@ class Impact:
 
     @property
     def led_by_bots(self) -> bool:
+        enough = self.simulated is not None and self.simulated.pairs >= FEW
+        if self.stand_in or (self.recorded.matches and not self.recorded.of_matches):
+            return self.changes_choices or enough
         return self.changes_choices or not self.recorded.matches

@@ -97,8 +97,8 @@ def count_league(count: SeasonCount, league: LeagueFile) -> None:
     count.notes += [*passed_over(league.folder / DISPUTES), *_idle_overlays(count, league)]
 
 
-def table_with(proposals: Sequence[Choice], loader: Loader) -> list[TableRow]:
-    """The league's table under these, if it differs and the same matches can be counted."""
+def tables_with(proposals: Sequence[Choice], loader: Loader) -> list[list[TableRow]]:
+    """The league's table now and under these, if they differ and count the same matches."""
     if (league := loader.library.league) is None:
         return []
     counts = SeasonCount(loader), SeasonCount(loader, overlays=proposals)
@@ -109,7 +109,7 @@ def table_with(proposals: Sequence[Choice], loader: Loader) -> list[TableRow]:
         return []
     now, then = ([match.counted for match in count.series.matches] for count in counts)
     before, after = (count.series.table() for count in counts)
-    return after if now == then and before != after else []
+    return [before, after] if now == then and before != after else []
 
 
 def passed_over(folder: Path) -> list[str]:

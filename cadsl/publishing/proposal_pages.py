@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from cadsl.comparison.bot_matches import USUAL_PAIRS, Plan
+from cadsl.comparison.meetings import league_meetings
 from cadsl.comparison.request import Comparison, Editions, Workers
 from cadsl.comparison.totals import Totals
 from cadsl.faults import InputError, Place, error, suggest
 from cadsl.judging.source import Source
-from cadsl.league.folder import table_with
+from cadsl.league.folder import tables_with
+from cadsl.league.series import TableRow
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import wanted_rules
 from cadsl.publishing.reports.comparison import proposal_page
@@ -23,14 +25,13 @@ SHOWN = 5  # incidents on each page
 def proposal_section(inputs: SiteInputs, names: Sequence[str] = ()) -> Section:
     """A report on each that is named, and on each of a league's own that is still open."""
     reports: dict[str, Report] = {}
-    about = {}
+    about, tables = {}, {}
     for game, name in dict.fromkeys([*_named(inputs, names), *_open(inputs)]):
         path = about[game, name] = f"proposals/{game}/{slug(name, set())}.html"
-        reports[path] = _report(inputs, game, name)
+        both = tables_with([name], inputs.loader)
+        reports[path], tables[path] = _report(inputs, game, name, both), both[1] if both else []
     files = {path: report.html.encode() for path, report in reports.items()}
     cites = sorted({wanted for report in reports.values() for wanted in report.cites})
-    # Most results have no log, so a report cannot tell what a change does to a league's table.
-    tables = {path: table_with([name], inputs.loader) for (_, name), path in about.items()}
     values = {"reports": [*reports.items()], "tables": tables}
     return Section("rulebook/proposals.html", values, files, cites, about)
 
@@ -60,13 +61,15 @@ def _open(inputs: SiteInputs) -> list[tuple[str, str]]:
     return found
 
 
-def _report(inputs: SiteInputs, game: str, name: str) -> Report:
+def _report(inputs: SiteInputs, game: str, name: str, tables: list[list[TableRow]]) -> Report:
     comparison = Comparison.of_proposals(Editions(inputs.loader, game, [name]), [name], [])
     logs = [each for each in inputs.matches if _game_of(each) == game]
     tally, workers = Totals(keep=SHOWN), Workers(inputs.jobs)
     for compared in comparison.compare(logs, workers, len(logs), odds=True):
         tally.add(compared)
-    impact = comparison.report(tally, Plan(USUAL_PAIRS), workers, asked=False)
+    starts = league_meetings(inputs.loader.library.league, comparison.books[1])
+    impact = comparison.report(tally, Plan(USUAL_PAIRS, starts=starts), workers, asked=False)
+    impact.tables = tables
     return proposal_page(comparison, impact, "../../")
 
 

@@ -271,6 +271,7 @@ def test_a_season_from_the_new_folder_to_the_site(tmp_path):
     done = run_cadsl("propose", "two-points", "--jobs", 1, cwd=league)
     assert (done.returncode, "Two points for a win" in done.stdout) == (0, True)
     assert "cadsl table --with two-points" in done.stderr
+    assert "It changes the league's table" in " ".join(done.stdout.split())
     assert "cadsl release season-8\n" in cadsl(
         "adopt", "two-points", "--as", "season-8", "--from", "2027-01"
     )

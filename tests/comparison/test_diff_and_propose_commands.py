@@ -109,7 +109,7 @@ def test_the_store_is_a_source_like_any_folder():
 
 def test_the_report_reads_plainly():
     text = " ".join(cadsl("propose", "no-jackpot", "flip.match").split())
-    assert "With the same choices and dice, 1 outcome flips, in 1 match." in text
+    assert "With the same choices and dice, 1 outcome flips, in 1 log." in text
     assert "Now: A4 wins the tackle" in text
     assert "Proposed: H8 beats A4's tackle" in text
     # Tackling 1 beats dribbling 6 only with a lone star: 11 ways in 144.

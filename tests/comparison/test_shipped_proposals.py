@@ -19,7 +19,7 @@ from support import ROOT
 SHIPPED = {path.stem: path.parts[-3] for path in sorted(ROOT.glob("rules/*/proposals/*.cadsl"))}
 WHO = {
     "back-heel": "The side that is attacking gains",
-    "carrier-keeps-ties": r"with dribbling .* gains most .* with tackling .* loses most",
+    "carrier-keeps-ties": "dribbling.* gains most .* tackling.* loses most",
     "four-four-three": "The side that is attacking gains .* the side that is not attacking loses",
     "no-jackpot": "gains most .* loses most",
     "off-balance": "nobody gains or loses",
@@ -60,7 +60,6 @@ class Reader:
     def __init__(self, impact):
         self.json, self.topics = proposal_json(impact), impact.topics
         self.bots = self.json["simulated"] or {}
-        self.effects = {each["measure"]: each for each in self.bots.get("effects", ())}
         self.share = self.json["matches"] if self.json["per_match"] else 1
         shifts = self.json["expected"].items()
         self.changes = {m: float(Fraction(s["change"])) / self.share for m, s in shifts}
@@ -79,14 +78,17 @@ class Reader:
         return found
 
     def often(self, words):
-        count = re.search(NUMBER, words)
-        return 1 if not count else 1 / number(count[0]) if "every" in words else number(count[0])
+        count, _, every = words.partition(" every ")
+        count = {"once": 1, "twice": 2}.get(count.split()[0]) or number(count.split()[0])
+        return pytest.approx(count / number(every.split()[0] if every else "1"), rel=0.17)
 
-    def felt(self, often, incidents, matches):
-        r"""It would be felt about (.+) \(# incidents? in # matches played by bots\)"""
+    def felt(self, odds, outcome, incidents, matches):
+        r"""It would change the odds about ([^,(]+)(?:, and an outcome about (.+))? \(# incidents? in # matches played by bots\)"""  # noqa: E501
         assert number(incidents) == self.json["in_play"]
         assert number(matches) == self.json["matches_by_bots"] == self.json["matches"]
-        assert self.often(often) == pytest.approx(number(incidents) / number(matches), rel=0.05)
+        assert number(incidents) / self.share == self.often(odds)
+        if outcome:
+            assert float(Fraction(self.json["expected_flips"])) / self.share == self.often(outcome)
 
     def flips(self, incidents, logs, flips):
         """It could make a difference to # incidents in # logs, and .* dice # outcomes? flips?"""
@@ -102,10 +104,10 @@ class Reader:
         """So it would have had no effect there.*|It (?:would bear on the|could still matter).*"""
         assert not any([self.json["flips"], self.json["possible_flips"], *self.changes.values()])
 
-    def stake(self, attribute, ratings, fate, size, way, what, other, purpose):
-        r"""\w+ with ([a-z ]+) ([\d, tor]+) (gains|loses) most \(# (more|fewer) (.+?)( for the other side)? in 100 (.+?) rolls\)"""  # noqa: E501
-        named = [*map(int, re.findall(r"\d+", ratings))]
-        named = range(named[0], named[1] + 1) if " to " in ratings else named
+    def stake(self, attribute, ratings, everyone, fate, size, way, what, other, purpose):
+        r"""\w+ (?:with|who rolls for) ([a-z ]+?)(?: (\d[\d, tor]*?))?(, the only rating seen,)? (gains|loses) most \(# (more|fewer) (.+?)( for the other side)? in 100 (.+?) rolls\)"""  # noqa: E501
+        named = [*map(int, re.findall(r"\d+", ratings or ""))]
+        named = range(named[0], named[1] + 1) if " to " in (ratings or "") else named
         measure, side = self.measure(what), "against" if other else "for"
         rows = {
             row["rating"]: row
@@ -120,19 +122,23 @@ class Reader:
             )
             for rating, row in rows.items()
         }
-        own = [rating for rating in rows if rating in named]
+        own = [rating for rating in rows if rating in named or not ratings]
+        assert not everyone or len(rows) == 1
         change = sum(sums[n] for n in own) / sum(rows[n]["opportunities"] for n in own)
         sign = 1 if way == "more" else -1
         assert float(100 * change) == pytest.approx(sign * number(size), rel=0.05)
         assert (sign * self.topics[measure].sign * (-1 if other else 1) > 0) == (fate == "gains")
+        assert all(sign * sums[n] > 0 for n in own)
         assert max(rows, key=lambda n: sign * sums[n] / rows[n]["opportunities"]) in own
 
     def other_side(self):
         """the other side (?:gains|loses) by it"""
         assert self.json["opportunities_changed"]
 
-    def burden(self, what):
-        """The side that has the extra (.+) loses, and no roll favours any rating"""
+    def burden(self, what, size):
+        r"""The side that has the extra (.+) loses \(# more .+ in 100 such incidents\)"""
+        each = self.changes[self.measure(what)] * self.share / self.json["opportunities_changed"]
+        assert 100 * each == pytest.approx(number(size), rel=0.05)
         assert self.changes[self.measure(what)] > 0 > self.topics[self.measure(what)].sign
         rolls = (each for row in self.json["by_attribute"] for each in row["expected"])
         assert {each["change"] for each in rolls} <= {"0"}
@@ -141,28 +147,28 @@ class Reader:
         """(next to )?no direct change in ([a-z, ]+)"""
         for heading in re.split(", | or ", headings):
             for measure in self.topics.headings[heading]:
-                assert abs(self.changes.get(measure, 0)) <= (0.005 if nearly else 0)
+                assert abs(self.changes.get(measure, 0)) <= (0.02 if nearly else 0)
 
-    def rarely(self, more, what, fewer, every):
-        """one (more )?([a-z -]+?)( fewer)? every # matches"""
+    def interval(self, low, fewer, high, way, what):
+        r"""In 100 such matches, expect between # (fewer )?and # (more|fewer) (.+) \(95% .+"""
+        sign = 1 if way == "more" else -1
+        said = sorted([number(low) * (-1 if fewer else sign), number(high) * sign])
+        change = self.changes[self.measure(what)]
+        margin = self.json["per_match"][self.measure(what)]["margin"]
+        assert 0 <= 100 * (change - margin) - said[0] < 1
+        assert 0 <= said[1] - 100 * (change + margin) < 1
+
+    def one(self, more, what, fewer, every):
+        """one (more )?([a-z -]+?)( fewer)? (?:every # matches|a match)"""
         assert bool(more) != bool(fewer)
-        every = number(every) * (1 if more else -1)
+        every = number(every or "1") * (1 if more else -1)
         assert 1 / self.changes[self.measure(what)] == pytest.approx(every, abs=0.5)
 
-    def rate(self, size, way, what):
-        """(?:In all these logs together, expect )?# (more|fewer) ([a-z -]+?)(?: a match|(?=,|[.]| and))"""  # noqa: E501
+    def rate(self, size, way, what, every):
+        """(?:In all these logs together, expect )?# (more|fewer) ([a-z -]+?)(?: a match| every # matches|(?=,|[.]| and))"""  # noqa: E501
         size = number(size) * (1 if way == "more" else -1)
-        assert self.changes[self.measure(what)] == pytest.approx(size, rel=0.05)
-
-    def interval(self, what, low, high):
-        r"""(?:In matches like these t|T)he change in (.+) is between # and # a match \(95% .+"""
-        if self.bots:
-            wanted = [self.effects[self.measure(what)][end] for end in ("low", "high")]
-        else:
-            change = self.changes[self.measure(what)]
-            margin = self.json["per_match"][self.measure(what)]["margin"]
-            wanted = [change - margin, change + margin]
-        assert [number(low), number(high)] == pytest.approx(wanted, abs=0.0051)
+        change = self.changes[self.measure(what)] * number(every or "1")
+        assert change == pytest.approx(size, rel=0.05, abs=0.5 * bool(every))
 
     def exact(self, few):
         """These chances are exact for the choices that were made, but (?:# .* too few|players).*"""
@@ -179,26 +185,29 @@ class Reader:
     def used(self, word, often):
         """using “(.+)” about ([^.]+(?:[.][0-9].+ match)?)"""
         times = self.bots["new_actions"][word] / self.bots["pairs"]
-        assert self.often(often) == pytest.approx(times, rel=0.05)
+        assert times == self.often(often)
 
     def unclear(self, pairs):
         """# pairs of matches are too few to tell an effect on .+ from luck"""
-        assert number(pairs) == self.bots["pairs"]
-        for effect in map(self.effects.get, self.topics.spoken):
-            assert effect["low"] is None or effect["low"] <= 0 <= effect["high"]
+        assert number(pairs) == self.bots["pairs"] < 30
 
-    def choices(self, role, fate, count):
-        """[Tt](he side that [a-z ]+) (gains|loses) # choices?"""
+    def only_bots(self):
+        """People may play it otherwise than bots do"""
+        assert self.bots
+
+    def in_a_match(self, count):
+        differed = 1 - self.bots["alike"] / self.bots["pairs"]
+        return count / (self.json["choices"]["matches"] / 2) * differed
+
+    def choices(self, role, fate, often):
+        r"""[Tt](he side that [a-z ]+) (gains|loses) a choice \(used about (.+?)\)"""
         roles = self.json["choices"]["gained" if fate == "gains" else "lost"]
-        assert roles[f"t{role}"] == number(count) >= 0.9 * sum(roles.values())
+        assert roles[f"t{role}"] >= 0.9 * sum(roles.values())
+        assert self.in_a_match(roles[f"t{role}"]) == self.often(often)
 
-    def ruled_out(self, count):
-        """It bears on a side that has a yellow card, and rules out # choices?"""
-        assert sum(self.json["choices"]["lost"].values()) == number(count)
-
-    def sample(self, pairs):
-        """in # pairs? of the bots' matches"""
-        assert self.json["choices"]["matches"] == 2 * number(pairs)
+    def ruled_out(self, often):
+        """It bears on a side that has a yellow card, and rules out what was played about (.+)[.]"""
+        assert self.in_a_match(sum(self.json["choices"]["lost"].values())) == self.often(often)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -9,14 +9,20 @@ from itertools import permutations
 
 import pytest
 
+from cadsl.bots.simulation import Start
 from cadsl.cli.bot_options import plan_for
-from cadsl.comparison.bot_matches import Effect, Lead, Simulated
+from cadsl.comparison.bot_matches import Effect, Lead, Plan, Simulated
 from cadsl.comparison.gainers import stakes
+from cadsl.comparison.request import Comparison, Editions, Workers
 from cadsl.comparison.results import Compared, Expectations, RatedRoller
 from cadsl.comparison.totals import Totals
-from cadsl.comparison.views.summary import chat_message, summary
+from cadsl.comparison.views.as_json import proposal_json
+from cadsl.comparison.views.rates import between, often, rate
+from cadsl.comparison.views.summary import chat_message, summary, warnings
+from cadsl.league.series import TableRow
 from cadsl.publishing.reports.charts import Bar, chart
-from comparison_support import bot_log, comparison_of, log_of
+from cadsl.publishing.reports.comparison import proposal_page
+from comparison_support import GAME, bot_log, comparison_of, log_of
 from report_support import REPLAYS, tallied
 from support import shipped
 
@@ -46,15 +52,15 @@ def test_each_sentence_follows_from_the_figures():
     # A mean of 1/12, and a margin of 3.182 * sqrt(2/3) / 12 / 2.
     assert summary(league([0, 1, 1, 2]))[:3] == [
         "Go back to a plain die, so that the totals decide every duel.",
-        "It would be felt about 3 times a match (12 incidents in 4 recorded matches).",
+        "It would change the odds about 3 times a match (12 incidents in 4 recorded matches).",
         "Expect about one goal fewer every 12 matches and one more offside every 2 matches,"
         " with no direct change in cards or possession.",
     ]
     assert summary(league([0, 1, 1, 2]))[3:] == [
         "A keeper with saving 6 gains most (8.3 fewer goals for the other side in 100 save rolls),"
         " and a player with shooting 1 loses most (8.3 fewer goals in 100 shot rolls).",
-        "In matches like these the change in goals is between -0.19 and +0.02 a match (95% sure),"
-        " unless players change how they play.",
+        "In 100 such matches, expect between 20 fewer and 3 more goals (95% sure), unless players"
+        " change how they play.",
     ]
 
 
@@ -78,13 +84,14 @@ def test_bots_lead_where_choices_change():
         "The bots' matches show about one more goal every 2 matches, and no change in cards or"
         " possession that luck could not explain.",
     ]
-    assert "between +0.25 and +0.75 a match" in summary(impact)[4]
+    assert "between 25 and 75 more goals" in summary(impact)[4]
     assert [(bar.tone, bar.left) for bar in chart(impact)] == [("gain", 66.7), ("unclear", 0)]
 
 
 def test_never_tried_is_not_taken_for_no_effect():
     said = " ".join(summary(by_bots("back-heel", alike=40)))
     assert "never tried “back-heel”. So its effect is unknown, and so is who gains: its" in said
+    assert "its effect is unknown" in " ".join(summary(by_bots("four-four-three", alike=40)))
     assert "it had no effect" in " ".join(summary(by_bots("poacher", alike=40)))
 
 
@@ -158,8 +165,8 @@ def test_records_alone_show_who_loses_a_choice():
     log = log_of("player H2 at 0,0", squad, "ball: H2\nhome movement", moves)
     tally = tallied(comparison_of("four-four-three"), [log])
     assert summary(replace(unmeasured("four-four-three"), recorded=tally))[3] == (
-        "The side that is not attacking loses 1 choice, in 1 log; only bots can show any that are"
-        " gained."
+        "The side that is not attacking loses a choice (used 1 time in 1 log); only bots can show"
+        " any that is gained."
     )
 
 
@@ -169,3 +176,72 @@ def test_chances_that_cannot_be_worked_out_are_not_taken_for_an_effect():
     said = summary(replace(unmeasured("no-jackpot"), recorded=tally))
     assert said[1] == "No outcome or chance was found to change in 1 log."
     assert said[3] == "That leaves out 1 incident that could not be worked out."
+
+
+def test_a_flip_without_chances_claims_nothing_of_them():
+    tally = Totals()
+    tally.add(Compared("a", reached=1, in_play=1, unreckoned=1))
+    said = summary(replace(unmeasured("no-jackpot"), recorded=replace(tally, flips=1)))
+    assert len(said) == 3
+    assert said[2].endswith("its effect is unknown, and so is who gains.")
+
+
+def test_an_action_allowed_at_one_more_moment_is_a_change_of_choices(tmp_path):
+    file = tmp_path / "one-two.cadsl"
+    file.write_text(
+        'proposal one-two "One-two"\namend actions.sequence because "R.":\n'
+        '    add to actions.sequence.after-pass: "pass"\n'
+    )
+    impact = Comparison.of_proposals(Editions(shipped(), GAME, [file]), [file], []).impact(Totals())
+    assert "recorded matches cannot measure it" in summary(impact)[1]
+
+
+def test_bots_matches_stand_in_where_none_was_recorded(monkeypatch):
+    monkeypatch.setattr("cadsl.comparison.request.STAND_INS", 1)
+    comparison = comparison_of("no-jackpot")
+    start = Start.fixture(comparison.books[0])
+    plan = Plan(0, 1, (start._replace(text="half: 2\n" + start.text),))
+    impact = comparison.report(Totals(), plan, Workers(1), asked=True, trial=False)
+    report = proposal_json(impact)
+    assert (report["matches"], report["per_match"], report["stand_in"]["matches"]) == (0, {}, 1)
+    incidents = report["stand_in"]["in_play"]
+    assert f"({incidents} incidents in 1 match played by bots)" in report["summary"][1]
+    assert "loses most" in report["summary"][3]
+    assert chart(impact)
+
+
+def test_few_pairs_show_nothing_beyond_luck():
+    impact = by_bots("four-four-three")
+    impact.simulated = impact.simulated._replace(pairs=10)
+    assert summary(impact)[2].startswith("10 pairs of matches are too few")
+    assert chart(impact) == []
+
+
+def test_a_change_to_the_table_is_not_taken_for_no_effect():
+    orders = ("Leith", "Porto", "Osaka"), ("Osaka", "Leith", "Porto")
+    tables = [[TableRow(n, team, {}) for n, team in enumerate(each, 1)] for each in orders]
+    said = (
+        "It changes the league's table: Osaka would rise from place 3 to 1 and Porto would fall"
+        " from place 2 to 3."
+    )
+    assert summary(replace(unmeasured("poacher"), tables=tables))[1] == said
+    assert warnings(replace(league([1, 2]), tables=tables)) == [said]
+
+
+def test_figures_are_said_in_whole_things():
+    goals = unmeasured("no-jackpot").topics["Goals"]
+    assert [rate(goals, change) for change in (-0.26, 0.64, 0.97, -2.5)] == [
+        "one goal fewer every 4 matches",
+        "6 more goals every 10 matches",
+        "one more goal a match",
+        "2.5 fewer goals a match",
+    ]
+    assert [often(0.82), often(2)] == ["8 times every 10 matches", "twice a match"]
+    assert between(goals, -0.296, -0.204) == "between 20 and 30 fewer goals"
+
+
+def test_a_page_names_no_folder():
+    impact = league([1])
+    impact.recorded.add(Compared("/home/ada/logs/final.match", notes=("Half/time is odd.",)))
+    html = proposal_page(comparison_of("no-jackpot"), impact).html
+    assert ">final.match: Half/time is odd." in html

@@ -21,6 +21,7 @@ from cadsl.versions.loader import choice
 if TYPE_CHECKING:
     from cadsl.comparison.request import Comparison
     from cadsl.comparison.totals import Impact
+    from cadsl.language.rulebook import Rulebook
 
 
 def command(
@@ -72,7 +73,7 @@ def command(
     from cadsl.comparison.request import Comparison, Editions, Workers, choices_in
     from cadsl.comparison.totals import Totals
     from cadsl.comparison.varying import variants
-    from cadsl.league.folder import league_logs, table_with
+    from cadsl.league.folder import league_logs, tables_with
 
     view.one_format(as_json, as_markdown, as_csv)
     check_page(html)
@@ -95,11 +96,14 @@ def command(
         Comparison.of_proposals(editions, proposed, base),
         Workers(jobs, scheduler),
     )
-    if proposed and table_with(proposed, loader):
-        cause = "It would change the league's table, which this report does not cover."
-        say(f"{cause} Run: cadsl table --with {' --with '.join(map(str, proposed))}", err=True)
+    if tables := tables_with(proposed, loader) if proposed else []:
+        cause = "It would change the league's table."
+        say(
+            f"{cause} To see it, run: cadsl table --with {' --with '.join(map(str, proposed))}",
+            err=True,
+        )
     asked = bool(simulate) or (simulate is None and (within, seconds, teams) != (None,) * 3)
-    if not logs and not asked:
+    if not logs and not asked and not (trial and loader.library.league):
         hint = "Give it logs or a folder of them, or have bots play with --simulate 200."
         raise error(Place(proposal or "--vary"), "There is nothing to test this on.", hint)
     plan = bot_options.plan_for(comparison, loader, simulate, seed, teams or [], within, seconds)
@@ -107,7 +111,9 @@ def command(
     def measured(each: Comparison) -> "Impact":
         tally = Totals(keep=top)
         deque(view.follow(each, logs, db, workers, tally, odds=True), maxlen=0)
-        return each.report(tally, plan, workers, asked=asked, trial=trial)
+        impact = each.report(tally, plan, workers, asked=asked, trial=trial)
+        impact.tables = [] if vary else tables
+        return impact
 
     form = "json" if as_json else "csv" if as_csv else "markdown" if as_markdown else "text"
     form = "chat" if as_markdown and not full else form
@@ -128,7 +134,7 @@ def command(
     status = max(
         max(bot_options.save_mishap(e), 2 * bool(e.recorded.skipped)) for e in impacts.values()
     )
-    _show_variants(param, comparison.books[1].params[param], impacts, form, html)
+    _show_variants(param, comparison.books[1], impacts, form, html)
     raise typer.Exit(status)
 
 
@@ -153,13 +159,15 @@ def _show(comparison: "Comparison", impact: "Impact", form: str, html: Path | No
 
 
 def _show_variants(
-    param: str, now: int, impacts: dict[int, "Impact"], form: str, html: Path | None
+    param: str, rules: "Rulebook", impacts: dict[int, "Impact"], form: str, html: Path | None
 ) -> None:
     from cadsl.comparison.views.as_csv import variants_csv
     from cadsl.comparison.views.as_json import proposal_json
     from cadsl.comparison.views.variants import variants_message, variants_report
 
-    blocks = list(variants_report(param, now, impacts))
+    (rule, _, name), now = param.rpartition("."), rules.params[param]
+    title = f"{rules.rules[rule].title}: values for {name.replace('-', ' ')}, which is now {now}"
+    blocks = list(variants_report(title, impacts))
     if html:
         from cadsl.publishing.reports.comparison import variants_page
 
@@ -170,6 +178,6 @@ def _show_variants(
     elif form == "csv":
         view.write(variants_csv(impacts))
     elif form == "chat":
-        say(variants_message(param, now, impacts))
+        say(variants_message(title, impacts))
     else:
         view.show(blocks, as_markdown=form == "markdown")

@@ -34,7 +34,7 @@ def diff_json(
 
 
 def proposal_json(impact: Impact) -> Json:
-    tally, expectations = impact.recorded, impact.recorded.expectations
+    tally = impact.recorded
     return {
         "proposals": impact.proposals,
         "title": impact.title,
@@ -45,6 +45,17 @@ def proposal_json(impact: Impact) -> Json:
         "rules": [_rule(change) for change in impact.changes],
         **_counts(tally),
         "incidents": [_incident(incident) for incident in tally.telling],
+        **_chances(impact),
+        "stand_in": impact.stand_in and _counts(impact.stand_in) | _chances(impact.best_measured),
+        "simulated": impact.simulated and _simulated(impact.simulated, impact),
+        "trial": impact.trial and _trial(impact.trial),
+        "limits": limits(tally),
+    }
+
+
+def _chances(impact: Impact) -> Json:
+    tally, expectations = impact.recorded, impact.recorded.expectations
+    return {
         "opportunities": expectations.total.opportunities,
         "opportunities_changed": expectations.moved,
         "opportunities_unreckoned": tally.unreckoned,
@@ -68,9 +79,6 @@ def proposal_json(impact: Impact) -> Json:
             }
             for (purpose, attribute, rating), account in sorted(expectations.by_rating.items())
         ],
-        "simulated": impact.simulated and _simulated(impact.simulated, impact),
-        "trial": impact.trial and _trial(impact.trial),
-        "limits": limits(tally),
     }
 
 

@@ -1,5 +1,6 @@
 """The wording of changed rules and of incidents, and the report of `cadsl diff`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -59,7 +60,10 @@ def diff_report(
 def rule_entry(change: RuleChange, *, full: bool) -> Bullet:
     details = [reason_for(each) for each in change.amendments]
     details = [each[0].upper() + each[1:] for each in details]
-    old, new = (plain(text).split("\n\n") for text in (change.text_before, change.text_after))
+    texts = change.text_before, change.text_after
+    old, new = (
+        re.split(r"\n\n(?:- )?|\n- ", plain(text)) for text in texts
+    )  # paragraphs and items
     come = [f"New text: {text}" for text in new if text and text not in old]
     if full or not come:
         details += [f"Old text: {text}" for text in old if text and text not in new]

@@ -8,10 +8,12 @@ from cadsl.comparison.bot_matches import Simulated
 from cadsl.comparison.gainers import VISIBLE, by_roll, per_roll
 from cadsl.comparison.intervals import CONFIDENCE, FEW
 from cadsl.comparison.results import FOR, Difference, Expectations, ShiftSums
+from cadsl.comparison.topics import Topics
 from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.trial import Vetting
 from cadsl.comparison.views.blocks import Bullet, NumberTable, Paragraph, ReportBlock, Title
 from cadsl.comparison.views.diff import counted, incident_entry, remarks, rule_entry, signed
+from cadsl.comparison.views.rates import logs_named
 from cadsl.comparison.views.summary import summary, warnings
 from cadsl_engine.values import listed
 
@@ -29,7 +31,7 @@ def proposal_report(impact: Impact) -> Iterator[ReportBlock]:
     yield Title(f"Proposal: {impact.title}", 1)
     yield Paragraph(" ".join(summary(impact)))
     yield from map(Paragraph, warnings(impact))
-    yield Title("The change")
+    yield from [Title("The change")] * bool(impact.changes)
     yield from (rule_entry(change, full=False) for change in impact.changes)
     if telling := telling_incidents(impact):
         yield Title("The most telling incidents")
@@ -41,17 +43,20 @@ def proposal_report(impact: Impact) -> Iterator[ReportBlock]:
 
 def telling_incidents(impact: Impact) -> list[Difference]:
     """That a recorded move would be illegal tells nothing, since another would have been made."""
-    telling = impact.recorded.telling
+    telling = impact.recorded.telling or impact.best_measured.recorded.telling
     return [e for e in telling if not impact.changes_choices or e.kind not in ("illegal", "legal")]
 
 
 def report_parts(impact: Impact) -> list[list[ReportBlock]]:
     """The figures behind the summary. Each part begins with its title."""
     tally = impact.recorded
-    recorded = [_recorded_blocks(impact), _chance_blocks(impact)] if tally.matches else []
+    recorded = [_recorded_blocks(impact)] if tally.matches else []
+    recorded += [_recorded_blocks(impact.best_measured)] if impact.stand_in else []
+    recorded += [] if impact.changes_choices else [_chance_blocks(impact.best_measured)]
     played = [_simulated_blocks(impact.simulated, impact)] if impact.simulated else []
     parts = [*played, *recorded] if impact.led_by_bots else [*recorded, *played]
     parts += [_trial_blocks(impact.trial)] if impact.trial else []
+    tally = tally if tally.matches or tally.skipped else impact.best_measured.recorded
     if tally.matches or tally.skipped:
         parts.append(iter([Title("Limits"), *map(Bullet, limits(tally))]))
     return [blocks for part in parts if (blocks := list(part))]
@@ -117,8 +122,10 @@ def _share(tally: Totals) -> str:
 
 def _recorded_blocks(impact: Impact) -> Iterator[ReportBlock]:
     tally = impact.recorded
-    bots = f" ({_share(tally)} played by bots)" * bool(tally.by_bots)
-    yield Title(f"In {counted(tally.matches, 'recorded match', 'recorded matches')}{bots}")
+    bots = f" ({tally.by_bots:,} played by bots)" * (0 < tally.by_bots < tally.matches)
+    yield Title(f"In {logs_named(tally)}{bots}")
+    if tally is impact.stand_in:
+        yield Paragraph("They stand in for whole recorded matches, and people play otherwise.")
     against = f"Compared with {listed(list(tally.baselines))}"
     if impact.changes_choices:
         yield Paragraph(
@@ -130,15 +137,19 @@ def _recorded_blocks(impact: Impact) -> Iterator[ReportBlock]:
         yield Paragraph(
             f"{against}, the change came into play in {tally.in_play:,} of"
             f" {counted(tally.examined, 'incident')}, in"
-            f" {counted(tally.matches_in_play, 'match', 'matches')}. {_flips(tally)}"
+            f" {_logs(tally, tally.matches_in_play)}. {_flips(tally)}"
         )
+
+
+def _logs(tally: Totals, count: int) -> str:
+    return counted(count, "match", "matches") if tally.of_matches else counted(count, "log")
 
 
 def _flips(tally: Totals) -> str:
     told = "With the same choices and dice, no outcome is sure to flip."
     if tally.flips:
         flips = counted(tally.flips, "outcome flips", "outcomes flip")
-        matches = counted(tally.matches_flipped, "match", "matches")
+        matches = _logs(tally, tally.matches_flipped)
         told = f"With the same choices and dice, {flips}, in {matches}."
     if illegal := tally.kinds["illegal"]:
         told += f" In {illegal:,} of those, what was played would be illegal."
@@ -162,7 +173,7 @@ def _chance_blocks(impact: Impact) -> Iterator[ReportBlock]:
     )
     rows = [
         (
-            measure,
+            impact.topics[measure].title,
             f"{float(shift.before):,.3f}",
             f"{float(shift.after):,.3f}",
             signed(shift.change),
@@ -172,10 +183,11 @@ def _chance_blocks(impact: Impact) -> Iterator[ReportBlock]:
         if shift.change or measure in impact.outline.statistics
     ]
     if rows:
-        yield NumberTable(("Expected", "now", "proposed", "change", "per match"), rows)
+        each = "per match" if tally.of_matches else "per log"
+        yield NumberTable(("Expected", "now", "proposed", "change", each), rows)
     else:
         yield Paragraph("What one side gains the other loses, so no total changes.")
-    if tables := list(_by_attribute(expectations)):
+    if tables := list(_by_attribute(expectations, impact.topics)):
         yield Title("Who gains", 3)
         yield Paragraph(
             "The change in every 100 rolls, by the rating of whoever rolls. Each roll answers only"
@@ -185,14 +197,14 @@ def _chance_blocks(impact: Impact) -> Iterator[ReportBlock]:
         yield from tables
 
 
-def _by_attribute(expectations: Expectations) -> Iterator[NumberTable]:
+def _by_attribute(expectations: Expectations, topics: Topics) -> Iterator[NumberTable]:
     for (purpose, attribute), ratings in by_roll(expectations).items():
         accounts = _banded(ratings)
         rows = []
         for key in _most_moved(list(accounts.values())):
             changes = [100 * per_roll(account, key) for account in accounts.values()]
             if max(map(abs, changes)) >= 100 * VISIBLE:
-                name = f"{key[0]} ({'own' if key[1] == FOR else 'other'})"
+                name = f"{topics[key[0]].title} ({'own' if key[1] == FOR else 'other'})"
                 rows.append((name, *(signed(change, 1) for change in changes)))
         if rows:
             counts = (f"{account.opportunities:,}" for account in accounts.values())
@@ -218,26 +230,28 @@ def _banded(accounts: dict[int, ShiftSums]) -> dict[str, ShiftSums]:
 
 def _simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBlock]:
     yield Title("Whole matches, played by bots")
+    names = sorted(each.team for each in simulated.leads)
     yield Paragraph(
         f"{counted(simulated.pairs, 'pair')} of matches under {impact.before.label} and"
         f" {impact.after.label}, each pair from one seed, starting at {simulated.first_seed}."
         " These are bots' matches, and bots do not adapt to a rule as people would."
         + f" {counted(simulated.unfinished, 'more pair')} did not finish, and had no part in this."
         * bool(simulated.unfinished)
+        + (f" The teams were {listed(names)}." if names else "")
         + _STOPPED.get(simulated.stopped, "")
     )
     for word in impact.outline.new_actions:
         yield Paragraph(f"Bots played “{word}” {counted(simulated.actions[word], 'time')} in all.")
     rows: list[tuple[str, ...]] = [
         (
-            effect.measure,
+            impact.topics[effect.measure].title,
             f"{effect.before:,.2f}",
             f"{effect.after:,.2f}",
             signed(effect.change, 2),
             "unknown"
             if effect.low is None or effect.high is None
             else f"{signed(effect.low, 2)} to {signed(effect.high, 2)}",
-            "yes" if effect.clear else "no",
+            "too few" if simulated.pairs < FEW else "yes" if effect.clear else "no",
         )
         for effect in simulated.effects
     ]
@@ -245,8 +259,9 @@ def _simulated_blocks(simulated: Simulated, impact: Impact) -> Iterator[ReportBl
         interval = f"{CONFIDENCE:.0%} interval"
         yield NumberTable(("Per match", "now", "proposed", "change", interval, "beyond luck"), rows)
         yield Paragraph(
-            "A change is beyond luck if its interval leaves out 0, though one row in twenty will"
-            " do that by chance. Four times the matches make an interval half as wide."
+            f"From {FEW} pairs on, a change is beyond luck if its interval leaves out 0, though one"
+            " row in twenty will do that by chance. Four times the matches make an interval half as"
+            " wide."
             + " The intervals are widened so as to hold whenever play stops."
             * simulated.open_ended
         )

@@ -1,5 +1,7 @@
 """A report's figures for one match, and how a sentence says them."""
 
+import math
+
 from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.views.diff import counted
@@ -19,11 +21,19 @@ def per_match(impact: Impact) -> dict[str, float]:
 
 def rate(topic: Topic, change: float, *, a_match: bool = True) -> str:
     """Such as `one goal fewer every 12 matches`."""
-    way = "more" if change > 0 else "fewer"
-    if a_match and topic.one and abs(change) < 2 / 3:
-        thing = f"more {topic.one}" if change > 0 else f"{topic.one} fewer"
-        return f"one {thing} every {round(1 / abs(change)):,} matches"
-    return f"{rounded(abs(change))} {way} {topic.many}" + " a match" * a_match
+    size, span = _in_matches(abs(change)) if a_match else (rounded(abs(change)), "")
+    if size == "1" and topic.one:
+        return (f"one more {topic.one}" if change > 0 else f"one {topic.one} fewer") + span
+    return f"{size} {'more' if change > 0 else 'fewer'} {topic.many}{span}"
+
+
+def between(topic: Topic, low: float, high: float) -> str:
+    """An interval for one match, as whole numbers for a hundred."""
+    least, most = math.floor(round(100 * low, 6)), math.ceil(round(100 * high, 6))
+    if least < 0 < most:
+        return f"between {-least:,} fewer and {most:,} more {topic.many}"
+    least, most = sorted((abs(least), abs(most)))
+    return f"between {least:,} and {most:,} {'more' if high > 0 else 'fewer'} {topic.many}"
 
 
 def logs_named(tally: Totals) -> str:
@@ -35,9 +45,18 @@ def logs_named(tally: Totals) -> str:
 
 
 def often(times: float) -> str:
-    if times < 2 / 3:
-        return f"once every {round(1 / times):,} matches"
-    return "once a match" if rounded(times) == "1" else f"{rounded(times)} times a match"
+    size, span = _in_matches(times)
+    return {"1": "once", "2": "twice"}.get(size, f"{size} times") + span
+
+
+def _in_matches(size: float) -> tuple[str, str]:
+    """Less than one in a match is told as a whole number in several."""
+    if size >= 0.95:
+        return rounded(max(size, 1)), " a match"
+    every = round(1 / size)
+    if size < 0.25 or (every > 1 and abs(every * size - 1) <= 0.1):
+        return "1", f" every {every:,} matches"
+    return str(round(10 * size)), " every 10 matches"
 
 
 def rounded(size: float) -> str:

@@ -6,39 +6,48 @@ from pathlib import PurePath
 from cadsl.comparison.bot_matches import Simulated
 from cadsl.comparison.gainers import HANDFUL
 from cadsl.comparison.intervals import CONFIDENCE, FEW
+from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact, Totals
-from cadsl.comparison.views.diff import counted, signed
-from cadsl.comparison.views.rates import LEAST, logs_named, often, per_match, rate
-from cadsl.comparison.views.who_gains import by_chances, by_play
+from cadsl.comparison.views.diff import counted
+from cadsl.comparison.views.rates import LEAST, between, logs_named, often, per_match, rate
+from cadsl.comparison.views.who_gains import by_chances, by_places, by_play
 from cadsl.judging.chat import inert
 from cadsl.language.prose import plain
 from cadsl_engine.values import listed
 
 MAX_NAMED = 3  # rules or numbers in one sentence
+SLIGHT = 0.02  # a match
 MAX_ABOUT = 220  # characters of an author's sentence
 
 
 def summary(impact: Impact) -> list[str]:
     """What changes, how often it is felt, what it does, who gains, and how sure that is."""
+    impact = impact.best_measured
     tally, played = impact.recorded, impact.simulated
     if impact.before.hash == impact.after.hash:
         said = ["It changes no logic, so it has no effect on any outcome.", _NOBODY]
+    elif _only_the_table(impact):
+        said = [by_places(impact), "No change was found in how a match is played."]
     elif impact.led_by_bots:
         said = _by_bots(impact, played) if played and played.pairs else _unmeasured(impact)
     elif tally.found_nothing:
         said = _never(impact)
+    elif not tally.expectations.total.opportunities:
+        said = [_felt(tally), _UNRECKONED]
     else:
         said = [_felt(tally), _effects(impact), by_chances(impact), _sure(impact)]
     return [_change(impact), *said]
 
 
 def warnings(impact: Impact) -> list[str]:
-    """What the trial found, with no folder named."""
+    """What the trial found, with no folder named, and any change to a league's table."""
     found = []
     if impact.trial and (trouble := impact.trial.trouble):
         what = "a rule failed" if trouble.mishap.fault else "play could not go on"
         where = f"{PurePath(trouble.place.file).name}, line {trouble.place.line}"
         found.append(f"It is not ready for a vote: when bots played it, {what} ({where}).")
+    if impact.tables and not _only_the_table(impact.best_measured):
+        found.append(by_places(impact))
     if impact.trial and (untrue := len(impact.trial.untrue)):
         found.append(f"It makes {untrue:,} of the rulebook's examples untrue.")
     return found
@@ -48,10 +57,21 @@ def chat_message(impact: Impact) -> str:
     """The limits on its parts keep it within one message."""
     lines = [f"**Proposal: {inert(impact.title, 120)}**", ""]
     lines += [f"- {inert(each, 300)}" for each in summary(impact)]
-    return "\n".join([*lines, "", inert(" ".join(warnings(impact)), 250)]).strip()
+    return "\n".join([*lines, "", inert(" ".join(warnings(impact)), 300)]).strip()
 
 
 _NOBODY = "Nobody gains, and nobody loses."
+_UNRECKONED = (
+    "The chances could not be worked out, as happens when a log leaves out a rating, so its effect"
+    " is unknown, and so is who gains."
+)
+
+
+def _only_the_table(impact: Impact) -> bool:
+    played = impact.simulated
+    alike = not played or played.alike == played.pairs
+    unfelt = impact.recorded.found_nothing and alike and not impact.changes_choices
+    return bool(impact.tables) and unfelt
 
 
 def _change(impact: Impact) -> str:
@@ -110,13 +130,18 @@ def _felt(tally: Totals) -> str:
     flips = flips if tally.flips else "though with the same dice no outcome is sure to flip"
     if not tally.of_matches:
         return f"It could make a difference to {times}, {flips}."
-    return f"It would be felt about {often(float(tally.in_play / tally.played))} ({times})."
+    felt = f"It would change the odds about {often(float(tally.in_play / tally.played))}"
+    if tally.expected_flips >= HANDFUL:
+        felt += f", and an outcome about {often(float(tally.expected_flips / tally.played))}"
+    return f"{felt} ({times})."
 
 
 def _named(impact: Impact) -> list[str]:
     """The changed measures that every summary speaks of, the proposal's own, and the largest."""
     changes = per_match(impact)
-    shown = [each for each in changes if abs(changes[each]) >= LEAST]
+    # One that is tiny beside the largest would only draw the eye from it.
+    least = max(LEAST, min(SLIGHT, max(map(abs, changes.values()), default=0) / 10))
+    shown = [each for each in changes if abs(changes[each]) >= least]
     told = [each for each in shown if each in (*impact.topics.spoken, *impact.outline.statistics)]
     largest = max(shown, key=lambda each: abs(changes[each]), default=None)
     return told + [each for each in shown if each not in told and (each == largest or not told)][:1]
@@ -127,8 +152,6 @@ def _effects(impact: Impact) -> str:
     if not changes:
         if tally.expectations.moved:
             return "What one side gains the other loses, so no total changes."
-        if not tally.expectations.total.opportunities:
-            return "Its effect on the statistics could not be worked out from these logs."
         return f"It has no direct effect{_on_headings(impact)}, nor on any other statistic."
     told = _named(impact)
     rates = [rate(topics[each], changes[each], a_match=tally.of_matches) for each in told]
@@ -137,13 +160,16 @@ def _effects(impact: Impact) -> str:
     rest = f"{'next to ' * slight}no direct change in {listed(still or ['anything'], 'or')}"
     if not rates:
         return f"Expect {rest if still else 'next to no change in any statistic'}."
-    opening = "Expect about" if tally.of_matches else "In all these logs together, expect"
+    where = "that log" if tally.matches == 1 else "all these logs together"
+    opening = "Expect about" if tally.of_matches else f"In {where}, expect"
     return f"{opening} {listed(rates)}{f', with {rest}' * bool(still)}."
 
 
 def _sure(impact: Impact) -> str:
     tally, changes = impact.recorded, per_match(impact)
     exact = "These chances are exact for the choices that were made"
+    if (played := impact.simulated) and played.pairs >= FEW:
+        return _bots_found(impact, played)
     if tally.in_play < HANDFUL:
         few = counted(tally.in_play, "incident is", "incidents are")
         return f"{exact}, but {few} too few to go by."
@@ -153,11 +179,8 @@ def _sure(impact: Impact) -> str:
         )
     lead = next(iter(_named(impact)), None)
     if lead and tally.of_matches and (margin := tally.margin(lead)):
-        span = _span(changes[lead] - margin, changes[lead] + margin)
-        return (
-            f"In matches like these the change in {impact.topics[lead].many} is {span} a match"
-            f" ({CONFIDENCE:.0%} sure), unless players change how they play."
-        )
+        span = _span(impact.topics[lead], changes[lead] - margin, changes[lead] + margin)
+        return f"{span}, unless players change how they play."
     return f"{exact}, but players may choose otherwise under a new rule."
 
 
@@ -184,19 +207,18 @@ def _by_bots(impact: Impact, played: Simulated) -> list[str]:
         why = "bots need a tactic for a new action"
         why = why if impact.outline.untaught else "its tactic never found a use for it"
         return [f"{source}.", f"So its effect is unknown, and so is who gains: {why}."]
+    if played.alike == played.pairs and impact.changes_choices:
+        unused_choice = "They never made a choice that it changes"
+        return [f"{source}.", f"{unused_choice}, so its effect is unknown, and so is who gains."]
     if played.alike == played.pairs:
         none = f"Every pair went exactly alike, so it had no effect{_on_headings(impact)}."
         return [f"{source}.", none, "Nobody gained or lost in those matches."]
     topics, effects = impact.topics, {each.measure: each for each in played.effects}
     lead = next((effects[each] for each in (*topics.spoken, *effects) if each in effects), None)
-    sure = "It takes more matches to give an interval"
-    if lead and lead.low is not None and lead.high is not None:
-        sure = (
-            f"The change in {topics[lead.measure].many} is {_span(lead.low, lead.high)} a match"
-            f" ({CONFIDENCE:.0%} sure)"
-        )
-    found, who = _bots_found(impact, played), by_play(impact)
-    return [f"{source}.", found, who, f"{sure}, and people play otherwise."]
+    sure = "People may play it otherwise than bots do."
+    if lead and lead.low is not None and lead.high is not None and played.pairs >= FEW:
+        sure = f"{_span(topics[lead.measure], lead.low, lead.high)}, but people play otherwise."
+    return [f"{source}.", _bots_found(impact, played), by_play(impact), sure]
 
 
 def _bots_found(impact: Impact, played: Simulated) -> str:
@@ -207,7 +229,7 @@ def _bots_found(impact: Impact, played: Simulated) -> str:
     clear = {e.measure: e.change for e in played.effects if e.clear and e.measure in wanted}
     still = [word for word, own in topics.headings.items() if not {*own} & {*clear}]
     rest = f"no change in {listed(still or ['any statistic'], 'or')} that luck could not explain"
-    if played.pairs < FEW and not clear:
+    if played.pairs < FEW:
         few = counted(played.pairs, "pair of matches is", "pairs of matches are")
         return f"{few} too few to tell an effect{_on_headings(impact)} from luck."
     if not clear:
@@ -216,6 +238,5 @@ def _bots_found(impact: Impact, played: Simulated) -> str:
     return f"The bots' matches show about {listed(rates)}{f', and {rest}' * bool(still)}."
 
 
-def _span(low: float, high: float) -> str:
-    places = 2 if high - low >= 0.02 else 3
-    return f"between {signed(low, places)} and {signed(high, places)}"
+def _span(topic: Topic, low: float, high: float) -> str:
+    return f"In 100 such matches, expect {between(topic, low, high)} ({CONFIDENCE:.0%} sure)"

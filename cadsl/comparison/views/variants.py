@@ -10,10 +10,15 @@ from cadsl.comparison.views.summary import summary, warnings
 from cadsl.judging.chat import MAX_MESSAGE, inert
 
 
-def variants_report(param: str, now: int, impacts: dict[int, Impact]) -> Iterator[ReportBlock]:
-    yield Title(f"Values for {param}, which is now {now}", 1)
+def variants_report(title: str, impacts: dict[int, Impact]) -> Iterator[ReportBlock]:
+    yield Title(title, 1)
     reports, values = [*impacts.values()], tuple(map(str, impacts))
-    tally, topics = reports[0].recorded, reports[0].topics
+    if all(each.stand_in or each.before.hash == each.after.hash for each in reports):
+        reports = [each.best_measured for each in reports]
+    tally, topics = (
+        max((each.recorded for each in reports), key=lambda t: t.whole),
+        reports[0].topics,
+    )
     if any(each.changes_choices for each in reports):
         yield Paragraph("It changes what players may choose, so records cannot measure it.")
     elif tally.matches:
@@ -41,10 +46,10 @@ def variants_report(param: str, now: int, impacts: dict[int, Impact]) -> Iterato
         yield Bullet(f"At {value}", (*summary(impact)[1:], *warnings(impact)))
 
 
-def variants_message(param: str, now: int, impacts: dict[int, Impact]) -> str:
+def variants_message(title: str, impacts: dict[int, Impact]) -> str:
     """Each value gets an equal share of one message."""
     room = (MAX_MESSAGE - 200) // len(impacts) - 20
-    lines = [f"**Values for {inert(param, 120)}, which is now {now}**", ""]
+    lines = [f"**{inert(title, 160)}**", ""]
     for value, impact in impacts.items():
         said = [*warnings(impact), *summary(impact)[1:]]
         while len(said) > 1 and len(" ".join(said)) > room:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from cadsl.comparison.gainers import HANDFUL
+from cadsl.comparison.intervals import FEW
 from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact
 from cadsl.comparison.views.diff import signed
@@ -26,7 +27,7 @@ class Bar(NamedTuple):
 
 
 def chart(impact: Impact) -> list[Bar]:
-    return _intervals(impact) if impact.led_by_bots else _shifts(impact)
+    return _intervals(impact) if impact.led_by_bots else _shifts(impact.best_measured)
 
 
 def _shifts(impact: Impact) -> list[Bar]:
@@ -47,7 +48,7 @@ def _shifts(impact: Impact) -> list[Bar]:
 def _intervals(impact: Impact) -> list[Bar]:
     """Those that every summary speaks of, and the proposal's own."""
     played, topics = impact.simulated, impact.topics
-    if played is None or played.alike == played.pairs:
+    if played is None or played.alike == played.pairs or played.pairs < FEW:
         return []
     wanted = [*topics.spoken, *impact.outline.statistics]
     spans = [

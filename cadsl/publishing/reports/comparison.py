@@ -33,8 +33,10 @@ class Flip(NamedTuple):
 
 
 def proposal_page(comparison: Comparison, impact: Impact, root: str | None = None) -> Report:
-    tally, said = impact.recorded, summary(impact)
-    caption = "The change in one match" if tally.of_matches else "The change in all these logs"
+    tally, said = _without_folders(impact.recorded), summary(impact)
+    impact = replace(impact, recorded=tally)
+    of_matches = impact.best_measured.recorded.of_matches
+    caption = "The change in one match" if of_matches else "The change in all these logs"
     if impact.led_by_bots:
         caption = "The change in one match played by bots, with its interval. Grey may be luck"
     html, cites = _page(
@@ -47,6 +49,7 @@ def proposal_page(comparison: Comparison, impact: Impact, root: str | None = Non
         about=impact.outline.about,
         summary=said,
         warnings=warnings(impact),
+        unready=bool(impact.trial and impact.trial.trouble),
         bars=charts.chart(impact),
         caption=caption,
         parts=proposal.report_parts(impact),
@@ -61,10 +64,18 @@ def variants_page(blocks: list[ReportBlock]) -> str:
 
 def diff_page(comparison: Comparison, changes: list[RuleChange], tally: Totals) -> str:
     # The most telling were kept, and are shown in the order of play.
+    tally = _without_folders(tally)
     shown = sorted(tally.telling, key=lambda incident: (incident.file, incident.line))
     before, after = comparison.books
     title = f"From {before.label} to {after.label}"
     return _page("diff", comparison, None, changes, replace(tally, telling=shown), title=title)[0]
+
+
+def _without_folders(tally: Totals) -> Totals:
+    """A page gets posted, so it does not say where the logs are kept."""
+    remarks = [re.sub(r"^(?:[A-Za-z]:)?[^:]*[/\\](?=[^:]*:)", "", each) for each in tally.remarks]
+    lost = [each._replace(file=PurePath(each.file).name) for each in tally.lost]
+    return replace(tally, remarks=remarks, lost=lost)
 
 
 def _page(
