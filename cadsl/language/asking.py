@@ -47,7 +47,8 @@ def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]
     names, who, test, message = node.parts
     scope, symbols, expressions = statements.scope, statements.symbols, statements.expressions
     scope.allow("play", "bar an input", node.place)
-    words = dict.fromkeys(word for name in names.parts for word in _words(statements, name))
+    known = [ROLLS, DECLINES, *map(forms.word_of, symbols.routines["verb"].values())]
+    words = dict.fromkeys(word for name in names.parts for word in _words(statements, name, known))
     author = scope.fresh()
     with scope.block(deferred=True):
         found = expressions.value(who).type
@@ -70,10 +71,9 @@ def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]
     ]
 
 
-def _words(statements: StatementTranslator, name: Node) -> list[str]:
+def _words(statements: StatementTranslator, name: Node, words: list[str]) -> list[str]:
     """The word itself, or else those of the verbs of the menu that it names."""
     symbols = statements.symbols
-    words = [ROLLS, DECLINES, *(forms.word_of(verb) for verb in symbols.routines["verb"].values())]
     if name.text in words:
         return [name.text]
     if name.text not in symbols.menus:
