@@ -9,6 +9,7 @@ programs disturb less. Exits with 1 if a target is missed.
 """
 
 import argparse
+import gc
 import re
 import shutil
 import socket
@@ -26,6 +27,7 @@ import uvicorn
 from playwright.sync_api import Browser, sync_playwright
 from samples import longest_sample
 
+from cadsl.cli import COLLECT_AFTER
 from cadsl.files import read_text
 from cadsl.server.app import API, create_app
 from cadsl.server.guards import Access
@@ -58,6 +60,7 @@ WHERE = """async ([cell, board]) => {
 @contextmanager
 def server() -> Iterator[str]:
     """In threads of this process, so that its CPU time can be read."""
+    gc.set_threshold(COLLECT_AFTER)  # as under `cadsl serve`
     with TemporaryDirectory() as folder, Store(f"{folder}/store.db", create=True) as store:
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
