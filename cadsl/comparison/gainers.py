@@ -43,8 +43,14 @@ def stakes(expectations: Expectations, topics: Topics) -> tuple[Stake | None, St
     """The weightiest gain, and the weightiest loss."""
     rolls = by_roll(expectations).items()
     found = [stake for roll, accounts in rolls for stake in _stakes(roll, accounts, topics)]
-    # By all that is at stake, or a rare roll with a slightly larger change would be named.
-    found.sort(key=lambda s: (s.rolls < HANDFUL, topics[s.measure].rank, -abs(s.change) * s.rolls))
+
+    def order(stake: Stake) -> tuple[bool, int, bool, Fraction]:
+        """By the change at one roll, but a roll that is rare beside its rivals comes after them."""
+        rivals = (s for s in found if (s.measure, s.gain) == (stake.measure, stake.gain))
+        rare = any(abs(s.change) * s.rolls > 4 * abs(stake.change) * stake.rolls for s in rivals)
+        return stake.rolls < HANDFUL, topics[stake.measure].rank, rare, -abs(stake.change)
+
+    found = sorted(found, key=order)
     gains, losses = ([each for each in found if each.gain == gain] for gain in (True, False))
     return next(iter(gains), None), next(iter(losses), None)
 

@@ -150,7 +150,7 @@ class Reader:
                 assert abs(self.changes.get(measure, 0)) <= (0.02 if nearly else 0)
 
     def interval(self, low, fewer, high, way, what):
-        r"""In 100 such matches, expect between # (fewer )?and # (more|fewer) (.+) \(95% .+"""
+        r"""On average, 100 such matches have between # (fewer )?and # (more|fewer) (.+) \(95% .+"""
         sign = 1 if way == "more" else -1
         said = sorted([number(low) * (-1 if fewer else sign), number(high) * sign])
         change = self.changes[self.measure(what)]

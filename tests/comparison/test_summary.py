@@ -22,9 +22,11 @@ from cadsl.comparison.views.summary import chat_message, summary, warnings
 from cadsl.league.series import TableRow
 from cadsl.publishing.reports.charts import Bar, chart
 from cadsl.publishing.reports.comparison import proposal_page
+from cadsl.versions.library import Library
+from cadsl.versions.loader import Loader
 from comparison_support import GAME, bot_log, comparison_of, log_of
 from report_support import REPLAYS, tallied
-from support import shipped
+from support import run_cadsl, shipped
 
 
 @cache
@@ -59,8 +61,8 @@ def test_each_sentence_follows_from_the_figures():
     assert summary(league([0, 1, 1, 2]))[3:] == [
         "A keeper with saving 6 gains most (8.3 fewer goals for the other side in 100 save rolls),"
         " and a player with shooting 1 loses most (8.3 fewer goals in 100 shot rolls).",
-        "In 100 such matches, expect between 20 fewer and 3 more goals (95% sure), unless players"
-        " change how they play.",
+        "On average, 100 such matches have between 20 fewer and 3 more goals (95% sure), unless"
+        " players change how they play.",
     ]
 
 
@@ -139,6 +141,17 @@ def test_each_of_a_leagues_teams_meets_the_others():
     assert (plan.measure, plan.within) == ("Goals", 0.1)
 
 
+def test_in_a_league_its_own_teams_play(tmp_path):
+    run_cadsl("league", "new", tmp_path)
+    sheet = tmp_path / "teams.csv"
+    sheet.write_text(sheet.read_text("utf-8").replace("Leith", "Hibs"), "utf-8")
+    loader = Loader(Library([tmp_path]))
+    for teams, count in (([], 30), (["hibs", "porto"], 2)):
+        starts = plan_for(comparison_of("poacher"), loader, 1, 1, teams, None, None).starts
+        assert len(starts) == count
+        assert any("home: Hibs" in each.text for each in starts[:6])
+
+
 def test_a_rating_with_few_rolls_is_pooled_and_not_passed_over():
     expected = Expectations()
     for shooting, rolls, lost in ((1, 1, 6), (3, 4, 1), (5, 20, Fraction(1, 2))):
@@ -147,6 +160,15 @@ def test_a_rating_with_few_rolls_is_pooled_and_not_passed_over():
             expected.credit(RatedRoller("shot", "shooting", shooting, "home"), before, {})
     gain, loss = stakes(expected, unmeasured("no-jackpot").topics)
     assert (gain, loss.ratings, loss.change) == (None, (1, 3), Fraction(-2, 100))
+
+
+def test_a_rare_roll_is_not_named_before_a_common_one():
+    expected = Expectations()
+    for purpose, rolls, lost in (("volley", 5, 6), ("shot", 40, 5), ("header", 100, 3)):
+        for _ in range(rolls):
+            before = {("Goals", "home"): Fraction(lost, 100)}
+            expected.credit(RatedRoller(purpose, "shooting", 1, "home"), before, {})
+    assert stakes(expected, unmeasured("no-jackpot").topics)[1].purpose == "shot"
 
 
 def test_a_team_is_named_only_if_its_lead_changes_beyond_luck():
@@ -190,9 +212,11 @@ def test_an_action_allowed_at_one_more_moment_is_a_change_of_choices(tmp_path):
     file = tmp_path / "one-two.cadsl"
     file.write_text(
         'proposal one-two "One-two"\namend actions.sequence because "R.":\n'
+        "    also: A pass may follow a pass.\n"
         '    add to actions.sequence.after-pass: "pass"\n'
     )
     impact = Comparison.of_proposals(Editions(shipped(), GAME, [file]), [file], []).impact(Totals())
+    assert summary(impact)[0] == "A pass may follow a pass."
     assert "recorded matches cannot measure it" in summary(impact)[1]
 
 

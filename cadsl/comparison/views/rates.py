@@ -7,6 +7,7 @@ from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.views.diff import counted
 
 LEAST = 0.005  # a match; any less is next to no change
+SLIGHT = 0.02  # and so is any less than this, beside a change ten times as large
 
 
 def per_match(impact: Impact) -> dict[str, float]:
@@ -17,6 +18,13 @@ def per_match(impact: Impact) -> dict[str, float]:
     changes = {measure: float(shift.change / share) for (measure, _), shift in shifts}
     ranked = sorted(changes, key=lambda measure: (impact.topics[measure].rank, measure))
     return {measure: changes[measure] for measure in ranked if changes[measure]}
+
+
+def notable(impact: Impact) -> dict[str, float]:
+    """Those changes that are worth a voter's attention."""
+    changes = per_match(impact)
+    least = max(LEAST, min(SLIGHT, max(map(abs, changes.values()), default=0) / 10))
+    return {measure: change for measure, change in changes.items() if abs(change) >= least}
 
 
 def rate(topic: Topic, change: float, *, a_match: bool = True) -> str:

@@ -9,14 +9,13 @@ from cadsl.comparison.intervals import CONFIDENCE, FEW
 from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact, Totals
 from cadsl.comparison.views.diff import counted
-from cadsl.comparison.views.rates import LEAST, between, logs_named, often, per_match, rate
+from cadsl.comparison.views.rates import between, logs_named, notable, often, per_match, rate
 from cadsl.comparison.views.who_gains import by_chances, by_places, by_play
 from cadsl.judging.chat import inert
 from cadsl.language.prose import plain
 from cadsl_engine.values import listed
 
 MAX_NAMED = 3  # rules or numbers in one sentence
-SLIGHT = 0.02  # a match
 MAX_ABOUT = 220  # characters of an author's sentence
 
 
@@ -89,8 +88,23 @@ def _change(impact: Impact) -> str:
         f"{name.rpartition('.')[2].replace('-', ' ')} goes from {old} to {new}"
         for name, (old, new) in [*outline.numbers.items()][:MAX_NAMED]
     ]
+    added = _added_text(impact)
+    if added and len(added) <= MAX_ABOUT and not numbers:
+        return added
     told = f": {listed(numbers)}" if numbers else ""
     return f"It changes the rule{'s' * (len(changes) > 1)} {listed(titles)}{told}."
+
+
+def _added_text(impact: Impact) -> str:
+    """The paragraphs that it adds, if it adds one to every rule that it changes."""
+    added = []
+    for change in impact.changes:
+        old, new = (plain(t).strip().split("\n\n") for t in (change.text_before, change.text_after))
+        own = new[len(old) :] if change.text_before else new
+        if not own:
+            return ""
+        added += own
+    return " ".join(" ".join(added).split())
 
 
 def _never(impact: Impact) -> list[str]:
@@ -138,12 +152,9 @@ def _felt(tally: Totals) -> str:
 
 def _named(impact: Impact) -> list[str]:
     """The changed measures that every summary speaks of, the proposal's own, and the largest."""
-    changes = per_match(impact)
-    # One that is tiny beside the largest would only draw the eye from it.
-    least = max(LEAST, min(SLIGHT, max(map(abs, changes.values()), default=0) / 10))
-    shown = [each for each in changes if abs(changes[each]) >= least]
+    shown = notable(impact)
     told = [each for each in shown if each in (*impact.topics.spoken, *impact.outline.statistics)]
-    largest = max(shown, key=lambda each: abs(changes[each]), default=None)
+    largest = max(shown, key=lambda each: abs(shown[each]), default=None)
     return told + [each for each in shown if each not in told and (each == largest or not told)][:1]
 
 
@@ -239,4 +250,5 @@ def _bots_found(impact: Impact, played: Simulated) -> str:
 
 
 def _span(topic: Topic, low: float, high: float) -> str:
-    return f"In 100 such matches, expect {between(topic, low, high)} ({CONFIDENCE:.0%} sure)"
+    span = between(topic, low, high)
+    return f"On average, 100 such matches have {span} ({CONFIDENCE:.0%} sure)"

@@ -7,7 +7,7 @@ from cadsl.comparison.intervals import FEW
 from cadsl.comparison.topics import Topic
 from cadsl.comparison.totals import Impact
 from cadsl.comparison.views.diff import signed
-from cadsl.comparison.views.rates import LEAST, per_match
+from cadsl.comparison.views.rates import notable
 
 MAX_BARS = 6
 
@@ -35,8 +35,8 @@ def _shifts(impact: Impact) -> list[Bar]:
     cases = impact.recorded.expectations.cases
     changes = [
         (impact.topics[measure], change)
-        for measure, change in per_match(impact).items()
-        if abs(change) >= LEAST and cases[measure] >= HANDFUL
+        for measure, change in notable(impact).items()
+        if cases[measure] >= HANDFUL
     ][:MAX_BARS]
     scale = 50 / max((abs(change) for _, change in changes), default=1)
     return [
