@@ -28,7 +28,7 @@ _EMPTY = ("", "-", "\u2013", "\u2014", "n/a", "na", "#n/a", "null", "none", "nan
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True)
 _TRUTHS |= dict.fromkeys(("no", "n", "false", "0"), False)
 # What a spreadsheet's last rows are called, in the languages of those who play.
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"((grand|team|squad|overall) )?((sub ?)?totals?|sums?|averages?|avg|means?|medians?|counts?"
     r"|minimum|maximum|moyenne|somme|promedio|totale|summe|gesamt|mittelwert|durchschnitt"
     r"|totaal|gemiddelde)( (ratings?|values?|scores?))?\W*",
@@ -181,8 +181,16 @@ class _Reader:
         return {each: cell for each, cell in cells.items() if cell}
 
     def summary(self, row: SheetRow, above: list[Card]) -> str | None:
-        """The label of a row that sums up the others. One with a number of its own is a card."""
-        if whole_number(self._cell(row, NUMBER)) is not None and self._cell(row, NAME):
+        """The label of a row that sums up the others. One with a number of its own is a card.
+
+        A row of totals may add up the numbers too, but then its ratings are out of range.
+        """
+        numbered = whole_number(self._cell(row, NUMBER)) is not None and self._cell(row, NAME)
+        if numbered and not any(
+            (whole_number(cell) or 0) > self.ranges[name][1]
+            for name, cell in self.ratings(row).items()
+            if name in self.ranges
+        ):
             return None
         label = self._cell(row, NAME) or next(filter(None, row.cells))
         if extreme := _EXTREMES.get(label.lower().rstrip(".:")):
@@ -193,7 +201,7 @@ class _Reader:
                 if values
             )
             return label if sums_up else None
-        return label if _SUMMARY.fullmatch(label) else None
+        return label if SUMMARY.fullmatch(label) else None
 
     def card(self, row: SheetRow, position: int) -> Card:
         width = len(self.sheet.heading.cells)

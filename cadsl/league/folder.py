@@ -7,7 +7,15 @@ from pathlib import Path
 from cadsl.faults import InputError, Place, error
 from cadsl.files import read_text
 from cadsl.language.rulebook import Rulebook
-from cadsl.league.cards import NUMBER, TEAM, TEAM_SPELLINGS, CardSet, name_of_file, read_teams
+from cadsl.league.cards import (
+    NUMBER,
+    SUMMARY,
+    TEAM,
+    TEAM_SPELLINGS,
+    CardSet,
+    name_of_file,
+    read_teams,
+)
 from cadsl.league.lineup import TeamSheet
 from cadsl.league.names import is_short_for, name_key, natural
 from cadsl.league.results import ROUND
@@ -23,6 +31,7 @@ from cadsl_engine.state import NAME
 from cadsl_engine.values import listed
 
 RESULTS, TEAMS, DISPUTES, SITE = "results.csv", "teams", "disputes", "site"
+FULL_TEAM = 5  # rows, beside which a team of one row is likely to be a slip
 
 
 def team_files(league: LeagueFile) -> list[Path]:
@@ -152,10 +161,13 @@ def _enrol(count: SeasonCount, path: Path) -> None:
     if NAME not in sheet.columns:
         sheet = read_sheet(text, str(path), known | dict.fromkeys(kinds, NAME), [TEAM], absent, ())
     count.notes += sheet.notes
-    team = name_of_file(path)
+    team, listings = name_of_file(path), dict[str, list[Place]]()
     for row in sheet.rows:
         if NAME in sheet.columns and not sheet.cell(row, NAME) and row is sheet.rows[-1]:
             continue  # a footnote
+        if SUMMARY.fullmatch(label := sheet.cell(row, TEAM)) and not sheet.cell(row, NAME):
+            count.notes.append(f"{sheet.place(row)}: '{label}' is a summary row, not a team.")
+            continue
         team = sheet.cell(row, TEAM).replace('"', "'") or team
         name, number = (
             sheet.cell(row, NAME).replace('"', "'"),
@@ -163,3 +175,11 @@ def _enrol(count: SeasonCount, path: Path) -> None:
         )
         members = [("" if number is None else str(number), name)] if name else []
         count.series.enrol(team, members, str(path))
+        listings.setdefault(name_key(team), []).append(sheet.place(row))
+    if any(len(places) >= FULL_TEAM for places in listings.values()):
+        count.notes += [
+            f"{places[0]}: '{count.series.clubs[key].name}' is in the table, though it has only"
+            " this row. If it is not a team, mend or remove the row."
+            for key, places in listings.items()
+            if len(places) == 1
+        ]

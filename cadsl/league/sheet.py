@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
@@ -18,6 +18,11 @@ SEPARATORS = ",;\t|"
 MAX_ROWS = 10_000
 MAX_COLUMNS = 1_000
 HEADING_WITHIN = 100  # rows
+_UNIT = (
+    r"\W*|[(\[].*[)\]]|\d+ ?(-|\u2013|to|\.\.) ?\d+|[dmy]{1,4}([-./][dmy]{1,4}){2}|n/a|y(es)?/no?"
+    r"|(free )?text|string|(whole )?number|int(eger)?|no\.|date|units?|rating|points|pts"
+    r"|optional|required|((team|club|player|full) )?name"
+)
 
 
 class SheetRow(NamedTuple):
@@ -92,6 +97,9 @@ def read_sheet(
             cause = f"Columns {columns[column] + 1} and {index + 1} are both the {column}."
             raise error(Place(file, heading.number, index + 1), cause, "Rename or remove one.")
     rows = [row for row in rows if row.cells != heading.cells]
+    if rows and _describes(rows[0], heading):
+        place = Place(file, rows.pop(0).number, 1)
+        notes.append(f"{place}: this row only describes the columns, so it is passed over.")
     return Sheet(file, heading, columns, rows, notes)
 
 
@@ -128,6 +136,15 @@ def _column(cell: str, spellings: dict[str, str], telling: Collection[str]) -> s
         if (column := spellings.get(squeezed(shorter))) in telling:
             return column
     return None
+
+
+def _describes(row: SheetRow, heading: SheetRow) -> bool:
+    """Whether it holds nothing but units, kinds of value and its headings over again."""
+    pairs = zip_longest(row.cells, heading.cells, fillvalue="")
+    return all(
+        squeezed(cell) == squeezed(above) or re.fullmatch(_UNIT, cell, re.IGNORECASE)
+        for cell, above in pairs
+    )
 
 
 def _check_quotes(text: str, separator: str, heading: SheetRow, file: str) -> None:

@@ -22,7 +22,7 @@ _WHEN = rf"(?:(?:{_DATE})[,T ]+(?:(?:at|um|\xe0|a las|-) )?{_TIME}|{_TIME}(?:[, 
 _BRACKETED = rf"[\[(][^\])#]{{0,40}}?{_TIME}[^\])#]{{0,30}}[\])]"
 _STAMP = rf"\s*(?:{_BRACKETED}|{_WHEN})(?:\s*[-|:])?(?:\s*<[^<>#]{{1,40}}>)?"
 _SENDER_FIRST = rf'[^:#"\[(]{{1,40}}?(?:{_BRACKETED}|(?: -|,) {_WHEN}):(?=\s)'
-_HEADING = rf'([^:#"]{{0,60}}?)(?:(?:^|\s)-\s+|,\s+|\s\s+|\s(?=\[))(?:{_BRACKETED}|{_WHEN})\s*'
+_HEADING = rf'([^:#"]{{0,60}}?)(?:(?:^|\s)-\s+|,\s+|\s\s+|\s(?=\[))(?:{_BRACKETED}|{_WHEN}):?\s*'
 _SENDER = re.compile(r'(?:[^:#"]|(?<=\S)#|"[^":]*"){1,60}:(?=\s)')
 _KEY = re.compile(r"\s*[A-Za-z][\w-]*\s*:")
 # An id and a word, or a cell: a part of the log, and of no sender's name.

@@ -15,13 +15,15 @@ QUOTED = (
     r'"[^"]*"|["\u201c\u201d\u201e\u00ab][^"\u201c\u201d\u201e\u00ab\u00bb]*["\u201c\u201d\u00bb]'
     r"""|(?<!\S)['\u2018](?:[^"#'\u2018\u2019]|(?<=\w)['\u2019](?=\w))*+['\u2019](?![^\s,.#])"""
 )
+# A chat's mark on a message that was edited counts as one.
+COMMENT = r"#.*|(?:\(edited\)|<This message was edited>)\s*$"
 # Marks that take no room or fence code, and dashes for a hyphen. Columns survive the swap.
 PLAIN = str.maketrans(
     dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\ufe0f\u202a\u202c\x1a`", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
 )
 
-_TOKEN = re.compile(rf'({QUOTED})|(#.*)|["\u201c].*|[^\s"#\u201c]+')
+_TOKEN = re.compile(rf'({QUOTED})|({COMMENT})|["\u201c].*|[^\s"#\u201c]+')
 _PLAIN_LINE = re.compile(r"[A-Za-z][A-Za-z0-9 ,.*-]*")
 _HEADER = re.compile(r"\s*([A-Za-z][\w-]*)\s*:")
 _RULE_OFF = re.compile(r"\s*(?:[-=_~]{3,}|```\w*)\s*")

@@ -114,9 +114,9 @@ class LogReader:
 
     def read(self, lines: list[Line], unsaid: Collection[str]) -> Log:
         headers, kinds = self.setup.headers, self.program.roster.kinds
-        reframed, is_chatter = self.tidier.reframed, self.tidier.is_chatter
+        reframed = self.tidier.reframed
         lines = [reframed(n, headers) if ":" in n.text and n.starts else n for n in lines]
-        lines = [n for n in lines if not n.starts or not is_chatter(n)]
+        lines = self.tidier.without_chatter(lines)
         self.tidier.lines = lines
         self.lines = {line.number: line for line in lines}
         titles = self._titles(lines, unsaid)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cadsl.logs.arguments import ArgumentReader, quote, read_cell
 from cadsl.logs.given import GIVEN
 from cadsl.logs.leads import heading_sender
-from cadsl.logs.lines import PLAIN, QUOTED, Line, Misread, past_speaker, scan, straightened
+from cadsl.logs.lines import COMMENT, PLAIN, QUOTED, Line, Misread, past_speaker, scan, straightened
 from cadsl.logs.play import CLAIM, STAR
 from cadsl.logs.spellings import folded, short_names, verb_spellings
 from cadsl_engine.inputs import DECLINES, ROLLS
@@ -21,7 +21,7 @@ LONGEST = 4  # tokens that may spell one word or name
 
 _PAIR = r"(-?[0-9]+)\s*,\s*(-?[0-9]+)"
 _LOOSE = (  # compiled when first used, which a clean log never does
-    rf"(?P<quoted>{QUOTED})|(?P<comment>#.*)|(?P<gap>-+>|[,;\u2192])"
+    rf"(?P<quoted>{QUOTED})|(?P<comment>{COMMENT})|(?P<gap>-+>|[,;\u2192])"
     rf"|(?P<cell>\(\s*{_PAIR}\s*\)|\[\s*{_PAIR}\s*\]|{_PAIR}(?=$|[\s,;#?!)\u2192]|->|\.(?!\d)))"
     r'|(?P<dashed>[0-9]+ +- +[0-9]+(?![\d,]))|=|["\u201c].*|[^\s"#,;=\u2192\u201c]+'
 )
@@ -71,7 +71,22 @@ class Tidier:
                 cause = f"{quote(token)} is a word of the notation, and also the name of {bearer}."
                 raise Misread(at, cause, f"Write '{word}' in small letters, or {bearer}.")
 
-    def is_chatter(self, line: Line) -> bool:
+    def without_chatter(self, lines: list[Line]) -> list[Line]:
+        kept: list[Line] = []
+        for line in lines:
+            if not line.starts:
+                kept.append(line)
+            elif kept[1:] and kept[-1].tokens == ["-"] and self._is_heading(kept[-2], line):
+                del kept[-2:]
+            elif not self._is_chatter(line):
+                kept.append(line)
+        return kept
+
+    def _is_heading(self, sender: Line, time: Line) -> bool:
+        """Discord may put the sender, a dash and the time on a line each."""
+        return self._is_chatter(scan(time.number, f"{sender.text} - {time.text.strip()}", 0))
+
+    def _is_chatter(self, line: Line) -> bool:
         """Whether it is only the heading of a chat's message, or a message that is all comment."""
         sender = None if line.key else heading_sender(line.text.translate(PLAIN))
         if sender is None:

@@ -58,6 +58,11 @@ def test_any_stamp_and_sender(lead):
     assert is_the_clean_log("\n".join(lead + line for line in [*LINES, "# a remark"]))
 
 
+@pytest.mark.parametrize("mark", [" (edited)", " \u200e<This message was edited>"])
+def test_the_mark_of_an_edited_message(mark):
+    assert is_the_clean_log("\n".join(line + mark for line in LINES))
+
+
 @pytest.mark.parametrize(
     "heading",
     [
@@ -66,6 +71,8 @@ def test_any_stamp_and_sender(lead):
         "Zoë \u2014 Yesterday at 7:04 PM",
         "Ada \u2014 19:04",
         "Ada Novak, [09.03.2024 19:04]",
+        "Ada Novak, [9 Mar 2024 at 19:04:01]:",
+        "ada_99\n \u2014 \nYesterday at 19:04",
         "Ada  7:04 PM",
         "[19:04] Ada: ```",
     ],
@@ -142,6 +149,13 @@ def test_a_summary_row_is_no_card(tmp_path, row, names):
     found = cards(tmp_path / "x.csv")
     assert [card.name for card in found.cards] == names
     assert sum("summary row" in note for note in found.notes) == 3 - len(names)
+
+
+def test_units_and_totals_are_no_cards_in_a_numbered_sheet(tmp_path):
+    rows = "-,,1-6,1-6\n1,Ada,5,4,3,5,4,5,1\n2,Bo,3,4,3,5,4,5,3\n3,Total,8,8,6,10,8,10,4"
+    (tmp_path / "x.csv").write_text(f"No,{HEADING}\n{rows}")
+    found = cards(tmp_path / "x.csv")
+    assert ([card.name for card in found.cards], len(found.notes)) == (["Ada", "Bo"], 2)
 
 
 def test_stray_quotes_do_not_merge_rows():
