@@ -24,7 +24,10 @@ from cadsl_engine.rulings import is_hook
 
 def summary(rulebook: Rulebook) -> Json:
     editions = rulebook.editions.values()
-    listed = [{"name": e.name, "title": e.title, "kind": e.kind} for e in editions]
+    listed = [
+        {"name": e.name, "title": e.title, "kind": e.kind, "after": e.after, "begins": e.date}
+        for e in editions
+    ]
     return {
         "game": rulebook.game,
         "title": rulebook.title,

@@ -60,7 +60,7 @@ def _ways(match: Match, now: Scene) -> list[Json]:
     """The sides' arrows that point across the board, for when the page shows only part of it."""
     arrows = [(each, each["side"]) for each in now["bearings"] if each["style"] == "arrow"]
     return [
-        {"side": side, "colour": arrow["colour"], "rightwards": way > 0}
+        {"side": side, "name": arrow["side_name"], "colour": arrow["colour"], "rightwards": way > 0}
         for arrow, side in arrows
         if side and (way := way_of(match, side))
     ]

@@ -1,6 +1,7 @@
 """A live match as JSON. Nothing here looks further back than the lines that it is asked for."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from cadsl.board import clock, countdown, news, undoing
 from cadsl.board.live import Appended, LiveMatch
@@ -11,6 +12,7 @@ from cadsl.board.standing import standing
 from cadsl.board.stored_matches import digest, title
 from cadsl.board.verdicts import describe_refusal, verdict_of
 from cadsl.judging import narration
+from cadsl.judging.words import Words
 from cadsl_engine.events import SET
 from cadsl_engine.inputs import ROLLS, Input
 from cadsl_engine.match import Match
@@ -78,7 +80,10 @@ def told(match: Match, start: int, end: int | None = None) -> dict[int, list[str
 def _log(live: LiveMatch, since: int, settled: int) -> list[Json]:
     match = live.play.match
     said, unless = told(match, first_event(match, since), settled), told(match, settled)
-    retell = words_of(live).translated
+    # A piece keeps its id here, since a draft may give its name to another later on.
+    words = words_of(live)
+    sides = {key: name for key, name in words.names.items() if key in live.program.roster.sides}
+    retell = cache(Words(words.rulebook, sides).retell)
     withdrawn = {entry.line for entry in live.play.withdrawn} | live.log.retracted
     return [
         {"text": text, "told": [*map(retell, said.get(number, []))]}

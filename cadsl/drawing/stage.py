@@ -136,7 +136,9 @@ def _bearings(match: Match, program: Program, view: View, paths: Sequence[Path])
         if drawn.style == "arrow":
             for side, colour in side_colours(program).items():
                 own = _bearing(drawn, _value(match, drawn, side))
-                found.append(own | {"side": side, "side_name": side.capitalize(), "colour": colour})
+                name = match.state.columns[NAME][side]
+                name = side.capitalize() if name == side else name
+                found.append(own | {"side": side, "side_name": name, "colour": colour})
         elif drawn.style == "compass" and (whole or rolls):
             found.append(_bearing(drawn, _value(match, drawn)))
     return found

@@ -247,7 +247,8 @@ def _claim(grounds: Grounds, claim: ClaimResult, told: _Told, words: Words) -> _
         said = [*said, words.say(phrases.CLAIM_TRUE)]
     else:
         said = [words.say(phrases.CLAIM_FALSE), *said]
-    reasons = [*told.reasons, state]
+    story = "" if happened or grounds.named else words.retell(" ".join(grounds.narrated))
+    reasons = [story, *told.reasons, state]
     decided = told.rule if told.reasons and happened else None
     rule = decided or grounds.rule or told.rule
     return _Told([*filter(None, said)], [*filter(None, reasons)], rule, True, told.events)

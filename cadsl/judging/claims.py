@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from cadsl.judging.incident import Incident, fitting, incident_around, last_incident, side_of
+from cadsl.judging.narration import last_told
 from cadsl.judging.verdict import ClaimResult, Grounds
 from cadsl.logs.play import Claim
 from cadsl_engine.errors import Refused, Unstated
@@ -82,6 +83,7 @@ def grounds_of(play: Play, claim: Claim, result: ClaimResult) -> Grounds:
         claim=result,
         named=claim.named,
         doubted=doubted,
+        narrated=last_told(match, incident),
     )
 
 

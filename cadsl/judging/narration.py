@@ -53,8 +53,9 @@ def tell(match: Match, event: RawEvent) -> str:
 def last_told(match: Match, events: Sequence[RawEvent]) -> list[str]:
     """What the last line to have any effect led to, without its dice."""
     happenings = match.program.happenings
-    told = [event for event in events if event[0] != ROLLED and not happenings[event[0]].note]
-    return [tell(match, event) for event in told if event[2] == told[-1][2]]
+    spoken = (e for e in events if e[0] not in (ROLLED, SET) and not happenings[e[0]].note)
+    told = [(event[2], said) for event in spoken if (said := tell(match, event))]
+    return [said for line, said in told if line == told[-1][0]]
 
 
 def story(match: Match, log: Log, lines: Iterable[int]) -> tuple[Passage, ...]:

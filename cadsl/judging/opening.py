@@ -145,8 +145,12 @@ def rules_for(lines: list[Line], wanted: Wanted, loader: Loader) -> tuple[Wanted
         why = "the latest" + ": its date does not settle which was in force" * bool(
             date and not chosen
         )
+    earlier = latest.own and not chosen and seasons[1:]
     chosen = chosen or latest
     note = f"The log names no rules, so it was judged under {chosen.label}, {why}."
+    if earlier:  # a league may adopt a season long before it begins
+        note += f" Those rules apply from {latest.begins}. If this was played before then,"
+        note += f" add the line 'rules: {earlier[0].name}'."
     overlays = tuple(dict.fromkeys((*chosen.overlays, *wanted.overlays)))
     is_news = chosen != latest or latest.own or overlays != wanted.overlays
     return wanted._replace(version=chosen.name, overlays=overlays), [note] * is_news

@@ -135,7 +135,7 @@ class Grounds(NamedTuple):
     named: bool = False  # the claim is that something happened, and not about a fact
     doubted: str | None = None  # the piece of whom such a claim cannot be decided
     word: str | None = None  # the verb of a line that was refused
-    narrated: Sequence[str] = ()  # the last events as told, for rules that have no wording
+    narrated: Sequence[str] = ()  # the last events as told, where the wording says nothing
     played: bool = True
     notes: Sequence[str] = ()
     relied: Sequence[tuple[str, str]] = ()

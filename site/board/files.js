@@ -4,11 +4,14 @@ import { call } from "./api.js";
 import { base64Of, fileOf } from "./bytes.js";
 import { h } from "./dom.js";
 
+export function localTime() {
+  const now = new Date();
+  return new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 19).replace("T", " ");
+}
+
 // Stores a log that was made here. Its date tells it from another with the same position.
 export async function begin(text, name) {
-  const now = new Date();
-  const date = new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 19).replace("T", " ");
-  const dated = text.replace(/^(rules: .*\n)/m, `$1date: ${date}\n`);
+  const dated = text.replace(/^(rules: .*\n)/m, `$1date: ${localTime()}\n`);
   return (await call("/matches", { text: `${dated}\n`, name: `${name}.match` })).id;
 }
 

@@ -2,7 +2,7 @@
 
 import { call, keeping, site } from "./api.js";
 import { button, faultList, field, fill, h, select, tick } from "./dom.js";
-import { filePicker, showMatch, upload } from "./files.js";
+import { filePicker, localTime, showMatch, upload } from "./files.js";
 import { recall, remember } from "./memory.js";
 import { showNewMatch } from "./new_match.js";
 import { t } from "./words.js";
@@ -35,7 +35,13 @@ export async function openHome() {
 }
 
 function gameForm(game) {
-  const version = select(game.versions.map((each) => [each.name, each.title]), game.version);
+  // A season may be adopted, and a site built, long before it begins.
+  const isToCome = ({ begins }) => begins > localTime();
+  const named = (name) => game.versions.find((each) => each.name === name);
+  let inForce = named(game.version);
+  while (isToCome(inForce) && named(inForce.after)) inForce = named(inForce.after);
+  const label = (each) => (isToCome(each) ? t("{rules}, from {date}", { rules: each.title, date: each.begins }) : each.title);
+  const version = select(game.versions.map((each) => [each.name, label(each)]), inForce.name);
   const overlays = new Set(game.with);
   const overlay = ({ name, title }) => tick(title, overlays.has(name), (on) => (on ? overlays.add(name) : overlays.delete(name)));
   const query = () => new URLSearchParams([["rules", version.value], ...[...overlays].map((name) => ["with", name])]);

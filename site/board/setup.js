@@ -1,7 +1,7 @@
 // The screen on which a position is set up. It needs only the game's declarations until play begins.
 
 import { call } from "./api.js";
-import { button, dialog, faultList, fill, h, homeLink, svg, tool, trusted } from "./dom.js";
+import { button, dialog, fill, h, homeLink, svg, tool, trusted } from "./dom.js";
 import { Draft } from "./draft.js";
 import { begin, showMatch } from "./files.js";
 import { headerForm, pieceForm } from "./forms.js";
@@ -132,7 +132,7 @@ class Setup {
     if (chosen) said = t("Tap the board to move {piece} there.", { piece: chosen.id });
     else if (item.marker) said = t("Tap whoever has the {marker}, or where it lies.", { marker: spaced(item.marker) });
     else if (this.unplaced && draft.pieces.length) said = t("The {marker} has still to be put out.", { marker: spaced(this.unplaced) });
-    if (problem && !item.marker) said = `${problem.cause} ${problem.suggestion ?? ""}`;
+    if (problem && (this.answers || !item.marker)) said = `${problem.cause} ${problem.suggestion ?? ""}`;
     else if (this.answers) said = t("Is everything where it was? Then answer below.");
     fill(this.news, h("span", said));
     this.news.classList.toggle("bad", !!problem);
@@ -194,9 +194,9 @@ class Setup {
       const name = Object.values(draft.names).filter(Boolean).join("-v-") || t("A dispute");
       showMatch({ id: await begin(draft.text(Object.assign({}, ...answers)), name) });
     } catch (problem) {
-      this.answers = null;
+      // The reason stays in view while the last question is put again.
+      Object.assign(this, { answers: answers.length ? answers.slice(0, -1) : null, problem: problem.faults?.[0] ?? { cause: String(problem) } });
       this.render();
-      dialog(t("Play cannot begin here"), faultList({ faults: problem.faults.map((fault) => ({ ...fault, line: null })) }));
     }
   }
 }

@@ -3,7 +3,7 @@
 import { button, fill, h, icon, svg, trusted } from "./dom.js";
 import { Geometry, apart } from "./geometry.js";
 import { Viewport } from "./viewport.js";
-import { capital, spaced, t } from "./words.js";
+import { t } from "./words.js";
 
 // Scales, in pixels to a unit of the picture. A cell is 42 units across.
 const READABLE = 0.5;
@@ -83,10 +83,9 @@ export class Surface {
 
   // Each side's arrow stands at the end from which it sets out, however far the board is zoomed.
   showWays(ways) {
-    const arrow = ({ side, colour, rightwards }) => {
-      const name = capital(spaced(side));
+    const arrow = ({ name, colour, rightwards }) => {
       const label = rightwards ? t("{side} plays to the right", { side: name }) : t("{side} plays to the left", { side: name });
-      return h(rightwards ? "span.rightwards" : "span.leftwards", { "--side": colour, role: "img", "aria-label": label }, name);
+      return h(rightwards ? "span.rightwards" : "span.leftwards", { "--side": colour, role: "img", "aria-label": label }, h("bdi", name));
     };
     fill(this.ways, ways.map(arrow));
   }

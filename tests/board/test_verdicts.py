@@ -40,3 +40,15 @@ def test_a_star_is_no_illegal_roll_under_a_season_that_has_none(api):
     found = api.get("/verdict", rules="season-5", line=9).json()
     assert (found["own_answer"]["verdict"], found["answer"]["verdict"]) == ("legal", "legal")
     assert "Season 5" in found["answer"]["rules"]
+
+
+def test_the_log_and_the_arrows_call_the_sides_by_name(api):
+    api.open(DISPUTE + "home: Leith\nhome movement\n")
+    assert api.view["log"]["lines"][-1]["told"] == ["Leith begins a movement phase."]
+    assert [way["name"] for way in api.view["picture"]["ways"]] == ["Leith", "Away"]
+    assert "Leith attacks" in api.view["picture"]["areas"]
+
+
+def test_a_true_claim_comes_with_what_happened(api):
+    api.open(DISPUTE + "home movement\nH6 move 2,1\nclaim ball 2,1\n")
+    assert api.get("/card").json()["reasons"] == ["H6 sets off with the ball from 2,0 for 2,1."]

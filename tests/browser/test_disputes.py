@@ -124,3 +124,20 @@ def test_the_first_screens_do_not_wait_for_the_back_end(phone, server):
     person.begin("Counter Attack", "Settle a dispute")
     person.do("6,0", "8,0")
     expect(person.page.locator(".piece")).to_have_text(["H3", "H2"])
+
+
+def test_a_refused_answer_is_put_again_with_the_reason(person):
+    person.begin("Counter Attack", "Settle a dispute")
+    person.do("6,0", "Next", "No, only those who mattered", "The keeper caught the ball")
+    expect(person.page.locator(".headline")).to_contain_text("has to be with a keeper")
+    person.do("A movement phase ended")
+    person.arrive()
+
+
+def test_a_season_that_has_not_begun_is_not_the_default(phone, server):
+    page = phone(server).page
+    page.clock.set_fixed_time("2023-06-01T12:00:00")
+    page.reload()
+    rules = page.get_by_role("combobox", name="Rules")
+    expect(rules).to_have_value("season-6")
+    expect(rules).to_contain_text("Season 7, from 2023-10")

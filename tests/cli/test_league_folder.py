@@ -122,6 +122,24 @@ def test_a_name_that_the_teams_do_not_list_is_pointed_out(tmp_path):
     assert "Is 'Foxes' the team 'Red Foxes'?" in run_cadsl("table", cwd=tmp_path).stderr
 
 
+@pytest.mark.parametrize(
+    ("row", "note", "teams"),
+    [
+        ("text,name,1-6", "only describes the columns", 1),
+        ("(club),-,[hexes]", "only describes the columns", 1),
+        ("Total,,20", "is a summary row", 1),
+        ("as registered,in full,how fast", "has only this row", 2),
+    ],
+)
+def test_a_row_that_is_no_player_never_becomes_a_team_in_silence(tmp_path, row, note, teams):
+    (tmp_path / "league.toml").write_text("")
+    players = "".join(f"Owls,{name},4\n" for name in ("Ash", "Birch", "Cole", "Dunn", "Eady"))
+    (tmp_path / "teams.csv").write_text(f"Team,Name,Pace\n{row}\n{players}")
+    sheet(tmp_path, HEADING)
+    report = table(cwd=tmp_path)
+    assert (len(report["table"]), [note in each for each in report["notes"]]) == (teams, [True])
+
+
 def test_walkovers_and_deductions_are_entries_with_reasons(tmp_path):
     rows = "1,,Owls,Foxes,w/o,,,,Foxes: no show,,\n2,,Owls,Hares,1-0,,,,,Owls -1 (late),\n"
     report = table(sheet(tmp_path, HEADING + rows + ",,,,,,,,,Hares 2 points: unpaid,\n"))
@@ -279,6 +297,7 @@ def test_a_season_from_the_new_folder_to_the_site(tmp_path):
         file.write("\n,2026-12-31,Porto,Leith\n,2027-01-01,Leith,Porto\n")
     assert "\nrules: season-7@" in cadsl("new", "porto", "leith")
     assert "\nrules: season-8@" in cadsl("new", "leith", "porto")
+    assert "\nrules: season-7@" in cadsl("new", "--header", "date: 2026-12-01")
     cadsl("release")
     assert list((league / "rules" / "releases").iterdir())
     assert "worth 2 points" in cadsl("rule", "tournament.table")
@@ -292,6 +311,7 @@ def test_a_season_from_the_new_folder_to_the_site(tmp_path):
     for words in ("Winter League", "season-8/rules/tournament.ban.html", "Was the ball stolen?"):
         assert words in front
     assert ("&lt;b&gt;Ayr" in front, "<b>Ayr" in front, "About the league" in front) == (1, 0, 1)
+    assert (league / "site" / "counter-attack" / "season-7").is_dir()
     team = (league / "site" / "teams" / "leith.html").read_text("utf-8")
     assert "banned for 1 match" in team
     assert "../matches/opener.html" in team

@@ -46,6 +46,7 @@ def test_a_log_with_no_rules_gets_the_version_of_its_date(game, date, version):
     assert verdict.version == version
     assert f"judged under {version}" in verdict.notes[0]
     assert "does not settle" not in verdict.notes[0]
+    assert ("played before then, add the line 'rules: first'" in verdict.notes[0]) == (not date)
 
 
 @pytest.mark.parametrize("date", ["01/03/2027", "2027", "last Friday"])
@@ -150,6 +151,6 @@ def test_counter_attack_goes_from_a_vote_to_a_pinned_log(tmp_path):
     assert "A star beats any total" in done.stdout, done.stderr
     checked = run_cadsl("check", tmp_path)
     assert (checked.returncode, checked.stderr) == (0, "")
-    log = run_cadsl("new", *league).stdout
+    log = run_cadsl("new", "--header", "date: 2027-01-09", *league).stdout
     verdict = json.loads(run_cadsl("replay", "--json", "-", *league, input=log).stdout)
     assert f"rules: season-8@{verdict['hash']}\n" in log

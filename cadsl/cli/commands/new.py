@@ -1,5 +1,6 @@
 """`cadsl new`."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -14,9 +15,11 @@ from cadsl.language.rulebook import Rulebook
 from cadsl.league import lineup
 from cadsl.league.cards import Card, CardSet, card_files, find_cards, read_cards
 from cadsl.league.folder import add_league_headers, find_team, playable_teams
+from cadsl.league.results import ResultRow
 from cadsl.league.season import SeasonCount
 from cadsl.versions.league_file import LeagueFile
 from cadsl.versions.loader import Loader
+from cadsl.versions.seasons import in_force
 from cadsl.writing import create
 from cadsl_engine.values import listed
 
@@ -71,10 +74,12 @@ def command(
     series, clubs = count.series if count else None, [each.name for each in sets]
     if count:
         show_remarks(count, err=True)
-        # The league's latest rules may not have begun by the day of this match.
-        if not version and (row := count.next_fixture(clubs)) and (own := count.season_of(row)):
-            version, extras = own.name, [*own.overlays, *extras]
-            rulebook = loader.load(game, version, extras)
+    # The latest rules may not have begun by the day of this match.
+    day = _day(headers or [], count.next_fixture(clubs) if count else None)
+    seasons = loader.seasons(game)
+    if not version and seasons and (own := in_force(seasons, day)) and own != seasons[0]:
+        version, extras = own.name, [*own.overlays, *extras]
+        rulebook = loader.load(game, version, extras)
     sheet = lineup.TeamSheet(rulebook)
     if sets:
         sheet.clear()
@@ -103,6 +108,14 @@ def command(
         raise InputError(_quoting(fault, text) for fault in problem.faults) from None
     due = dict.fromkeys(f"{listed(o.who[:2], 'or')} {o.verb} {o.detail}" for o in verdict.pending)
     _write(text + "".join(f"\n# Next: {line.strip()}" for line in due) + "\n", out)
+
+
+def _day(headers: list[str], fixture: ResultRow | None) -> str:
+    """That of a `date:` header, or of the fixture, or else today."""
+    for key, _, value in (header.partition(":") for header in headers):
+        if key.strip().lower() == "date":
+            return value
+    return (fixture and not fixture.postponed and fixture.day) or date.today().isoformat()
 
 
 def _check_usage(

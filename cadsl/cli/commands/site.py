@@ -92,7 +92,10 @@ def command(
         show_remarks(count, err=True)
         out, title = out or league.folder / SITE, title or league.name or None
         games, languages = games or [league.game], languages or [*league.languages]
-        editions = editions or [count.rulebook.version] * (league.game in games)
+        # A season of the league's own may not have begun, so the one before it is still needed.
+        seasons = loader.seasons(count.game)
+        earlier = [each.name for each in seasons[1:2] if seasons[0].own]
+        editions = editions or [*earlier, count.rulebook.version] * (league.game in games)
         files = [*published_logs(count, league), *(files or ())]
         sections.append(partial(standings_section, count=count, title=title, languages=languages))
     if out is None:
