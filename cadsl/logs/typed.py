@@ -118,6 +118,8 @@ class _TypedLog:
 
     def _rephrase(self) -> bool:
         """Say whether any line has changed."""
+        if not self.typed:
+            return False
         reader = self.reader
         too_much = len(self.typed) > MAX_LINES or len(reader.faults) >= MAX_FAULTS
         began = reader.entries[0].line if reader.entries else self.typed[-1].number + 1

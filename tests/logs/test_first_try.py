@@ -7,6 +7,7 @@ import pytest
 import cadsl
 from cadsl import InputError
 from cadsl.judging.formatting import format_log
+from cadsl.judging.opening import read_as_typed
 from cadsl.judging.replay import judge, open_log
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
@@ -219,3 +220,7 @@ def test_a_game_declares_its_own_phrases(tmp_path):
     (game / "talk.cadsl").write_text(heading + "{who} dash = {who} run {end}\n")
     (fault,) = cadsl.check(game).faults
     assert (fault.place.line, fault.cause) == (5, "There is no value 'end' here.")
+
+
+def test_no_lines_are_a_log_with_no_play():
+    assert read_as_typed([], "x.match", shipped().load("counter-attack")).log.entries == ()
