@@ -139,6 +139,8 @@ class ChangedLogic(NamedTuple):
 class Watcher(Observer):
     """Puts a wrapper round each changed routine."""
 
+    writes_state = False
+
     def __init__(
         self, program: Program, changed: ChangedLogic, wrap: Callable[[Run, ChangedRoutine], Run]
     ) -> None:

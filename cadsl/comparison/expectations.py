@@ -204,3 +204,4 @@ class Forecaster(ScriptSource):
         finally:
             for name, rating in hidden.items():
                 columns[name][who] = rating
+            self.match.state.memory.forget_all()

@@ -78,7 +78,7 @@ class IncidentJudge:
         self.recorded.restore(recording.start.state)
         self.applied = recording.start.events
         for source in (*pair.rerunners, *(pair.forecasters if odds else ())):
-            source.match.observe(source.match.observer)  # a quicker build may be due by now
+            source.update_build()
         position = self.log.position
         self.followers = [Follower(each.match, position, self.recorded) for each in pair.rerunners]
         self.causes = pair.rerunners[0].changed.at_start  # of any drift between the two

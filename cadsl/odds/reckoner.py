@@ -88,6 +88,8 @@ class Reckoner(Observer):
     A call during which `private` has not grown goes the same way under other rules, and is shared.
     """
 
+    writes_state = False
+
     def __init__(self, match: Match, most: int = MAX_OUTCOMES) -> None:
         self.match, self.most, self.unknowns = match, most, Unknowns()
         self.counted: tuple[Hashable, ...] = ()
