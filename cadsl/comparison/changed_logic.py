@@ -9,6 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from cadsl.comparison.topics import side_facts
 from cadsl.language import extensions
 from cadsl.language.nodes import EXTENSIONS, Key
 from cadsl.language.resolution import PRESENTATION, PROSE, Resolution
@@ -123,7 +124,8 @@ class ChangedLogic(NamedTuple):
 
     def watched(self, program: Program) -> frozenset[str]:
         """The same for every observer of a comparison, so that one build serves them all."""
-        return reckoned(program).union(self.routines)
+        facts = [program.facts[name].run for name in side_facts(program).values()]
+        return reckoned(program).union(self.routines, facts)
 
     def joined(self, other: "ChangedLogic") -> "ChangedLogic":
         return ChangedLogic(

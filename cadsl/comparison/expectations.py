@@ -7,6 +7,7 @@ A side that is handed play, as after a score, has not won it.
 from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
+from operator import call
 from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic
@@ -18,6 +19,7 @@ from cadsl.comparison.topics import handovers, side_facts
 from cadsl.odds.reckoner import Reckoner, Shared
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import RawEvent
+from cadsl_engine.limits import FAILURES
 from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
 from cadsl_engine.program import Program
@@ -49,18 +51,28 @@ class _Handover(NamedTuple):
 class _Counter(Reckoner):
     """Counts events by side. What a changed routine had a part in is not shared."""
 
-    def __init__(self, match: Match, changed: ChangedLogic, titles: dict[str, list[str]]) -> None:
+    def __init__(
+        self, match: Match, changed: ChangedLogic, titles: dict[str, list[str]], facts: list[str]
+    ) -> None:
         super().__init__(match, MAX_OUTCOMES)
         # What a formula calls is not seen to run again.
         self.changed = {*changed.routines, *changed.near.intersection(match.program.formulas)}
         self.titles, self.sides = titles, match.state.columns[SIDE]
         self.routines = changed.watched(match.program)
-        self.handovers, self.facts = handovers(match.program), list[str]()
+        self.handovers = handovers(match.program)
+        self.noted = self.handovers.union(titles)
+        self.facts = dict[str, Run].fromkeys(facts, tuple)
 
     def named_sides(self) -> tuple[Value, ...]:
-        return tuple([self.match.call(run) for run in self.facts])
+        """Every branch ends with this, so the match is asked only to say where a fault lies."""
+        try:
+            return tuple(map(call, self.facts.values()))
+        except FAILURES:
+            return tuple(map(self.match.call, self.facts))
 
     def call(self, routine: str, run: Run) -> Run:
+        if routine in self.facts:
+            self.facts[routine] = run
         if routine not in self.changed:
             return super().call(routine, run)
         # Inside, to mark the summary of this very call; outside, as a formula is seldom run.
@@ -74,6 +86,8 @@ class _Counter(Reckoner):
         return private
 
     def event(self, event: RawEvent) -> None:
+        if event[0] not in self.noted:
+            return
         for title in self.titles.get(event[0], ()):
             self.counted += ((title, self.sides.get(event[3][0], event[3][0])),)
         if event[0] in self.handovers:
@@ -91,11 +105,10 @@ class Forecaster(ScriptSource):
         facts: Sequence[str],
     ) -> None:
         super().__init__(Match(program), changed)
-        self.reckoner = _Counter(self.match, changed, titles)
-        self.match.observe(self.reckoner)
         named = side_facts(program).items()
         self.facts = {measure: program.facts[fact].run for measure, fact in named if fact in facts}
-        self.reckoner.facts = [*self.facts.values()]
+        self.reckoner = _Counter(self.match, changed, titles, [*self.facts.values()])
+        self.match.observe(self.reckoner)
 
     def expected(
         self, start: Checkpoint, script: Script, opportunity: Opportunity, shared: Shared
@@ -144,7 +157,8 @@ class Forecaster(ScriptSource):
         made, throw = self.throw_for(roll)
         if not made:
             return None
-        self.reckoner.private += roll.die.name in self.changed.dice
+        if roll.die.name in self.changed.dice:
+            self.reckoner.private += 1
         known = (
             throw
             and throw.face

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from cadsl.comparison import endings
@@ -31,6 +32,7 @@ from cadsl_engine.state import MATCH, PHASE, SIDE, State
 MAX_RERUNS = 3_000  # pairs of them, for one incident
 _RULED = "A ruling set the rules aside here."
 _OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
+_word = attrgetter("word")
 
 _Reruns = list[tuple[Rerun, Rerun]]
 
@@ -43,6 +45,10 @@ class VersionPair:
         self.titles = endings.titles_of(before.program.statistics | after.program.statistics)
         shared = [key for key in before if key[0] == "fact" and key in after]
         self.facts = [key[1] for key in shared if before[key].logic == after[key].logic]
+        self.arities = [
+            {name: routines_of(program)[run].arity for name, run in program.phases.items()}
+            for program in (before.program, after.program)
+        ]
         self.rerunners = [
             Rerunner(own.program, changed_logic(own, other))
             for own, other in ((before, after), (after, before))
@@ -99,7 +105,7 @@ class IncidentJudge:
             if not (inputs := recording.inputs[incident.cursor : following.cursor]):
                 break
             examined += 1
-            touched = incident.touched or any(entry.word in words for entry in inputs)
+            touched = incident.touched or not words.isdisjoint(map(_word, inputs))
             every = thorough or self.followers[0].drift or self.followers[1].drift
             if touched or every:
                 if not every:
@@ -174,9 +180,8 @@ class IncidentJudge:
         ):
             return _RULED
         phase = self.recorded.columns[MATCH][PHASE]
-        for book in self.pair.books if phase else ():
-            routine = book.program.phases.get(phase[0])
-            if not routine or routines_of(book.program)[routine].arity != len(phase[1]):
+        for book, arities in zip(self.pair.books, self.pair.arities, strict=True) if phase else ():
+            if arities.get(phase[0]) != len(phase[1]):
                 return f"It began in a phase, '{phase[0]}', that {book.label} lacks."
         return ""
 

@@ -11,7 +11,7 @@ from cadsl.odds.branches import Branches, Weighed, faces_of, two_ways
 from cadsl_engine.answers import Opening, roll_opening
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import RawEvent
+from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
 from cadsl_engine.primitives import total
@@ -90,7 +90,7 @@ class Rerunner(ScriptSource):
     def between_phases(self) -> None:
         super().between_phases()
         if self.place.resting:
-            self.rest = self.match.checkpoint(), len(self.calls), self.armed
+            self.rest = self._checkpoint(), len(self.calls), self.armed
 
     def roll(self, roll: Roll) -> str | None:
         used, name = self.place.used, (roll.who, roll.purpose)
@@ -156,6 +156,7 @@ class Rerunner(ScriptSource):
     def _play(self, start: Checkpoint, script: Script) -> Checkpoint:
         self.match.restore(start)
         self.begin(script)
+        self.start = start
         self.open = None, None
         self.rolled: dict[tuple[str, str], int] = {}
         self.opportunities: list[Opportunity] = []
@@ -175,7 +176,13 @@ class Rerunner(ScriptSource):
         finally:
             if self.armed and not self.opportunities:
                 self._open(self.place.used)
-        return self.match.checkpoint()
+        return self._checkpoint()
+
+    def _checkpoint(self) -> Checkpoint:
+        match = self.match
+        written = {event[3][0] for event in match.events if event[0] == SET}
+        state = match.state.snapshot_over(self.start.state, written)
+        return Checkpoint(state, len(match.events), match.line)
 
     def _open(self, fixed: int) -> None:
         """Chances run on through later dice, so only a fresh choice opens another opportunity."""

@@ -142,8 +142,10 @@ class ScriptSource(LogSource):
         for index, throw in enumerate(self.script.throws):
             if throw.who in actors and not used >> index & 1:
                 return throw.who
-        coming = [each.entry.who for each in self.script.choices[self.place.chosen :]]
-        return next((who for who in coming if who and who in actors), actors[0])
+        for each in self.script.choices[self.place.chosen :]:
+            if each.entry.who and each.entry.who in actors:
+                return each.entry.who
+        return actors[0]
 
     def upcoming(self, words: tuple[str, ...]) -> str | None:
         choices, at = self.script.choices, self.place.chosen

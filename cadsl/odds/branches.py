@@ -40,13 +40,17 @@ class Sums(dict[T, int]):
     def add(self, found: Iterable[tuple[T, int]], over: int, under: int) -> None:
         """Add these numerators, each times `over / under`."""
         if self.under % under:
-            more = under // gcd(under, self.under)
-            self.under *= more
-            for value in self:
-                self[value] *= more
+            self.admit(under)
         over *= self.under // under
         for value, share in found:
             self[value] = self.get(value, 0) + share * over
+
+    def admit(self, under: int) -> None:
+        """Make the denominator a multiple of this one."""
+        more = under // gcd(under, self.under)
+        self.under *= more
+        for value, over in self.items():
+            self[value] = over * more
 
     def weighed(self) -> list[Weighed[T]]:
         return [(value, over, self.under) for value, over in self.items()]
@@ -72,12 +76,15 @@ class Branches:
             self.ahead = self.path[::-1]
             yield
 
-    def count(self, sums: Sums[T], found: Iterable[tuple[T, int]], under: int = 1) -> None:
-        """Add what this branch leads to, by its own chance."""
+    def count(self, sums: Sums[T], value: T, over: int = 1, under: int = 1) -> None:
+        """Add something that this branch leads to with a chance of `over / under`."""
         mine, space = 0, self.space
         for weight, ways in space.weights:
             mine += weight * (ways & self.alive).bit_count()
-        sums.add(found, self.over * mine, self.under * space.total * under)
+        under *= self.under * space.total
+        if sums.under % under:
+            sums.admit(under)
+        sums[value] = sums.get(value, 0) + over * self.over * mine * (sums.under // under)
 
     def weigh(self, options: Sequence[Weighed[T]]) -> T:
         value: T

@@ -57,7 +57,10 @@ class _Reached(NamedTuple):
 
 
 class _Summary(NamedTuple):
-    """All that can come of a call. It ends play, reaches a phase that rolls, or gives a value."""
+    """All that can come of a call. It ends play, reaches a phase that rolls, or gives a value.
+
+    What was counted before the call is left out, so that it serves all who make the same one.
+    """
 
     ends: Sums[Value]
     returns: list[Weighed[tuple[Value, Changes, tuple[Hashable, ...], Hashable]]]
@@ -144,7 +147,7 @@ class Reckoner(Observer):
         if self.phase is not None:
             events, counted, place = self.phase
             changes = decided(self._changes(self.start.events, events))
-            self.branches.count(self.ends, [(_Reached(changes, counted, place), 1)])
+            self.branches.count(self.ends, _Reached(changes, counted, place))
             raise _Left
         self.dice += 1
         if self.dice > MAX_DICE:
@@ -215,15 +218,16 @@ class Reckoner(Observer):
                 except NextPhase:
                     self._play()
                 value, changes = decided((value, self._changes(start.events)))
-                branches.count(returns, [((value, changes, self.counted, dealer.place), 1)])
+                branches.count(returns, (value, changes, self.counted, dealer.place))
             except _Left:
                 pass
             except (Waiting, Refused) as stop:
                 dealer.stopped(stop if isinstance(stop, Refused) else None)
-                branches.count(ends, [((self.counted, decided(self.read())), 1)])
-            self.outcomes += bool(branches.unexplored)
-            if self.outcomes >= self.most:
-                raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
+                branches.count(ends, (self.counted, decided(self.read())))
+            if branches.unexplored:
+                self.outcomes += 1
+                if self.outcomes >= self.most:
+                    raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
             self._charge()
             if branches.unexplored or returns:  # or else more is about to be taken back
                 match.take_back(start)
@@ -243,8 +247,9 @@ class Reckoner(Observer):
                 found = branches.weigh(self._returns(run, name, arguments))
             if found is None:
                 return run(*arguments)
-            self._go_on(*found[1:])
-            return found[0]
+            value, changes, counted, place = found
+            self._go_on(changes, self.counted + counted, place)
+            return value
 
         return summing
 
@@ -253,13 +258,20 @@ class Reckoner(Observer):
         changes = self._changes(self.start.events)
         # No rule can read the phase, whose values may be all that sets many branches apart.
         seen = tuple([change for change in changes if change[1] != PHASE])
-        key = name, arguments, seen, self.counted, self.dealer.place
+        key = name, arguments, seen, self.dealer.place
         try:
             hash((key, changes))
         except Opaque:  # its branches turn on its caller's dice
             return [(None, 1, 1)]
+        before, self.counted = self.counted, ()
         ends, returns, _ = self._summary(run, arguments, changes, key)
-        self.branches.count(self.ends, ends.items(), ends.under)
+        self.counted = before
+        for end, over in ends.items():
+            if type(end) is _Reached:
+                whole: Value = _Reached(end.changes, before + end.counted, end.place)
+            else:
+                whole = before + end[0], end[1]
+            self.branches.count(self.ends, whole, over, ends.under)
         if not returns:
             raise _Left
         return returns

@@ -184,7 +184,10 @@ def _define(name: str, how: Operator) -> None:
         return how(other, mine)
 
     def compare(self: Unknown, other: Value) -> Value:
-        result, branches = self.combined(how, other), self.maker.branches
+        result = None if type(other) is Unknown else self.known.get((how, other))
+        if result is None:
+            result = self.combined(how, other)
+        branches = self.maker.branches
         return branches.decide(result.spread.get(branches.space) or result.over(branches.space))
 
     if name in ("eq", "ne", "lt", "le", "gt", "ge"):
