@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from fractions import Fraction
 from unittest.mock import patch
 
 from cadsl.comparison.expectations import Forecaster
@@ -34,7 +35,8 @@ def reckoned(first, second, text, game=GAME):
     def forecasting(self, start, script, opportunity, shared):
         result = forecast(self, start, script, opportunity, shared)
         if self is judged[-1][0].pair.forecasters[1]:
-            found.append((*judged[-1], script, opportunity, +Counter(result.expected)))
+            expected = {key: Fraction(*chance) for key, *chance in result.expected.weighed()}
+            found.append((*judged[-1], script, opportunity, +Counter(expected)))
         return result
 
     with (

@@ -66,8 +66,9 @@ def follow(
     if not logs:
         return
     total = sources.count(logs, db=db)
+    shown = tally.keep if odds else None  # a diff tells of every incident
     with closing(
-        comparison.compare(sources.expand(logs, db=db), workers, total, odds=odds)
+        comparison.compare(sources.expand(logs, db=db), workers, total, odds=odds, shown=shown)
     ) as results:
         for compared in results:
             tally.add(compared)

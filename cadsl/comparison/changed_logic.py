@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from types import CodeType
 from typing import NamedTuple
 
 from cadsl.comparison.topics import side_facts
@@ -16,7 +17,9 @@ from cadsl.language.resolution import PRESENTATION, PROSE, Resolution
 from cadsl.language.rulebook import Rulebook
 from cadsl.language.symbols import Symbols
 from cadsl.odds.reckoner import reckoned
+from cadsl_engine.builds import keeping
 from cadsl_engine.dice import Die
+from cadsl_engine.match import Match
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.program import Program
 from cadsl_engine.questions import Roll
@@ -150,6 +153,19 @@ class Watcher(Observer):
 
     def call(self, routine: str, run: Run) -> Run:
         return self.wrap(run, self.changed[routine]) if routine in self.changed else run
+
+
+class BuildUpdater:
+    """Gives a watched match a quicker build once one is due. Each change empties its regions."""
+
+    def __init__(self, match: Match, changed: ChangedLogic) -> None:
+        self._match, self._watched = match, changed.watched(match.program)
+        self._build: CodeType | None = None
+
+    def update(self) -> None:
+        if (build := keeping(self._match.program, self._watched)) is not self._build:
+            self._build = build
+            self._match.observe(self._match.observer)
 
 
 def edits(own: Declarations, other: Declarations) -> list[Key]:

@@ -5,10 +5,10 @@ is a contest alone. Those without one are set against each other, and so share t
 """
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from cadsl.comparison.results import Expected, RatedRoller
+from cadsl.odds.branches import Sums
 
 Count = tuple[str, str | None]  # a measure, and the side that it counts for
 
@@ -27,31 +27,31 @@ Turn = tuple[Attempt, int]  # and how many like it came before
 
 def credits(branches: Iterable[tuple[Sequence[Count | Attempt], int]]) -> dict[Turn, Expected]:
     """What is to be expected of each roll, given that it is reached. Each branch has a weight."""
-    reached: dict[Turn, int] = {}
-    sums: dict[Turn, dict[Count, int]] = {}
+    sums: dict[Turn, Expected] = {}
     for steps, chance in branches:
-        contest: list[Turn] = []
+        contest: list[tuple[Attempt, Expected]] = []
         made: list[Attempt] = []
         settled = False
         for step in steps:
             if isinstance(step, Attempt):
                 if _begins_contest(step, contest, settled):
                     contest, settled = [], False
-                contest.append(turn := (step, made.count(step)))
+                if (own := sums.get(turn := (step, made.count(step)))) is None:
+                    own = sums[turn] = Sums()
+                    own.under = 0
+                own.under += chance
+                contest.append((step, own))
                 made.append(step)
-                reached[turn] = reached.get(turn, 0) + chance
-                sums.setdefault(turn, {})
                 continue
             settled = True
-            for own in map(sums.__getitem__, contest):
+            for _, own in contest:
                 own[step] = own.get(step, 0) + chance
-    return {
-        turn: {key: Fraction(n, reached[turn]) for key, n in own.items()}
-        for turn, own in sums.items()
-    }
+    return sums
 
 
-def _begins_contest(attempt: Attempt, contest: list[Turn], settled: bool) -> bool:
+def _begins_contest(
+    attempt: Attempt, contest: list[tuple[Attempt, Expected]], settled: bool
+) -> bool:
     return attempt.has_target or any(
         other.has_target
         or (other.purpose == attempt.purpose and (settled or other.who == attempt.who))

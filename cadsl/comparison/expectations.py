@@ -5,7 +5,7 @@ A side that is handed play, as after a score, has not won it.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
+from functools import partial
 from math import gcd
 from operator import call
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from cadsl.comparison.reruns import Opportunity
 from cadsl.comparison.results import Expected, RatedRoller
 from cadsl.comparison.script import Progress, Script, ScriptSource, Throw, carried
 from cadsl.comparison.topics import handovers, side_facts
+from cadsl.odds.branches import Sums
 from cadsl.odds.reckoner import Reckoner, Shared
 from cadsl_engine.errors import Refused, Unstated
 from cadsl_engine.events import RawEvent
@@ -61,7 +62,7 @@ class _Counter(Reckoner):
         self.routines = changed.watched(match.program)
         self.handovers = handovers(match.program)
         self.noted = self.handovers.union(titles)
-        self.facts = dict[str, Run].fromkeys(facts, tuple)
+        self.facts: dict[str, Run] = {name: partial(match.call, name) for name in facts}
 
     def named_sides(self) -> tuple[Value, ...]:
         """Every branch ends with this, so the match is asked only to say where a fault lies."""
@@ -145,11 +146,11 @@ class Forecaster(ScriptSource):
             branches.append((steps, chance))
             counts = tuple([each for each in steps if type(each) is not Attempt])
             outcomes[counts] = outcomes.get(counts, 0) + chance
-        sums: dict[Count, int] = {}
+        expected: Expected = Sums()
+        expected.under = found.under
         for counts, chance in outcomes.items():
             for count in counts:
-                sums[count] = sums.get(count, 0) + chance
-        expected = {count: Fraction(over, found.under) for count, over in sums.items()}
+                expected[count] = expected.get(count, 0) + chance
         common = gcd(*outcomes.values())
         return Forecast(expected, {k: n // common for k, n in outcomes.items()}, credits(branches))
 

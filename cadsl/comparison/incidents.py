@@ -75,16 +75,22 @@ class _Way(NamedTuple):
 
 
 class IncidentJudge:
-    """`logic` is the hash of the rules of the recording. `odds` asks for exact chances too."""
+    """`logic` is the hash of the rules of the recording. `odds` asks for exact chances too.
 
-    def __init__(self, pair: VersionPair, recording: Recording, logic: str, odds: bool) -> None:
+    A difference of less weight than `least` is given without its endings and headlines.
+    """
+
+    def __init__(
+        self, pair: VersionPair, recording: Recording, logic: str, odds: bool, least: Fraction
+    ) -> None:
+        self.least = least
         self.pair, self.recording, self.log, self.odds = pair, recording, recording.log, odds
         self.foreign = [book.hash != logic for book in pair.books]
         self.recorded = State(recording.columns, ())
         self.recorded.restore(recording.start.state)
         self.applied = recording.start.events
         for source in (*pair.rerunners, *(pair.forecasters if odds else ())):
-            source.update_build()
+            source.build.update()
         position = self.log.position
         self.followers = [Follower(each.match, position, self.recorded) for each in pair.rerunners]
         self.causes = pair.rerunners[0].changed.at_start  # of any drift between the two
@@ -220,18 +226,21 @@ class IncidentJudge:
             kind, note = "may-differ", _open_dice(reruns, unrolled=False)
         calls = (*reruns[0][0].calls, *reruns[0][1].calls)
         likely = calls[-1].routine.rules if calls and not self._apart else causes
-        varied = {name for way in apart for name in endings.differing(*way.seen)}
-        found = [
-            onlooker.ending(shown[side], shown[1 - side], _odds(ways, side, shown[side], varied))
-            for side, onlooker in enumerate(self.pair.onlookers)
-        ]
         # The rarer in this match the things that change, the more an incident tells.
-        weight = chance * Fraction(1 + len(found[0].facts), 1000)
+        weight = chance * Fraction(1 + len(endings.differing(*shown)), 1000)
         for (old, new), share, _ in apart:
             for (title, _), count in (
                 (old.counts - new.counts) + (new.counts - old.counts)
             ).items():
                 weight += share * count / (1 + self._totals[title])
+        if weight < self.least:
+            self._report(kind, rules or likely, note, chance, weight=weight)
+            return True
+        varied = {name for way in apart for name in endings.differing(*way.seen)}
+        found = [
+            onlooker.ending(shown[side], shown[1 - side], _odds(ways, side, shown[side], varied))
+            for side, onlooker in enumerate(self.pair.onlookers)
+        ]
         said = [
             self._headline(side, shown[side].rerun, ways, refused=kind in ("illegal", "legal"))
             for side in (0, 1)
@@ -296,9 +305,8 @@ class IncidentJudge:
             except (*_OBSTACLES, Unplayable):
                 self.unreckoned += not number
                 return differs or not number
-            for key, count in self.pair.onlookers[0].counts(one).items():
-                for expected in (before.expected, after.expected):
-                    expected[key] = expected.get(key, Fraction(0)) - count
+            for expected in (before.expected, after.expected) if one else ():
+                expected.add(self.pair.onlookers[0].counts(one).items(), -1, 1)
             differs |= before.outcomes != after.outcomes
             self.expectations.enter(before.expected, after.expected)
             for turn in filter(after.by_roll.__contains__, before.by_roll):

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from heapq import nlargest
 from typing import Any, NamedTuple
 
-from cadsl.comparison.changed_logic import ChangedLogic, Declarations, changed_logic
+from cadsl.comparison.changed_logic import Declarations, changed_logic
 from cadsl.comparison.changed_rules import resolve
 from cadsl.comparison.incidents import IncidentJudge, VersionPair
-from cadsl.comparison.recording import Recording, record
+from cadsl.comparison.recording import Recorder, Recording
 from cadsl.comparison.results import Compared
 from cadsl.comparison.revisions import compare_revisions
 from cadsl.faults import InputError, Place, error
@@ -33,27 +34,37 @@ class Selection(NamedTuple):
 
 @dataclass
 class LogComparer:
-    """`odds` asks for the exact chances too; `thorough` judges every incident again."""
+    """`odds` asks for the exact chances too; `thorough` judges every incident again.
+
+    If only the `shown` most telling incidents of all the logs are wanted, one that is outweighed
+    by so many that this comparer has met comes without its endings and headlines.
+    """
 
     parcel: Parcel
     game: str
     sides: tuple[Selection, Selection]
     odds: bool = False
     thorough: bool = False
+    shown: int | None = None
 
     def __post_init__(self) -> None:
         self._declared: dict[str, Declarations] = {}
         self._pairs: dict[tuple[str, str], VersionPair] = {}
-        self._changes: dict[tuple[str, ...], ChangedLogic] = {}
+        self._recorders: dict[tuple[str, ...], Recorder] = {}
+        self.weightiest: list[tuple[Fraction, str, int]] = []  # with each one's file and line
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LogComparer, (self.parcel, self.game, self.sides, self.odds, self.thorough)
+        options = self.odds, self.thorough, self.shown
+        return LogComparer, (self.parcel, self.game, self.sides, *options)
 
     def __call__(self, source: Source) -> Compared:
         try:
-            return self._compare(source)
+            compared = self._compare(source)
         except InputError as problem:
             return Compared(source.name, problem.faults)
+        found = {(each.weight, each.file, each.line) for each in compared.incidents if each.chance}
+        self.weightiest = nlargest(self.shown or 0, found.union(self.weightiest))
+        return compared
 
     def pair(self, before: Rulebook, after: Rulebook) -> VersionPair:
         labels = before.label, after.label
@@ -99,18 +110,20 @@ class LogComparer:
         if refusal := recording.refusal:
             cause = f"Line {refusal.line} is illegal (rule {refusal.rule})"
             notes.append(f"{cause}, so it and all after it were not compared.")
+        least = self.weightiest[-1][0] if len(self.weightiest) == (self.shown or -1) else Fraction()
         with reporting(recording.log, book):
-            judge = IncidentJudge(self.pair(*books), recording, book.hash, self.odds)
-            compared = judge.judge(self._changed(book, *books).words, thorough=self.thorough)
+            judge = IncidentJudge(self.pair(*books), recording, book.hash, self.odds, least)
+            words = self._recorder(book, *books).changed.words
+            compared = judge.judge(words, thorough=self.thorough)
         log = recording.log
         length = sum(isinstance(entry, Input) for entry in log.entries)
-        words = {entry.word for entry in recording.inputs}
-        words |= {name for each in log.position.entrants for name in each.values}
+        used = {entry.word for entry in recording.inputs}
+        used |= {name for each in log.position.entrants for name in each.values}
         return compared._replace(
             notes=tuple(dict.fromkeys(notes)),
             length=length,
             share=Fraction(len(recording.inputs), length) if refusal else Fraction(1),
-            words=frozenset(words),
+            words=frozenset(used),
             release=release,
         )
 
@@ -146,7 +159,7 @@ class LogComparer:
             try:
                 log = read_as_typed(lines, file, book).log
                 with reporting(log, book):
-                    tried.append((book, record(log, book.program, self._changed(book, *books))))
+                    tried.append((book, self._recorder(book, *books).record(log)))
             except InputError as problem:
                 faults.append(problem)
             else:
@@ -156,13 +169,14 @@ class LogComparer:
             raise faults[0]
         return max(tried, key=lambda each: len(each[1].inputs))
 
-    def _changed(self, *books: Rulebook) -> ChangedLogic:
-        """What the first meets of its differences from the other two."""
+    def _recorder(self, *books: Rulebook) -> Recorder:
+        """For the first, and what it meets of its differences from the other two."""
         labels = tuple(book.label for book in books)
-        if labels not in self._changes:
+        if labels not in self._recorders:
             own, one, other = map(self.declared, books)
-            self._changes[labels] = changed_logic(own, one).joined(changed_logic(own, other))
-        return self._changes[labels]
+            changed = changed_logic(own, one).joined(changed_logic(own, other))
+            self._recorders[labels] = Recorder(books[0].program, changed)
+        return self._recorders[labels]
 
     def declared(self, book: Rulebook) -> Declarations:
         if book.label not in self._declared:

@@ -7,7 +7,7 @@ turn. The latter are dropped once an outcome differs, since what follows is then
 
 from collections.abc import Iterable, Sequence
 
-from cadsl.comparison.recording import fitted
+from cadsl.comparison.recording import fitted, start_anew
 from cadsl.comparison.reruns import Rerun
 from cadsl_engine.errors import Refused
 from cadsl_engine.events import SET, RawEvent
@@ -24,13 +24,13 @@ class Follower:
 
     def __init__(self, match: Match, position: Position, recorded: State) -> None:
         self.match, self.recorded, self.refusal = match, recorded, None
-        match.restore(Checkpoint(tuple({} for _ in match.state.snapshot()), 0, 0))
         try:
-            match.set_up(fitted(position, match.program))
+            start_anew(match, fitted(position, match.program))
         except Refused as refused:
             self.refusal = refused
         self.private: _Values = {}
         columns = match.state.columns
+        self._like_the_record = [*columns] == [*recorded.columns]
         self.drift = self._compare([(c, key) for c in columns for key in columns[c]])
         if self.refusal or any(column in (AT, SIDE) for column, _ in self.drift):
             self.drift = {}
@@ -39,6 +39,8 @@ class Follower:
     def stand(self) -> Checkpoint:
         """Take up the recorded position, by the names of its state."""
         program, recorded = self.match.program, self.recorded
+        if self._like_the_record and not self.private and not self.drift:
+            return Checkpoint(recorded.snapshot(), 0, self.match.line)
         columns: dict[str, dict[Value, Value]] = {}
         for name in self.match.state.columns:
             columns[name] = dict(recorded.columns.get(name, ()))

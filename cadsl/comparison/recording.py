@@ -9,14 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cadsl.comparison.changed_logic import ChangedLogic, ChangedRoutine, Watcher
+from cadsl.comparison.changed_logic import BuildUpdater, ChangedLogic, ChangedRoutine, Watcher
 from cadsl.comparison.script import Chosen, Script, Throw, fits
 from cadsl.logs.reader import Log
 from cadsl_engine.errors import Refused, RuleFault, Unstated
 from cadsl_engine.events import RawEvent
 from cadsl_engine.inputs import DECLINES, ROLLS, Input, Position
-from cadsl_engine.log_source import LogSource
-from cadsl_engine.match import Checkpoint
+from cadsl_engine.log_source import Bookmark, LogSource
+from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
 from cadsl_engine.play import Play, run
 from cadsl_engine.program import Program
@@ -67,19 +67,44 @@ class Recording(NamedTuple):
     refusal: Refused | None
 
 
-def record(log: Log, program: Program, changed: ChangedLogic) -> Recording:
-    """Raises what a replay would, if the log cannot be judged at all."""
-    inputs = [entry for entry in log.entries if isinstance(entry, Input)]
-    position = fitted(log.position, program)
-    if not any(entry.word == RULING for entry in inputs):
-        with suppress(Refused, Unstated, RuleFault):
-            return _Recorder(Play(program, position), inputs, changed).record(log, None)
-    # Rulings and refusals decide which lines stand, and that takes a replay of its own.
-    play = Play(program, position)
-    refusal = play.extend(inputs)
-    if refusal is not None and refusal.unclear:
-        raise refusal
-    return _Recorder(play, play.inputs, changed).record(log, refusal)
+class Recorder:
+    """One match serves log after log, since it runs quicker once it has been used."""
+
+    def __init__(self, program: Program, changed: ChangedLogic) -> None:
+        self.program, self.changed = program, changed
+        self.touched = False  # since the last question, or the start of a phase
+        self._match = Match(program, Watcher(program, changed, self._touching))
+        self._build = BuildUpdater(self._match, changed)
+
+    def record(self, log: Log) -> Recording:
+        """Raises what a replay would, if the log cannot be judged at all."""
+        inputs = [entry for entry in log.entries if isinstance(entry, Input)]
+        position = fitted(log.position, self.program)
+        if not any(entry.word == RULING for entry in inputs):
+            with suppress(Refused, Unstated, RuleFault):
+                self._build.update()
+                start_anew(self._match, position)
+                start = Bookmark(self._match.checkpoint(), 0)
+                return _Cutter(self, self._match, start, inputs).record(log, None)
+        # Rulings and refusals decide which lines stand, and that takes a replay of its own.
+        play = Play(self.program, position)
+        refusal = play.extend(inputs)
+        if refusal is not None and refusal.unclear:
+            raise refusal
+        play.match.observe(self._match.observer)
+        return _Cutter(self, play.match, play.start, play.inputs).record(log, refusal)
+
+    def _touching(self, routine: Run, changed: ChangedRoutine) -> Run:
+        def touching(*arguments: Value) -> Value:
+            self.touched = True
+            return routine(*arguments)
+
+        return routine if changed.key[0] == "verb" else touching  # those are told by their words
+
+
+def start_anew(match: Match, position: Position) -> None:
+    match.restore(Checkpoint(tuple({} for _ in match.state.snapshot()), 0, 0))
+    match.set_up(position)
 
 
 def fitted(position: Position, program: Program) -> Position:
@@ -95,27 +120,25 @@ def fitted(position: Position, program: Program) -> Position:
     )
 
 
-class _Recorder(LogSource):
-    def __init__(self, play: Play, inputs: Sequence[Input], changed: ChangedLogic) -> None:
-        super().__init__(play.match, inputs, play.start)
-        self.start, self.changed = play.start.checkpoint, changed
+class _Cutter(LogSource):
+    def __init__(
+        self, owner: Recorder, match: Match, start: Bookmark, inputs: Sequence[Input]
+    ) -> None:
+        super().__init__(match, inputs, start)
+        self.owner, self.start = owner, start.checkpoint
         # Nothing here is run twice, so a bookmark beyond the end spares the copying of state.
-        self.bookmarks = [play.start._replace(cursor=len(inputs))]
+        self.bookmarks = [start._replace(cursor=len(inputs))]
         self.incidents = [Recorded(0, self.start.events)]
         self.opening: tuple[int, int] | None = None  # of a phase that has asked nothing yet
-        self.touched = False  # since the last question, or the start of a phase
+        owner.touched = False
 
     def record(self, log: Log, refusal: Refused | None) -> Recording:
         match = self.match
-        match.observe(Watcher(match.program, self.changed, self._touching))
-        try:
-            run(self)
-        finally:
-            match.observe(None)
+        run(self)
         self._settle()
         incidents = [*self.incidents, Recorded(self.cursor, len(match.events))]
         columns = tuple(match.state.columns)
-        return Recording(log, self.start, columns, self.inputs, match.events, incidents, refusal)
+        return Recording(log, self.start, columns, self.inputs, [*match.events], incidents, refusal)
 
     def between_phases(self) -> None:
         super().between_phases()
@@ -130,7 +153,7 @@ class _Recorder(LogSource):
                     last.lead_in = events, len(last.throws), len(last.passed)
             elif any(entry.word != DECLINES for entry in self.inputs[last.cursor : cursor]):
                 # Other rules might not get as far as this question, and so end that one otherwise.
-                last.touched |= self.touched
+                last.touched |= self.owner.touched
                 self.incidents.append(Recorded(cursor, events))
             self._settle()
         answer = super().choose(choice)
@@ -139,7 +162,7 @@ class _Recorder(LogSource):
         return answer
 
     def roll(self, roll: Roll) -> Face:
-        self.touched |= self.changed.concerns(roll)
+        self.owner.touched |= self.owner.changed.concerns(roll)
         self._settle()
         face = super().roll(roll)
         assert not isinstance(face, tuple)
@@ -155,12 +178,5 @@ class _Recorder(LogSource):
 
     def _settle(self) -> None:
         """Only now is it known to which incident the opening of a phase belongs."""
-        self.incidents[-1].touched |= self.touched
-        self.opening, self.touched = None, False
-
-    def _touching(self, routine: Run, changed: ChangedRoutine) -> Run:
-        def touching(*arguments: Value) -> Value:
-            self.touched = True
-            return routine(*arguments)
-
-        return routine if changed.key[0] == "verb" else touching  # those are told by their words
+        self.incidents[-1].touched |= self.owner.touched
+        self.opening, self.owner.touched = None, False

@@ -118,9 +118,10 @@ class Comparison:
         total: int | None = None,
         *,
         odds: bool = False,
+        shown: int | None = None,
     ) -> Generator[Compared, None, None]:
         comparer = self._comparer
-        comparer.odds = odds
+        comparer.odds, comparer.shown, comparer.weightiest = odds, shown, []
         comparer.pair(*self.books)  # once, for every worker that is forked
         texts = map(_with_text, sources)
         return ordered_map(comparer, texts, label="Comparing", total=total, **workers._asdict())

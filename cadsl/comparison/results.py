@@ -1,12 +1,14 @@
 """What a comparison finds, as plain data. The views and reports only lay it out."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from cadsl.faults import Fault
 from cadsl.judging.verdict import Grounds
+from cadsl.odds.branches import Sums
 from cadsl_engine.events import RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.values import Value
@@ -114,7 +116,7 @@ class Difference(NamedTuple):
 
 
 # What one version leads one to expect of an opportunity, by measure and side.
-Expected = dict[tuple[str, str | None], Fraction]
+Expected = Sums[tuple[str, str | None]]
 
 FOR, AGAINST = "for", "against"
 
@@ -139,19 +141,29 @@ class Shift(NamedTuple):
 
 @dataclass
 class ShiftSums:
-    """`shifts` is keyed by measure and by whom it is: for the roller's side, against, or both."""
+    """`sums` is keyed by measure, by whom it is, and by version: 0 before, and 1 after."""
 
     opportunities: int = 0
-    shifts: dict[tuple[str, str], Shift] = field(default_factory=dict)
+    sums: Sums[tuple[str, str, int]] = field(default_factory=Sums)
 
-    def add(self, key: tuple[str, str], shift: Shift) -> None:
-        held = self.shifts.get(key)
-        self.shifts[key] = Shift(held[0] + shift[0], held[1] + shift[1]) if held else shift
+    @property
+    def shifts(self) -> dict[tuple[str, str], Shift]:
+        """By measure and by whom it is: for the roller's side, against, or both."""
+        sums, under = self.sums, self.sums.under
+        return {
+            key: Shift(*(Fraction(sums.get((*key, version), 0), under) for version in (0, 1)))
+            for key in dict.fromkeys(each[:2] for each in sums)
+        }
+
+    def add(self, both: tuple[Expected, Expected], whose: Callable[[str | None], str]) -> None:
+        self.opportunities += 1
+        for version, expected in enumerate(both):
+            found = [((name, whose(side), version), n) for (name, side), n in expected.items()]
+            self.sums.add(found, 1, expected.under)
 
     def merge(self, other: "ShiftSums") -> None:
         self.opportunities += other.opportunities
-        for key, shift in other.shifts.items():
-            self.add(key, shift)
+        self.sums.add(other.sums.items(), 1, other.sums.under)
 
 
 @dataclass
@@ -167,19 +179,18 @@ class Expectations:
     by_rating: dict[tuple[str, str, int], ShiftSums] = field(default_factory=dict)
 
     def enter(self, before: Expected, after: Expected) -> None:
-        shifts = _shifts(before, after)
-        moved = {measure for (measure, _), (old, new) in shifts.items() if old != new}
-        self.total.opportunities += 1
+        moved = {
+            key[0]
+            for key in before | after
+            if before.get(key, 0) * after.under != after.get(key, 0) * before.under
+        }
         self.moved += bool(moved)
         self.cases.update(moved)
-        for (measure, _), shift in shifts.items():
-            self.total.add((measure, ""), shift)
+        self.total.add((before, after), lambda _: "")
 
     def credit(self, roller: RatedRoller, before: Expected, after: Expected) -> None:
         account = self.by_rating.setdefault(roller[:3], ShiftSums())
-        account.opportunities += 1
-        for (measure, side), shift in _shifts(before, after).items():
-            account.add((measure, FOR if side == roller.side else AGAINST), shift)
+        account.add((before, after), lambda side: FOR if side == roller.side else AGAINST)
 
     def merge(self, other: "Expectations") -> None:
         self.total.merge(other.total)
@@ -187,11 +198,6 @@ class Expectations:
         self.cases += other.cases
         for key, account in other.by_rating.items():
             self.by_rating.setdefault(key, ShiftSums()).merge(account)
-
-
-def _shifts(before: Expected, after: Expected) -> dict[tuple[str, str | None], Shift]:
-    nothing = Fraction(0)
-    return {key: Shift(before.get(key, nothing), after.get(key, nothing)) for key in before | after}
 
 
 class Compared(NamedTuple):

@@ -4,12 +4,10 @@ Choices are taken in their order. Dice are matched by who rolled and what for.
 """
 
 from fractions import Fraction
-from types import CodeType
 from typing import NamedTuple
 
-from cadsl.comparison.changed_logic import ChangedLogic, chances_by_value
+from cadsl.comparison.changed_logic import BuildUpdater, ChangedLogic, chances_by_value
 from cadsl.odds.branches import Weighed, faces_of
-from cadsl_engine.builds import keeping
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused
 from cadsl_engine.inputs import Input
@@ -70,15 +68,8 @@ class ScriptSource(LogSource):
     def __init__(self, match: Match, changed: ChangedLogic) -> None:
         super().__init__(match, (), Bookmark(match.checkpoint(), 0))
         self.changed = changed
-        self._build: CodeType | None = None
+        self.build = BuildUpdater(match, changed)
         self.begin(Script())
-
-    def update_build(self) -> None:
-        """Take a quicker build if one is due by now. A new start loses all that regions know."""
-        program = self.match.program
-        if (build := keeping(program, self.changed.watched(program))) is not self._build:
-            self._build = build
-            self.match.observe(self.match.observer)
 
     def begin(self, script: Script) -> None:
         self.script, self.place, self.barred = script, Progress(), None

@@ -154,9 +154,8 @@ class Reckoner(Observer):
             raise TooManyOutcomes(f"more than {MAX_DICE} dice may be rolled one after another")
         self._charge()  # which refills the steps, as the line that gave this die would
         die, branches = roll.die, self.branches
-        face: Face
         if branches.ahead:
-            face = branches.ahead.pop()
+            face: Face = branches.ahead.pop()
             if type(face) is tuple and type(face[0]) is Unknown:
                 return face[0].if_settled(), face[1].if_settled()
             return face

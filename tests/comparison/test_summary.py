@@ -20,6 +20,7 @@ from cadsl.comparison.views.as_json import proposal_json
 from cadsl.comparison.views.rates import between, often, rate
 from cadsl.comparison.views.summary import chat_message, summary, warnings
 from cadsl.league.series import TableRow
+from cadsl.odds.branches import Sums
 from cadsl.publishing.reports.charts import Bar, chart
 from cadsl.publishing.reports.comparison import proposal_page
 from cadsl.versions.library import Library
@@ -34,18 +35,24 @@ def unmeasured(name):
     return comparison_of(name).impact(Totals())
 
 
+def for_home(measure, over, under):
+    expected = Sums()
+    expected.add([((measure, "home"), 1)], over, under)
+    return expected
+
+
 def league(shots):
     """A match for each count of shots. Each costs shooting 1 a twelfth of a goal."""
     tally = Totals()
     for count in shots:
         expected = Expectations()
         for _ in range(count):
-            before, after = ({("Goals", "home"): Fraction(n, 12)} for n in (3, 2))
+            before, after = (for_home("Goals", n, 12) for n in (3, 2))
             expected.enter(before, after)
             expected.credit(RatedRoller("shot", "shooting", 1, "home"), before, after)
             expected.credit(RatedRoller("save", "saving", 6, "away"), before, after)
-            expected.enter({}, {("Fouls", "home"): Fraction(1, 24)})
-        expected.enter({}, {("Offsides", "home"): Fraction(1, 2)})
+            expected.enter(Sums(), for_home("Fouls", 1, 24))
+        expected.enter(Sums(), for_home("Offsides", 1, 2))
         tally.add(Compared("a", in_play=3 * count, expectations=expected, length=900))
     return replace(unmeasured("no-jackpot"), recorded=tally)
 
@@ -156,8 +163,8 @@ def test_a_rating_with_few_rolls_is_pooled_and_not_passed_over():
     expected = Expectations()
     for shooting, rolls, lost in ((1, 1, 6), (3, 4, 1), (5, 20, Fraction(1, 2))):
         for _ in range(rolls):
-            before = {("Goals", "home"): Fraction(lost, 100)}
-            expected.credit(RatedRoller("shot", "shooting", shooting, "home"), before, {})
+            before = for_home("Goals", *Fraction(lost, 100).as_integer_ratio())
+            expected.credit(RatedRoller("shot", "shooting", shooting, "home"), before, Sums())
     gain, loss = stakes(expected, unmeasured("no-jackpot").topics)
     assert (gain, loss.ratings, loss.change) == (None, (1, 3), Fraction(-2, 100))
 
