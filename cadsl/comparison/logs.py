@@ -51,7 +51,7 @@ class LogComparer:
         self._declared: dict[str, Declarations] = {}
         self._pairs: dict[tuple[str, str], VersionPair] = {}
         self._recorders: dict[tuple[str, ...], Recorder] = {}
-        self.weightiest: list[tuple[Fraction, str, int]] = []  # with each one's file and line
+        self._weightiest: list[tuple[Fraction, str, int]] = []  # with each one's file and line
 
     def __reduce__(self) -> tuple[Any, ...]:
         options = self.odds, self.thorough, self.shown
@@ -63,8 +63,12 @@ class LogComparer:
         except InputError as problem:
             return Compared(source.name, problem.faults)
         found = {(each.weight, each.file, each.line) for each in compared.incidents if each.chance}
-        self.weightiest = nlargest(self.shown or 0, found.union(self.weightiest))
+        self._weightiest = nlargest(self.shown or 0, found.union(self._weightiest))
         return compared
+
+    def begin(self, *, odds: bool, shown: int | None = None) -> None:
+        """Turn to another set of logs."""
+        self.odds, self.shown, self._weightiest = odds, shown, []
 
     def pair(self, before: Rulebook, after: Rulebook) -> VersionPair:
         labels = before.label, after.label
@@ -110,7 +114,9 @@ class LogComparer:
         if refusal := recording.refusal:
             cause = f"Line {refusal.line} is illegal (rule {refusal.rule})"
             notes.append(f"{cause}, so it and all after it were not compared.")
-        least = self.weightiest[-1][0] if len(self.weightiest) == (self.shown or -1) else Fraction()
+        least = (
+            self._weightiest[-1][0] if len(self._weightiest) == (self.shown or -1) else Fraction()
+        )
         with reporting(recording.log, book):
             judge = IncidentJudge(self.pair(*books), recording, book.hash, self.odds, least)
             words = self._recorder(book, *books).changed.words

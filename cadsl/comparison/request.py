@@ -121,7 +121,7 @@ class Comparison:
         shown: int | None = None,
     ) -> Generator[Compared, None, None]:
         comparer = self._comparer
-        comparer.odds, comparer.shown, comparer.weightiest = odds, shown, []
+        comparer.begin(odds=odds, shown=shown)
         comparer.pair(*self.books)  # once, for every worker that is forked
         texts = map(_with_text, sources)
         return ordered_map(comparer, texts, label="Comparing", total=total, **workers._asdict())
@@ -182,7 +182,7 @@ class Comparison:
     def _stand_in(self, plan: Plan, keep: int) -> Totals | None:
         """Whole matches under the first version, if the change has any part in them."""
         tally, starts = Totals(keep), plan.starts or (None,)
-        self._comparer.odds = True
+        self._comparer.begin(odds=True, shown=keep)
         for seed in range(plan.seed, plan.seed + STAND_INS):
             log = bots_play(self.books[0], seed, starts[seed % len(starts)])
             if isinstance(log, str):
@@ -194,7 +194,7 @@ class Comparison:
     def _sample(self, played: Simulated) -> Totals | None:
         """A line that only one version allows is a choice gained or lost."""
         tally = Totals()
-        self._comparer.odds = False
+        self._comparer.begin(odds=False)
         for logs in played.logs:
             for text in logs:
                 tally.add(self._comparer(Source("the bots' log", text)))

@@ -154,16 +154,19 @@ class Reckoner(Observer):
             raise TooManyOutcomes(f"more than {MAX_DICE} dice may be rolled one after another")
         self._charge()  # which refills the steps, as the line that gave this die would
         die, branches = roll.die, self.branches
+        face: Face
         if branches.ahead:
-            face: Face = branches.ahead.pop()
+            face = branches.ahead.pop()
             if type(face) is tuple and type(face[0]) is Unknown:
-                return face[0].if_settled(), face[1].if_settled()
-            return face
-        if faces is None and roll.check:
-            return branches.weigh(_made_or_failed(roll))
-        if faces is None and self.lazy and branches.space.size < MAX_WAYS:
-            return branches.weigh([(self.unknowns.cast(die), 1, 1)])
-        return branches.weigh([((f, die.values[f]), *p) for f, *p in faces or faces_of(die)])
+                face = face[0].if_settled(), face[1].if_settled()
+        elif faces is None and roll.check:
+            face = branches.weigh(_made_or_failed(roll))
+        elif faces is None and self.lazy and branches.space.size < MAX_WAYS:
+            branches.path.append(face := self.unknowns.cast(die))
+        else:
+            faces = faces or faces_of(die)
+            face = branches.weigh([((f, die.values[f]), over, under) for f, over, under in faces])
+        return face
 
     def _reckon(self, place: Value, *, lazy: bool, merge: bool) -> Sums[Value]:
         self.lazy, self.outcomes, self.work, self.dice = lazy, 0, 0, 0

@@ -2,8 +2,10 @@ from fractions import Fraction
 
 import pytest
 
+from cadsl.comparison.request import Workers
+from cadsl.comparison.totals import Totals
 from cadsl.judging.source import Source
-from comparison_support import TACKLE, bot_log, compare, comparer, found, log_of
+from comparison_support import TACKLE, bot_log, compare, comparer, comparison_of, found, log_of
 from support import ROOT, shipped
 
 # Each pair of cases that differ only in their season: the later season, and what is reported.
@@ -214,3 +216,17 @@ def test_a_broken_pin_is_reported():
     assert "pinned to '0123456789abcdef'" in compare("season-5", "season-6", text).notes[0]
     other_game = comparer("season-5", "season-6")(Source("x", "game: d20-football\n"))
     assert "not a log of counter-attack" in other_game.faults[0].cause
+
+
+def test_only_incidents_that_may_be_shown_are_told_and_the_report_is_the_same():
+    logs = [Source(f"{n}.match", log_of(TACKLE, f"A4 rolls *\nH8 rolls {n}")) for n in (2, 1)]
+    tallies, untold = [], []
+    for shown in (None, 1):
+        compared = [*comparison_of("no-jackpot").compare(logs, Workers(1), shown=shown)]
+        tallies.append(Totals(keep=1))
+        for log in compared:
+            tallies[-1].add(log)
+        untold.append(sum(not each.before for log in compared for each in log.incidents))
+    assert tallies[0] == tallies[1]
+    assert tallies[1].telling[0].headlines
+    assert untold == [0, 1]
