@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from cadsl.cli import main
+from cadsl.cli import app
 from cadsl.cli.sources import count, expand
 from cadsl.faults import InputError
 from cadsl.logs import chain
@@ -25,7 +25,7 @@ def cadsl(tmp_path, monkeypatch, capsys):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["cadsl", *arguments])
         with pytest.raises(SystemExit) as exit:
-            main()
+            app.run()
         return (exit.value.code, *capsys.readouterr())
 
     return run
