@@ -24,6 +24,8 @@ class Stuck(Exception):
 
 
 class BotSource:
+    upcoming = None
+
     def __init__(self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe) -> None:
         self.match = play.match
         self.log = LogSource(play.match, play.inputs, play.bookmark)
@@ -103,9 +105,6 @@ class BotSource:
             return self.log.next_up(actors)
         self._named = actors[0] if len(actors) > 1 else None
         return actors[0]
-
-    def upcoming(self, words: tuple[str, ...]) -> str | None:
-        return None
 
     def bar(self, rule: str, reason: str) -> None:
         """Never called, since no input is upcoming."""

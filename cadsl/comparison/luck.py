@@ -168,7 +168,8 @@ class _Dealer:
     def next_up(self, actors: tuple[str, ...]) -> str:
         return actors[0]
 
-    def upcoming(self, words: tuple[str, ...]) -> str | None:
+    @property
+    def upcoming(self) -> None:
         return None
 
     def between_phases(self) -> None:

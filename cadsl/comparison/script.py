@@ -138,10 +138,10 @@ class ScriptSource(LogSource):
                 return each.entry.who
         return actors[0]
 
-    def upcoming(self, words: tuple[str, ...]) -> str | None:
+    @property
+    def upcoming(self) -> Input | None:
         choices, at = self.script.choices, self.place.chosen
-        entry = choices[at].entry if at < len(choices) else None
-        return entry.who if entry and entry.word in words else None
+        return choices[at].entry if at < len(choices) else None
 
     def finish(self) -> None:
         for each in self.script.choices[self.place.chosen :]:

@@ -95,7 +95,7 @@ def read_as_typed(
 ) -> Understood:
     """With the game's phrases. `editions` are those that a title must not seem to ask for."""
     phrases = tuple((each.text, each.place) for each in rulebook.blocks if each.kind == PHRASES)
-    pinned = any(line.key == "rules" and "@" in line.bare for line in lines)
+    pinned = any("@" in line.bare for line in lines if line.key == "rules")
     return read_typed(lines, file, rulebook.program, phrases, editions, pinned=pinned)
 
 

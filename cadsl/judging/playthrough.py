@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cadsl.faults import InputError, Place, error
 from cadsl.judging import claims
@@ -174,6 +174,9 @@ def _stretches(
     entries: Sequence[Input | Claim], longest: int | None
 ) -> Iterator[tuple[list[Input], list[Claim]]]:
     """Inputs, and the claims after them. A `stands` reaches back past claims to its line."""
+    if longest is None and Claim not in map(type, entries):
+        yield cast(list[Input], [*entries]), []
+        return
     inputs: list[Input] = []
     made: list[Claim] = []
     for entry in entries:

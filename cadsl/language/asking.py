@@ -16,7 +16,8 @@ def translate_ask(statements: StatementTranslator, node: Node) -> list[ast.stmt]
     scope, (keyword, *listed) = statements.scope, node.parts
     scope.allow("play", "ask for a choice", node.place)
     required, answer = keyword.text == "ask", scope.fresh()
-    options: list[ast.expr] = []
+    options: list[ast.Tuple] = []
+    shared: list[ast.stmt] = []
     handlers: list[tuple[ast.expr, list[ast.stmt]]] = []
     declined: list[ast.stmt] = []
     for entry in listed:
@@ -29,6 +30,7 @@ def translate_ask(statements: StatementTranslator, node: Node) -> list[ast.stmt]
         with scope.symbols.collecting():
             verbs, first = _verbs(statements, entry.parts[0]), len(options)
             options += [_option(statements, verb, entry) for verb in verbs]
+            shared += _share_actors(statements, options[first:])
             if body := _handler(statements, verbs, entry, answer):
                 taken = build.const(tuple(range(first, len(options))))
                 handlers.append(
@@ -39,7 +41,7 @@ def translate_ask(statements: StatementTranslator, node: Node) -> list[ast.stmt]
         chain = [build.when(test, body, chain)]
     asked = build.call("ask", scope.citation(), build.const(required), build.pack(options))
     unanswered = build.compare(build.name(answer), ast.Is(), build.const(None))
-    return [build.assign(answer, asked), build.when(unanswered, declined, chain)]
+    return [*shared, build.assign(answer, asked), build.when(unanswered, declined, chain)]
 
 
 def translate_bar(statements: StatementTranslator, node: Node) -> list[ast.stmt]:
@@ -90,7 +92,21 @@ def _verbs(statements: StatementTranslator, name: Node) -> list[Routine]:
     return known[name.text]
 
 
-def _option(statements: StatementTranslator, verb: Routine, entry: Node) -> ast.expr:
+def _share_actors(statements: StatementTranslator, options: list[ast.Tuple]) -> list[ast.stmt]:
+    """Has those who may use the verbs of one menu worked out once."""
+    alike: dict[str, list[ast.Tuple]] = {}
+    for option in options:
+        alike.setdefault(ast.dump(option.elts[1]), []).append(option)
+    assignments: list[ast.stmt] = []
+    for group in alike.values():
+        if len(group) > 1:
+            assignments.append(build.assign(name := statements.scope.fresh(), group[0].elts[1]))
+            for option in group:
+                option.elts[1] = build.name(name)
+    return assignments
+
+
+def _option(statements: StatementTranslator, verb: Routine, entry: Node) -> ast.Tuple:
     name, given, by, test, _, _ = entry.parts
     scope, expressions = statements.scope, statements.expressions
     scope.call(verb, name.place)

@@ -43,7 +43,7 @@ def _may_double(number: ast.expr) -> bool:
     return not isinstance(number, ast.Constant | ast.Name | ast.Subscript)
 
 
-def pack(items: Iterable[ast.expr]) -> ast.expr:
+def pack(items: Iterable[ast.expr]) -> ast.Tuple:
     return ast.Tuple(list(items), ast.Load())
 
 

@@ -1,6 +1,7 @@
 """Reads the lines of play: choices, dice and claims."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cadsl.faults import suggest
@@ -42,19 +43,29 @@ class PlayReader:
         verbs = [verb for verb in program.verbs.values() if not is_hook(verb)]
         for verb in verbs:
             self._verbs.setdefault(verb.word, {}).setdefault(verb.shape, verb)
-        self._to_cells: dict[tuple[str, str], tuple[str, bool]] = {}
+        self._to_cells = {
+            word: (verb.shape, verb.slots[0].many)
+            for word, (verb, *others) in ((w, [*v.values()]) for w, v in self._verbs.items())
+            if not others and word not in (ROLLS, DECLINES) and _takes_cells(verb)
+        }
         self._bare = [verb.word for verb in verbs if verb.actor is None]
+
+    def past_cells(self, lines: Iterable[Line], add: Callable[[Input], None]) -> Iterator[Line]:
+        """Most lines of a long log are a piece, a verb and cells. Adds those; gives the rest."""
+        pieces, to_cells, new = self.arguments.pieces, self._to_cells, tuple.__new__
+        for line in lines:
+            tokens = () if line.starts else line.tokens
+            if len(tokens) > 2 and tokens[1] in to_cells and tokens[0] in pieces:
+                who, word, *rest = tokens
+                (shape, many), cells = to_cells[word], (*map(read_cell, rest),)
+                if all(cells) and (many or len(cells) == 1):
+                    add(new(Input, (line.number, who, word, {shape: (cells,) if many else cells})))
+                    continue
+            yield line
 
     def inputs(self, line: Line) -> list[Input]:
         """A line is one input, or one for each die on it."""
         tokens = line.tokens
-        if len(tokens) > 2 and (known := self._to_cells.get((tokens[0], tokens[1]))):
-            # Most lines of a long log are an actor and a verb that were met before, then cells.
-            shape, many = known
-            cells = tuple(map(read_cell, tokens[2:]))
-            if None not in cells and (many or len(cells) == 1):
-                shapes = {shape: (cells,) if many else cells}
-                return [tuple.__new__(Input, (line.number, tokens[0], tokens[1], shapes))]
         if tokens[0].lower() in self._bare:
             return [self._choice(line, None, 0)]
         who = self._who(tokens[0])
@@ -120,11 +131,6 @@ class PlayReader:
                 return Claim(line.number, whose + each.names[0], show(denied % 2 == 0), False, True)
         return None
 
-    def _learn(self, who: str, verb: Verb) -> None:
-        slot = verb.slots[0] if verb.slots else None
-        if slot and verb.written == ((slot,),) and slot.kind in ("cell", "place"):
-            self._to_cells[who, verb.word] = verb.shape, slot.many
-
     def _who(self, token: str) -> str:
         if token in self.arguments.pieces:
             return token
@@ -159,8 +165,6 @@ class PlayReader:
             except Misread as misread:
                 misreads.append(misread.with_traceback(None))  # or it would hold every caller
         if shapes:
-            if len(self._verbs[word]) == 1 and who and line.tokens[:2] == [who, word]:
-                self._learn(who, verb)
             return Input(line.number, who, word, shapes)
         furthest = max(misreads, key=lambda misread: misread.index)
         forms = dict.fromkeys(
@@ -169,6 +173,12 @@ class PlayReader:
         if len(forms) > 1 and furthest.index == at + 1:
             furthest.suggestion = f"Write {listed(list(forms), 'or')}."
         raise furthest
+
+
+def _takes_cells(verb: Verb) -> bool:
+    by_piece = verb.actor is not None and verb.actor.kind != "side"
+    one = len(verb.slots) == 1 and verb.written == (verb.slots,)
+    return by_piece and one and verb.slots[0].kind in ("cell", "place")
 
 
 def _may_use(verb: Verb, who: str | None, anyone: Slot) -> bool:

@@ -1,5 +1,7 @@
 """Reads the position at the top of a log: its headers and its pieces."""
 
+from collections import defaultdict
+
 from cadsl.faults import suggest
 from cadsl.logs.arguments import ArgumentReader, quote, unquote
 from cadsl.logs.lines import Line, Misread
@@ -24,6 +26,8 @@ class PositionReader:
         self.headers = dict.fromkeys([*RULE_HEADERS, *program.roster.sides, *own, *ABOUT_HEADERS])
         self.free_text = {name for name in self.headers if name not in own}
         given = {name: field.slot for name, field in program.fields.items() if field.given}
+        # For each kind, a name and a number as they have been read before.
+        self._usual: dict[str, dict[tuple[str, ...], tuple[str, int]]] = defaultdict(dict)
         self._slots = {
             kind: {AT: Slot(AT, "cell")} | {name: Slot(name, "int") for name in carried} | given
             for kind, carried in program.roster.kinds.items()
@@ -71,11 +75,19 @@ class PositionReader:
         if at < len(tokens) and tokens[at].startswith('"'):
             values[NAME] = unquote(tokens[at], at)
             at += 1
+        usual = self._usual[kind]
         while at < len(tokens):
+            name, value = usual.get((*tokens[at : at + 2],), (NAME, None))
+            if value is not None and name not in values:
+                values[name] = value
+                at += 2
+                continue
             slot = self._slot(kind, tokens[at], at)
             if slot.name in values:
                 raise Misread(at, f"{piece} is given '{slot.name}' twice.", "Keep one.")
             values[slot.name] = True if slot.kind == "bool" else self._value(slot, tokens, at + 1)
+            if slot.kind == "int":
+                usual[tokens[at], tokens[at + 1]] = slot.name, values[slot.name]
             at += 1 if slot.kind == "bool" else 2
         self._entrants.append(Entrant(line.number, piece, side, kind, values))
         return self._entrants[-1]

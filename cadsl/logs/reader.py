@@ -135,7 +135,8 @@ class LogReader:
         self._each(keyed, self._header, self.tidier.header)
         last_setup = max((line.number for line in (*pieces, *keyed)), default=1)
         self.position = self._ungiven = self.setup.position(last_setup)
-        self._each(played, self._play, self.tidier.play)
+        left = played if self.tidier.clashes else self.play.past_cells(played, self.entries.append)
+        self._each(left, self._play, self.tidier.play)
         self._check_order([*pieces, *keyed], last_setup)
         if self.faults:
             raise InputError(self.faults)
@@ -228,7 +229,8 @@ class LogReader:
             for words in line.meant:
                 self._play(line._replace(text="", tokens=list(words), meant=None))
         elif seen := self._seen.get(line.text):
-            self.entries += [Input(line.number, who, word, shapes) for _, who, word, shapes in seen]
+            for each in seen:
+                self.entries.append(tuple.__new__(Input, (line.number, *each[1:])))
         elif (first := line.tokens[0].lower()) == CLAIM:
             self.entries.append(self.play.claim(line))
             self.claims += 1

@@ -11,10 +11,10 @@ from typing import NamedTuple, Protocol
 
 from cadsl.odds.branches import Branches, Sums, TooManyOutcomes, Weighed, faces_of
 from cadsl.odds.unknowns import MAX_BITS, UNREAD, Opaque, Unknown, Unknowns, decided
-from cadsl_engine.errors import Refused, RuleFault
+from cadsl_engine.errors import NextPhase, Refused, RuleFault
 from cadsl_engine.events import SET
 from cadsl_engine.limits import MAX_STEPS
-from cadsl_engine.match import Checkpoint, Match, NextPhase
+from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Program

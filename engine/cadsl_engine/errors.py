@@ -43,3 +43,7 @@ class RuleFault(Exception):
         self.line = line
         self.column = column
         self.cause = cause
+
+
+class NextPhase(Exception):
+    """Unwinds the call stack on the way to another phase."""

@@ -6,12 +6,12 @@ compiler emits, and every global that they name is in `primitives.namespace`.
 
 # ruff: noqa: F821
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NoReturn
 
 from cadsl_engine import limits
 from cadsl_engine.boards.grid import Distances, Grid
-from cadsl_engine.errors import Overrun, Unstated
+from cadsl_engine.errors import NextPhase, Overrun, Unstated
 from cadsl_engine.events import RawEvent
 from cadsl_engine.memory import Arguments, Memory, Results, forget
 from cadsl_engine.running import RunningMatch
@@ -77,6 +77,7 @@ if TYPE_CHECKING:
     carried: dict[str, tuple[str, ...]]
     opponents: dict[str, str]
     state: State
+    put: Callable[[str, str, str, Value], None]
 
 
 def any(tests: Iterable[bool]) -> bool:
@@ -165,8 +166,9 @@ def random(below: int) -> int:
     return int(match.fraction() * below) if below > 0 else 0
 
 
-def upcoming(words: tuple[str, ...]) -> str | None:
-    return match.source.upcoming(words)
+def go(rule: str, phase: Value) -> NoReturn:
+    put(rule, "match", "(phase)", phase)
+    raise NextPhase
 
 
 def carries(piece: str, name: str) -> bool:

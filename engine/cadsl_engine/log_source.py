@@ -1,15 +1,17 @@
 """A log as a source: how its lines meet the rules' questions."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from cadsl_engine import messages
 from cadsl_engine.answers import Opening, choice_openings, describe_roll, roll_opening
 from cadsl_engine.builds import routines_of
 from cadsl_engine.corrections import check_cell, note
-from cadsl_engine.errors import OutOfTurn, Refused
+from cadsl_engine.errors import NextPhase, OutOfTurn, Refused
 from cadsl_engine.inputs import DECLINES, ROLLS, Input
-from cadsl_engine.match import Checkpoint, Match, NextPhase
+from cadsl_engine.limits import MAX_STEPS
+from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.program import Verb
 from cadsl_engine.questions import (
     DECLINABLE,
@@ -54,7 +56,9 @@ class LogSource:
     ) -> None:
         self.match = match
         self.inputs = inputs
+        self._waivers, self._events, self._budget = match.waivers, match.events, match.budget
         self.bookmarks = [start]
+        self._due = 0  # no bookmark is due before this input
         self.openings: list[Opening] | None = [] if listing else None
         self.missed: dict[int, int] = {}  # for a waived line, the forced rolls missed before it
         self.taken_at = 0  # the number of events when an input was last taken
@@ -77,18 +81,27 @@ class LogSource:
         self._together: tuple[str, ...] = ()
 
     def between_phases(self) -> None:
-        if self.match.waivers:
-            self.match.waivers.check_room()
-        self._phase_at = len(self.match.events)
-        since = self.cursor - self.bookmarks[-1].cursor
-        due = since >= SPACING or (since and len(self.inputs) - self.cursor <= LAST_FEW)
-        if due and self.next is not None:
+        if self._waivers:
+            self._waivers.check_room()
+        self._phase_at = len(self._events)
+        if self.cursor >= self._due:
+            self._bookmark()
+
+    def _bookmark(self) -> None:
+        last = self.bookmarks[-1].cursor
+        self._due = max(last + 1, min(last + SPACING, len(self.inputs) - LAST_FEW))
+        if self.cursor >= self._due and self.next is not None:
             bookmark = Bookmark(self.match.checkpoint(), self.cursor, self.decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]
 
     def choose(self, choice: Choice) -> Answer | None:
-        while (entry := self.peek()) is not None:
-            if self.match.waivers and self._interpose(entry):
+        while True:
+            entry = self.next
+            if entry is None or self._held or entry.word in self.anytime_words:
+                entry = self.peek()
+                if entry is None:
+                    break
+            if self._waivers and self._interpose(entry):
                 continue
             index, shapes = 0, entry.shapes
             for verb, actors, _ in choice.options:
@@ -172,8 +185,13 @@ class LogSource:
             return entry.who
         return self.decliner if self.decliner and self.decliner in actors else actors[0]
 
-    def upcoming(self, words: tuple[str, ...]) -> str | None:
-        return self.next.who if self.next is not None and self.next.word in words else None
+    if TYPE_CHECKING:
+
+        @property
+        def upcoming(self) -> Input | None: ...
+
+    else:
+        upcoming = property(attrgetter("next"))  # the rules read it at most questions
 
     def bar(self, rule: str, reason: str) -> None:
         self.barred = self.barred or (rule, reason)
@@ -188,13 +206,18 @@ class LogSource:
     def _take(self) -> None:
         if self._held:
             self._catch_up()
-        match, inputs, cursor = self.match, self.inputs, self.cursor
-        match.begin(inputs[cursor].line)
-        self.taken_at = len(match.events)
+        cursor = self.cursor
+        self.match.line = self.inputs[cursor].line  # `begin`, without the cost of a call
+        self._budget.steps = self._budget.spare = MAX_STEPS
+        self.taken_at = len(self._events)
         self.cursor = cursor = cursor + 1
         self.decliner = self.barred = self._phase_at = None
-        self.next = entry = inputs[cursor] if cursor < len(inputs) else None
-        if match.waivers or (entry is not None and entry.word == RULING):
+        try:
+            self.next = entry = self.inputs[cursor]
+        except IndexError:
+            self.next = None
+            return
+        if entry.word == RULING or self._waivers:
             self._look_ahead()
 
     def _look_ahead(self) -> None:
@@ -282,6 +305,11 @@ class LogSource:
     def _arguments(self, verb: Verb, entry: Input) -> tuple[Value, ...]:
         """Check the pieces that a line names, and put a piece's cell where a cell is wanted."""
         at, who, values = self._at, entry.who, entry.shapes[verb.shape]
+        if len(values) == 1 and who in at and not self._waivers:
+            # Most lines are a piece and its cells, which need neither.
+            (value,) = values
+            if type(value) is tuple and value[0] != at[who] and str not in map(type, value):
+                return who, value
         if verb.actor and who not in at and verb.actor.kind == "piece":
             self._resolved(verb, "piece", who, entry)
         arguments = [who] if verb.actor else []

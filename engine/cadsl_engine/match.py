@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
 from cadsl_engine.builds import REBIND, Names, bind, keeping, module, routines_of, stepwise
-from cadsl_engine.errors import Overrun, Refused, RuleFault, Unstated
+from cadsl_engine.errors import NextPhase, Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
 from cadsl_engine.limits import FAILURES, MAX_STEPS, Budget
@@ -19,7 +19,7 @@ from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
-from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
+from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Cell, Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waiver, Waivers
 
@@ -39,10 +39,6 @@ class Checkpoint(NamedTuple):
     state: Snapshot
     events: int
     line: int
-
-
-class NextPhase(Exception):
-    """Unwinds the call stack on the way to another phase."""
 
 
 class Match:
@@ -259,11 +255,22 @@ class Match:
         return show(self.call(self.program.facts[fact].run, *([piece] if piece else [])))
 
     def facts(self) -> dict[str, str]:
-        declared = self.program.facts.values()
-        names = [fact.name for fact in declared if not fact.per_piece]
+        facts: dict[str, str] = self._aside(self._facts, ())
+        return facts
+
+    def _facts(self) -> dict[str, str]:
+        facts, own, budget = {}, [], self.budget
+        for fact in self.program.facts.values():
+            if fact.per_piece:
+                own.append(("." + fact.name, self._routines[fact.run]))
+            else:
+                budget.refill()
+                facts[fact.name] = show(self._routines[fact.run]())
         for piece, side in self.state.columns[SIDE].items():
-            names += [f"{piece}.{fact.name}" for fact in declared if fact.per_piece and side]
-        return {name: self.fact(name) for name in names}
+            for name, run in own if side else ():
+                budget.steps = budget.spare = MAX_STEPS
+                facts[piece + name] = show(run(piece))
+        return facts
 
     # What follows is called by the compiled rules.
 
@@ -298,8 +305,9 @@ class Match:
         else:
             answer = self._on_question(choice, self.source.choose)
         if answer is not None:
-            verb, _, given = options[answer[0]]
-            self.perform(verb, given, answer[1])
+            index, arguments = answer
+            verb, _, given = options[index]
+            self.perform(verb, given, arguments)
         return answer
 
     def perform(self, verb: Verb, given: tuple[Value, ...], arguments: tuple[Value, ...]) -> None:
@@ -371,8 +379,13 @@ class Match:
 
     def _enter(self, rule: str, piece: str, values: dict[str, Value]) -> None:
         self._put_defaults("piece", piece)
+        columns, events, line = self._columns, self.events, self.line
         for column, value in {AT: None, NAME: piece, **values}.items():
-            self.put(rule, column, piece, value)
+            if column in INDEXED or piece in columns[column]:
+                self.put(rule, column, piece, value)
+            else:
+                columns[column][piece] = value
+                events.append((SET, rule, line, (column, piece, value)))
 
     def _put_defaults(self, owner: str, key: str | None) -> None:
         """Of an owner that has no state yet."""

@@ -64,6 +64,23 @@ def _of_kind(kind: type, nodes: Iterable[Node]) -> Block:
     return [node for node in nodes if type(node) is kind]
 
 
+def _callee(node: Node) -> str | None:
+    return getattr(node.func, "id", None) if type(node) is ast.Call else None
+
+
+def _is_sign(node: Node) -> bool:
+    """Whether it is sure to be 1, 0 or -1."""
+    if type(node) is ast.IfExp:
+        return _is_sign(node.body) and _is_sign(node.orelse)
+    return type(node) is ast.Constant and node.value in (1, 0, -1)
+
+
+def _on_line(tree: Node, line: int) -> Node:
+    for node in ast.walk(tree):
+        node.lineno = node.end_lineno = line  # type: ignore[attr-defined]
+    return tree
+
+
 class _Routine:
     """What there is to know about copying one function."""
 
@@ -79,6 +96,7 @@ class _Routine:
         self.breaks = bool(_of_kind(ast.Break, nodes))
         returns = _of_kind(ast.Return, nodes)
         self.straight = returns in ([], self.body[-1:])
+        self.uses_at_once = primitive and function.name in ("opponent", "pieces")
         self.size = len(nodes)
         if _of_kind(ast.Lambda, nodes) or len(returns) > _returns_outside_loops(self.body):
             self.size += SMALL
@@ -123,16 +141,40 @@ class _Inliner:
 
     def block(self, statements: Block) -> Block:
         out: Block = []
-        for statement in statements:
+        rest, bars = iter(statements), None
+        for statement in rest:
             held, line = self.held, self.line
             self.line = line if self.frame.primitive else statement.lineno
-            self._statement(statement, out)
+            if type(statement) is ast.Assign and _callee(statement.value) == "upcoming":
+                bars = self._bar(statement, next(rest), bars or self._look_ahead(out))
+            else:
+                bars = None
+                self._statement(statement, out)
             self.held, self.line = held, line
         return out
 
+    def _look_ahead(self, out: Block) -> Block:
+        """Once for a run of bars. Gives the block in which the next input is known."""
+        out += self._parsed("ahead = match.source.upcoming")
+        out += self._parsed("if ahead is not None: word = ahead.word")
+        bars: Block = out[-1].body
+        return bars
+
+    def _bar(self, asking: Node, barring: Node, out: Block) -> Block:
+        author, words = self._copy(asking.targets[0]).id, ast.literal_eval(asking.value.args[0])
+        out += self._parsed(f"if word in {words!r}: {author} = ahead.who")
+        out[-1].body.append(self._copy(barring))
+        return out
+
+    def _parsed(self, code: str) -> Block:
+        return [_on_line(each, self.line) for each in ast.parse(code).body]
+
     def _statement(self, node: Node, out: Block) -> None:
         kind = type(node)
-        if kind is ast.If:
+        if kind is ast.If and not node.orelse:
+            body = self._when(node.test, True, out)
+            body += self.block(node.body) or [self._new(ast.Pass)]
+        elif kind is ast.If:
             test = self._value(node.test, out)
             if type(test) is ast.Constant:
                 out += self.block(node.body if test.value else node.orelse)
@@ -141,10 +183,8 @@ class _Inliner:
         elif kind is ast.For:
             self._for(node, out)
         elif kind is ast.While:
-            body: Block = []
-            ended = self._new(ast.UnaryOp, ast.Not(), self._value(node.test, body))
-            body += [self._if(ended, [self._new(ast.Break)]), *self.block(node.body)]
-            out.append(self._forever(body))
+            self._when(node.test, False, body := []).append(self._new(ast.Break))
+            out.append(self._forever(body + self.block(node.body)))
         elif kind is ast.Assign:
             value = self._value(node.value, out)
             out.append(self._new(ast.Assign, self._copy(node.targets), value))
@@ -177,12 +217,28 @@ class _Inliner:
             items = self._value(clause.iter, out)
             out.append(self._new(ast.For, self._copy(clause.target), items, out := [], []))
             for test in clause.ifs:
-                out.append(self._new(ast.If, self._value(test, out), out := [], []))
+                out = self._when(test, True, out)
         return self._value(node.elt, out), out
+
+    def _when(self, node: Node, wanted: bool, out: Block) -> Block:
+        """The block that runs if a test comes out as `wanted`. Nesting spares holding its parts."""
+        kind = type(node)
+        if kind is ast.UnaryOp and type(node.op) is ast.Not:
+            return self._when(node.operand, not wanted, out)
+        if kind is ast.BoolOp and (type(node.op) is ast.And) == wanted:
+            for operand in node.values:
+                out = self._when(operand, wanted, out)
+            return out
+        test = self._call(node, out, wanted) if _callee(node) else self._value(node, out)
+        if type(test) is list:
+            return test
+        test = test if wanted else self._new(ast.UnaryOp, ast.Not(), test)
+        out.append(self._new(ast.If, test, inner := list[Node](), []))
+        return inner
 
     def _value(self, node: Node, out: Block) -> Node:
         kind = type(node)
-        if kind is ast.Call and type(node.func) is ast.Name:
+        if _callee(node):
             return self._call(node, out)
         if kind is ast.BoolOp:
             return self._logic(node.op, node.values, out)
@@ -237,6 +293,9 @@ class _Inliner:
     def _compare(self, operator: Node, left: Node, right: Node) -> Node:
         if type(left) is type(right) is ast.Constant and type(operator) in _KNOWN:
             return self._new(ast.Constant, _KNOWN[type(operator)](left.value, right.value))
+        is_yes = type(left) is ast.Constant and left.value is True
+        if is_yes and type(operator) is ast.Eq and type(right) is ast.Compare:
+            return right
         if type(right) is ast.Constant and right.value is None:
             faster = {ast.Eq: ast.Is(), ast.NotEq: ast.IsNot()}
             operator = faster.get(type(operator), operator)
@@ -268,7 +327,8 @@ class _Inliner:
         out.append(self._if(test, *blocks))
         return result
 
-    def _call(self, node: Node, out: Block) -> Node:
+    def _call(self, node: Node, out: Block, wanted: bool | None = None) -> Node:
+        """Given what is `wanted` of a test, it may give the block that `_when` would."""
         name, given = node.func.id, node.args
         routine = self.routines.get(name)
         if name in _SELDOM_RUN:
@@ -289,12 +349,14 @@ class _Inliner:
         if name in ("count", "len") and type(getattr(values[0], "value", None)) is tuple:
             return self._new(ast.Constant, len(values[0].value))
         if name == "bounded_int" and type(values[0]) is ast.BinOp:
+            if type(values[0].op) is ast.Mult and _is_sign(values[0].right):
+                return values[0]
             routine = self.routines["bounded_number"]
         if routine and routine.primitive:
             return self._inline(routine, values, out)
         if routine and self._size(name) <= min(SMALL, self.allowance):
             self.allowance -= routine.size
-            return self._inline(routine, values, out)
+            return self._inline(routine, values, out, wanted)
         return self._new(ast.Call, self._copy(node.func), values, [])
 
     def _put(self, values: Block, out: Block) -> Node:
@@ -337,16 +399,17 @@ class _Inliner:
             self.sizes[name] = 0 if routine.primitive else routine.size + sum(callees)
         return self.sizes[name]
 
-    def _inline(self, routine: _Routine, values: Block, out: Block) -> Node:
+    def _inline(
+        self, routine: _Routine, values: Block, out: Block, wanted: bool | None = None
+    ) -> Node:
         values += self._copy(routine.defaults[: len(routine.parameters) - len(values)])
         names = {name: self._temporary() for name in routine.assigned}
         for name, value in zip(routine.parameters, values, strict=True):
             if name in names:
                 out.append(self._assign(names[name], value))
             else:
-                names[name] = (
-                    value if type(value) in (*_ATOMS, _Generator) else self._hold(value, out)
-                )
+                direct = type(value) in (*_ATOMS, _Generator) or routine.uses_at_once
+                names[name] = value if direct else self._hold(value, out)
         outer, line, body = self.frame, self.line, routine.body
         self.frame = _Frame(names, routine.primitive)
         if not routine.straight:
@@ -356,7 +419,8 @@ class _Inliner:
             gives = type(body[-1]) is ast.Return
             out += self.block(body[: len(body) - gives])
             self.line = line if routine.primitive else body[-1].lineno
-            result = self._value((gives and body[-1].value) or ast.Constant(None), out)
+            given = (gives and body[-1].value) or ast.Constant(None)
+            result = self._value(given, out) if wanted is None else self._when(given, wanted, out)
         self.frame, self.line = outer, line
         return result
 

@@ -116,7 +116,7 @@ class Play:
         run(LogSource(self.match, self.inputs, self.bookmark))
 
     def _admit(self, new: list[Input]) -> None:
-        if not any(entry.word == RULING and REWINDS in entry.shapes for entry in new):
+        if not any(REWINDS in entry.shapes for entry in new if entry.word == RULING):
             self.inputs += new
             return
         before = self.inputs

@@ -7,7 +7,7 @@ from operator import countOf, itemgetter
 from typing import Any, NoReturn
 
 from cadsl_engine import inlined, limits
-from cadsl_engine.errors import Overrun, Refused, Unstated
+from cadsl_engine.errors import NextPhase, Overrun, Refused, Unstated
 from cadsl_engine.memory import Results, forget
 from cadsl_engine.running import RunningMatch
 from cadsl_engine.state import AT, KIND, MATCH, SIDE
@@ -114,8 +114,11 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
     def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
         if not (items and unwanted):
             return items
-        budget.tick(len(items) * len(unwanted))
-        return tuple(filterfalse(unwanted.__contains__, items))
+        budget.steps -= len(items) * len(unwanted)
+        if budget.steps < 0:
+            budget.tick(0)
+        among = {*unwanted} if len(unwanted) > 4 else unwanted
+        return tuple(filterfalse(among.__contains__, items))
 
     def without_terms(terms: Terms, unwanted: tuple[str, ...]) -> Terms:
         budget.tick(len(terms) * len(unwanted))
@@ -126,6 +129,10 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
             return tuple(state.columns[SIDE])
         budget.tick(len(column))
         return ()
+
+    def upcoming(words: tuple[str, ...]) -> str | None:
+        entry = match.source.upcoming
+        return entry.who if entry is not None and entry.word in words else None
 
     def switch(rule: str, name: str) -> bool:
         match.rely(rule, name)
@@ -159,7 +166,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "spend": budget.spend,
         "switch": switch,
         "tick": budget.tick,
-        "upcoming": lambda words: match.source.upcoming(words),
+        "upcoming": upcoming,
         "verbs": program.verbs,
         "without": without,
         "without_terms": without_terms,
@@ -179,6 +186,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "match": match,
         "memory": state.memory,
         "opponents": opponents,
+        "NextPhase": NextPhase,
         "no_item": inlined.no_item,
         "Results": Results,
         "squads": squads,

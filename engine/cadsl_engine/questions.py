@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from cadsl_engine.dice import Die
+from cadsl_engine.inputs import Input
 from cadsl_engine.program import Verb
 from cadsl_engine.values import Terms, Value
 
@@ -72,8 +73,9 @@ class AnswerSource(Protocol):
     def next_up(self, actors: tuple[str, ...]) -> str:
         """Say which of several, who may go in any order, goes next."""
 
-    def upcoming(self, words: tuple[str, ...]) -> str | None:
-        """Who makes the next input, if it is already known and uses one of these words."""
+    @property
+    def upcoming(self) -> Input | None:
+        """The next input, if it is already known."""
 
     def bar(self, rule: str, reason: str) -> None:
         """Remember why the next input is out of place, in case no question takes it."""

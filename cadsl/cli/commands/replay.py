@@ -1,6 +1,7 @@
 """`cadsl replay`."""
 
 import json
+from itertools import starmap
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from cadsl.cli.sources import Db, expand
 from cadsl.cli.verdict_view import show_verdict
 from cadsl.faults import InputError
 from cadsl.judging.replay import judge
+from cadsl.judging.source import Source
 from cadsl.judging.words import Words
 
 
@@ -37,9 +39,11 @@ def command(
 
     Example: cadsl replay dispute.match --rules season-5
     """
-    loader, status = options.loader_for(folders), 0
+    loader = options.loader_for(folders)
     translator = translator_for(loader.library, language)
-    for number, source in enumerate(expand(files, db=db)):
+
+    def status_of(number: int, source: Source) -> int:
+        """A function, so that each match is freed before the next is made."""
         try:
             log, english, notes = source.open(loader, *options.choices(rules, overlays))
             rulebook = translator.rulebook(english) if translator else english
@@ -47,13 +51,13 @@ def command(
             verdict = translator.verdict(verdict, english) if translator else verdict
         except InputError as problem:
             complain(problem)
-            status = 2
-            continue
-        status = max(status, 0 if verdict.upheld else 1)
+            return 2
         if as_json:
             typer.echo(json.dumps(verdict.as_json()))
         else:
             if number:
                 say()
             show_verdict(verdict, Words(rulebook, verdict.names), verbose=verbose)
-    raise typer.Exit(status)
+        return 0 if verdict.upheld else 1
+
+    raise typer.Exit(max(starmap(status_of, enumerate(expand(files, db=db))), default=0))

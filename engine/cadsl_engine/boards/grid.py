@@ -70,14 +70,22 @@ class Grid(Board):
         if length > MAX_SPAN or not 0 <= over <= 3 * under:
             raise Overrun(f"it asked for a line longer than {MAX_SPAN} or wider than 3")
         self.budget.tick(1 + length * 10)
-        x, y = _corner(start)
-        cells = _line(
-            type(self), (start[0] - x, start[1] - y), (end[0] - x, end[1] - y), over, under
-        )
-        return tuple([(across + x, up + y) for across, up in cells])
+        return _placed_line(type(self), start, end, over, under)
 
     def route(self, start: Cell, end: Cell, most: int, ground: Ground, mover: str) -> Route | None:
         """A shortest way over free cells of `ground`, or None if all are longer than `most`."""
+        x, y = start
+        steps = _straight(type(self), x & 1, end[0] - x, end[1] - y)
+        if steps and len(steps) <= most:
+            occupants, cells = self.occupants, []
+            for across, up in steps:
+                cell = x + across, y + up
+                if not ground[cell] or cell in occupants:
+                    break
+                cells.append(cell)
+            else:
+                self.budget.tick(len(steps))
+                return tuple(cells)
         length = self.distance(start, end)
         if length > most:
             return None
@@ -154,31 +162,42 @@ def _nearer(grid: type[Grid], cell: Cell, end: Cell) -> Route:
 
 
 @lru_cache(maxsize=4096)
+def _straight(grid: type[Grid], odd: int, across: int, up: int) -> Route:
+    """The beeline over empty ground, from its start. One that is too long is left empty."""
+    x, y = _corner((odd + across, up))
+    here, there, way = (odd - x, -y), (odd + across - x, up - y), []
+    while 0 < grid.distance(here, there) <= MAX_SPAN:
+        here = _nearer(grid, here, there)[0]
+        way.append((here[0] + x - odd, here[1] + y))
+    return tuple(way)
+
+
+@lru_cache(maxsize=64)  # rules tend to ask for one line several times running
+def _placed_line(grid: type[Grid], start: Cell, end: Cell, over: int, under: int) -> Route:
+    x, y = _corner(start)
+    cells = _line(grid, (start[0] - x, start[1] - y), (end[0] - x, end[1] - y), over, under)
+    return tuple([(across + x, up + y) for across, up in cells])
+
+
+@lru_cache(maxsize=4096)
 def _line(grid: type[Grid], start: Cell, end: Cell, over: int, under: int) -> Route:
-    length = grid.along(start, end, end)
-
-    def on_line(cell: Cell) -> bool:
-        progress = grid.along(start, end, cell)
-        if progress <= 0 or progress >= length:
-            nearest = start if progress <= 0 else end
-            return grid.along(nearest, cell, cell) * under**2 <= grid.spacing * over**2
-        gap = grid.along(start, cell, cell) * length - progress**2  # squared, times `length`
-        return gap * under**2 <= grid.spacing * over**2 * length
-
-    # A thin line may skip cells, so the search also walks those that are merely near it.
-    def near(cell: Cell) -> bool:
-        progress = grid.along(start, end, cell)
-        gap = grid.along(start, cell, cell) * length - progress**2
-        return 0 < progress <= length and gap <= grid.spacing * length
-
+    along, length = grid.along, grid.along(start, end, end)
+    widest, scale = grid.spacing * over**2, under**2
     seen, frontier, found = {start}, [start], []
     while frontier:
         for cell in grid.neighbours(frontier.pop()):
-            if cell not in seen:
-                seen.add(cell)
-                if on_line(cell):
-                    found.append(cell)
-                    frontier.append(cell)
-                elif near(cell):
-                    frontier.append(cell)
-    return tuple(sorted(found, key=lambda cell: (grid.along(start, end, cell), cell)))
+            if cell in seen:
+                continue
+            seen.add(cell)
+            progress, away = along(start, end, cell), along(start, cell, cell)
+            gap = away * length - progress * progress  # squared, times `length`
+            if 0 < progress < length:
+                on_line = gap * scale <= widest * length
+            else:
+                on_line = (away if progress <= 0 else along(end, cell, cell)) * scale <= widest
+            if on_line:
+                found.append((progress, cell))
+            # A thin line may skip cells, so the search also walks those that are merely near it.
+            if on_line or (0 < progress <= length and gap <= grid.spacing * length):
+                frontier.append(cell)
+    return tuple([cell for _, cell in sorted(found)])

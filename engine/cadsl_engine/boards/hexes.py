@@ -1,5 +1,6 @@
 """Flat-topped hexes in columns; odd columns sit half a hex higher."""
 
+from functools import lru_cache
 from typing import ClassVar
 
 from cadsl_engine.boards.grid import Distances, Grid, Route
@@ -12,6 +13,7 @@ class Hexes(Grid):
     distances: ClassVar[Distances] = {}
 
     @staticmethod
+    @lru_cache(maxsize=2048)
     def neighbours(cell: Cell) -> Route:
         x, y = cell
         up = y + (x & 1)
