@@ -1,17 +1,27 @@
 """Tells events in plain words, and counts them, as the rule files say to."""
 
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain, compress
+from operator import itemgetter
 
 from cadsl.judging.verdict import Passage
 from cadsl.logs.reader import Log
 from cadsl_engine.answers import Opening, describe_need
-from cadsl_engine.events import ROLLED, SET, RawEvent, Rolled
+from cadsl_engine.events import ROLLED, RULED, SET, RawEvent, Rolled
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.match import Match
 from cadsl_engine.state import NAME, SIDE
 from cadsl_engine.values import listed, show_terms
 
-Events = list[RawEvent] | None  # those that change no state, if the caller has picked them out
+Events = list[RawEvent] | None  # what `noteworthy` gave, if the caller has it
+
+
+def noteworthy(match: Match) -> list[RawEvent]:
+    """Rolls, rulings, remarks and whatever a statistic counts."""
+    program, events = match.program, match.events
+    kinds = {ROLLED, RULED, *chain(*program.statistics.values())}
+    kinds |= {name for name, happening in program.happenings.items() if happening.note}
+    return [*compress(events, map(kinds.__contains__, map(itemgetter(0), events)))]
 
 
 def names_in(match: Match) -> dict[str, str]:
@@ -85,8 +95,8 @@ def statistics(match: Match, among: Events = None) -> dict[str, dict[str, int]]:
     for title, kinds in program.statistics.items():
         for kind in kinds:
             titles.setdefault(kind, []).append(title)
-    for kind, _, _, data in [event for event in among or match.events if event[0] in titles]:
-        for title in titles[kind]:
+    for kind, _, _, data in among or noteworthy(match):
+        for title in titles.get(kind, ()):
             if (side := sides.get(data[0], data[0])) is not None:
                 counts[title][side] += 1
     return counts

@@ -17,7 +17,7 @@ from cadsl.judging.words import Words
 from cadsl.language.prose import plain
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl_engine.events import ROLLED, SET, RawEvent, published
+from cadsl_engine.events import ROLLED, RawEvent, published
 from cadsl_engine.inputs import ROLLS
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
@@ -85,7 +85,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
             offer = listed([f"'{line}'" for line in meant], "or")
             finding = finding._replace(reason=f"{finding.reason} Did you mean {offer}?")
         facts, later = match.facts(), reporting(log, rulebook)
-        told = [event for event in match.events if event[0] != SET]
+        told = narration.noteworthy(match)
         notes = (*notes, *narration.notes(match, among=told))
 
         rulings = breaches.rulings(play, told)
@@ -151,7 +151,7 @@ def _changed(play: Play, facts: dict[str, str]) -> dict[str, str]:
 
 def _numbers(play: Play, told: list[RawEvent], finding: Finding | None) -> tuple[str, ...]:
     """The last run of dice before the verdict's line, each with its sum."""
-    inputs = [entry for entry in play.inputs if finding is None or entry.line < finding.line]
+    inputs = [e for e in play.inputs if e.line < finding.line] if finding else [*play.inputs]
     while inputs and inputs[-1].word != ROLLS and not (finding and finding.outcome == "illegal"):
         inputs.pop()
     lines = set()

@@ -82,7 +82,7 @@ class Expressions:
             expect(right.type, shared, node.place)
         code: ast.expr = ast.BinOp(left.code, _OPERATORS[operator], right.code)
         if shared != INT:
-            code = build.call("spend", build.call("bounded_list", code))
+            code = build.call("spend_if_long", code)
         elif operator == "*" and not (build.is_small(left.code) or build.is_small(right.code)):
             code = build.call("bounded_int", code)
         return Typed(shared, code)
@@ -325,7 +325,7 @@ class Expressions:
         code = one.code
         if other.type not in (types.NONE, types.list_of(types.NONE)):
             self._comparable(shared, node.place, within_list=False)
-            code = build.call("spend", code) if shared.item else code
+            code = build.call("spend_if_long", code) if shared.item else code
         equal = ast.Eq() if operator.text == "==" else ast.NotEq()
         return Typed(BOOL, build.compare(code, equal, other.code))
 
@@ -350,7 +350,7 @@ class Expressions:
             expect(part.type, item, left.place)
         self._comparable(shared, node.place, within_list=True)
         if right.kind != "items" and not isinstance(code, ast.Constant):
-            code = build.call("spend", code)
+            code = build.call("spend_if_long", code)
         return Typed(BOOL, build.compare(part.code, ast.In(), code))
 
     def _outside(self, node: Node) -> Typed:

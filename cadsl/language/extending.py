@@ -56,8 +56,7 @@ def extended(scope: Scope, value: ast.expr) -> ast.expr:
     for each in scope.routine.extensions:
         change = _call_addition(scope, each)
         if each.node.kind == "add":
-            joined = build.call("bounded_list", ast.BinOp(value, ast.Add(), change))
-            value = build.call("spend", joined)
+            value = build.call("spend_if_long", ast.BinOp(value, ast.Add(), change))
         else:
             is_sum = scope.routine.result == types.SUM
             value = build.call("without_terms" if is_sum else "without", value, change)

@@ -11,6 +11,7 @@ from typing import Any
 from cadsl.language import build
 from cadsl.language.scope import ASIDE
 from cadsl.language.symbols import Routine
+from cadsl_engine.limits import SHORT
 
 STEP = 100  # nodes of syntax
 LIGHT = 1_000
@@ -68,7 +69,7 @@ class _Scales:
             return 1
         if kind in (ast.Expr, ast.Assign, ast.If) and _is_outside_the_hash(node):
             return 0
-        weight = 1
+        weight = SHORT if _function(node) == "spend_if_long" else 1
         for field in node._fields:
             part = getattr(node, field, None)
             if type(part) is list:

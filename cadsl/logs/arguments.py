@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from sys import intern
 
 from cadsl.faults import suggest
 from cadsl.logs.lines import Misread
@@ -32,7 +33,7 @@ class ArgumentReader:
         found = _PIECE.fullmatch(token)
         if found is None or found[1].upper() not in self._sides:
             return None
-        return f"{found[1].upper()}{int(found[2])}", self._sides[found[1].upper()]
+        return intern(f"{found[1].upper()}{int(found[2])}"), self._sides[found[1].upper()]
 
     def id_hint(self) -> str:
         marks = [f"{mark}8 ({side})" for mark, side in self._sides.items() if side]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from sys import intern
 from typing import NamedTuple
 
 from cadsl.faults import suggest
@@ -44,7 +45,7 @@ class PlayReader:
         for verb in verbs:
             self._verbs.setdefault(verb.word, {}).setdefault(verb.shape, verb)
         self._to_cells = {
-            word: (verb.shape, verb.slots[0].many)
+            word: (intern(word), verb.shape, verb.slots[0].many)
             for word, (verb, *others) in ((w, [*v.values()]) for w, v in self._verbs.items())
             if not others and word not in (ROLLS, DECLINES) and _takes_cells(verb)
         }
@@ -56,10 +57,13 @@ class PlayReader:
         for line in lines:
             tokens = () if line.starts else line.tokens
             if len(tokens) > 2 and tokens[1] in to_cells and tokens[0] in pieces:
-                who, word, *rest = tokens
-                (shape, many), cells = to_cells[word], (*map(read_cell, rest),)
+                word, shape, many = to_cells[tokens[1]]
+                cells = (
+                    (read_cell(tokens[2]),) if len(tokens) == 3 else (*map(read_cell, tokens[2:]),)
+                )
                 if all(cells) and (many or len(cells) == 1):
-                    add(new(Input, (line.number, who, word, {shape: (cells,) if many else cells})))
+                    shapes = {shape: (cells,) if many else cells}
+                    add(new(Input, (line.number, intern(tokens[0]), word, shapes)))
                     continue
             yield line
 

@@ -115,18 +115,22 @@ class LogReader:
     def read(self, lines: list[Line], unsaid: Collection[str]) -> Log:
         headers, kinds = self.setup.headers, self.program.roster.kinds
         reframed = self.tidier.reframed
-        lines = [reframed(n, headers) if ":" in n.text and n.starts else n for n in lines]
+        lines = [reframed(n, headers) if n.starts and ":" in n.text else n for n in lines]
         lines = self.tidier.without_chatter(lines)
         self.tidier.lines = lines
         self.lines = {line.number: line for line in lines}
         titles = self._titles(lines, unsaid)
         rest = lines[len(titles) :]
-        keyed = [line for line in rest if line.key]
+        keyed: list[Line] = []
         pieces: list[Line] = []
         played: list[Line] = []
         for line in rest:
-            if not line.key:
-                (pieces if line.tokens[0].lower() in kinds else played).append(line)
+            if line.key:
+                keyed.append(line)
+            elif line.tokens[0].lower() in kinds:
+                pieces.append(line)
+            else:
+                played.append(line)
         self._limit(pieces, MAX_PIECES, "pieces")
         # Pieces and sides go first, so that a header may name one that is listed below it.
         self._each(pieces, self._piece, self.tidier.piece)
@@ -274,9 +278,8 @@ class LogReader:
                 self._fault(line, Misread(-1, cause, hint))
         played = next((e for e in self.entries if isinstance(e, Input)), None)
         rewinds = [ruling for ruling in self.rulings if REWINDS in ruling.shapes]
-        numbered = {
-            line.list_number: n for n, line in self.lines.items() if rewinds and line.starts
-        }
+        listed = self.lines.items() if rewinds else ()
+        numbered = {line.list_number: n for n, line in listed if line.starts}
         if played and STANDS in played.shapes and played.word == RULING and not faulty:
             cause = "No line of play comes before this ruling."
             self._fault(

@@ -13,10 +13,9 @@ from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from cadsl_engine.program import CODE_FILE, BoardPlan, Program
+from cadsl_engine.program import CODE_FILE, REBIND, BoardPlan, Program
 
 WORTH_LOADING, WORTH_MAKING = 200, 5_000  # inputs; a whole match has about a thousand
-REBIND = "rebind"  # the function of a plain build that ties it to a new match
 
 Names = dict[str, Any]
 
@@ -135,7 +134,15 @@ class _Builds:
         """`called` are routines that the build has to call, each time that the rules do."""
         if self.inputs < WORTH_LOADING or program.patch:
             return None
-        about = program.board, program.columns, program.roster, program.simple, sorted(called)
+        words = [(verb.name, verb.word, verb.anytime) for verb in program.verbs.values()]
+        about = (
+            program.board,
+            program.columns,
+            program.roster,
+            program.simple,
+            words,
+            sorted(called),
+        )
         if called not in self.plains:
             self.plains[called] = self._fetched(f"plain {about}")
         if self.plains[called] is None and self.inputs >= WORTH_MAKING:

@@ -76,6 +76,8 @@ if TYPE_CHECKING:
     kinds: dict[str, str]
     carried: dict[str, tuple[str, ...]]
     opponents: dict[str, str]
+    occupants: dict[Cell, str]
+    occupant: Callable[[Cell | None], str | None]
     state: State
     put: Callable[[str, str, str, Value], None]
 
@@ -111,9 +113,9 @@ def bounded_number(number: int) -> int:
     return number
 
 
-def bounded_list(items: tuple[Value, ...]) -> tuple[Value, ...]:
-    if len(items) > limits.MAX_LIST:
-        limits.bounded_list(items)
+def spend_if_long(items: tuple[Value, ...]) -> tuple[Value, ...]:
+    if len(items) > 16:  # `limits.SHORT`
+        budget.spend_if_long(items)
     return items
 
 
@@ -214,9 +216,23 @@ def put_again(
             forget(readers)
 
 
-def put_at(values: dict[Value, Value], rule: str, column: str, key: Value, value: Value) -> None:
+def put_at(
+    values: dict[Value, Value],
+    readers: dict[int, Results],
+    rule: str,
+    column: str,
+    key: Value,
+    value: Value,
+) -> None:
     if key not in values:
         match.put(rule, column, key, value)
     elif values[key] != value:
         events.append(("set", rule, match.line, (column, key, value)))
-        state.place(key, value)
+        if value is not None and occupant(values[key]) == key:
+            del occupants[values[key]]
+            occupants[value] = key
+            values[key] = value
+            if readers:
+                forget(readers)
+        else:
+            state.place(key, value)

@@ -11,6 +11,7 @@ MAX_RECURSION = 24
 MAX_INT = 10**15
 MAX_LIST = 2_000
 MAX_TEXT = 2_000
+SHORT = 16  # items in a list that is joined or searched at the cost of so many nodes of syntax
 
 T = TypeVar("T")
 
@@ -53,6 +54,10 @@ class Budget:
         if self.steps < 0:
             self.tick()
         return items
+
+    def spend_if_long(self, items: tuple[T, ...]) -> tuple[T, ...]:
+        """Pay for a list that was joined, or is to be searched or compared."""
+        return items if len(items) <= SHORT else self.spend(bounded_list(items))
 
 
 class Recursion:

@@ -8,7 +8,7 @@ from types import MethodType
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
-from cadsl_engine.builds import REBIND, Names, bind, keeping, module, routines_of, stepwise
+from cadsl_engine.builds import Names, bind, keeping, module, routines_of, stepwise
 from cadsl_engine.errors import NextPhase, Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
@@ -16,7 +16,7 @@ from cadsl_engine.limits import FAILURES, MAX_STEPS, Budget
 from cadsl_engine.messages import NO_SUCH_FACE
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
-from cadsl_engine.program import CODE_FILE, FIRST_PHASE, Happening, Origin, Program, Verb
+from cadsl_engine.program import CODE_FILE, FIRST_PHASE, REBIND, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
 from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
@@ -152,7 +152,10 @@ class Match:
         """Play phase after phase, until the game is over or the source stops it by raising."""
         outer, self.source = getattr(self, "source", None), source
         facts, phases = self.state.columns[MATCH], self.program.phases
-        weak, self._routines["match"] = self._routines["match"], self  # quicker while it lasts
+        # Both hold the match strongly, which is quicker while the run lasts.
+        ask = self.ask if self._on_question else getattr(source, "ask", self.ask)
+        before = {name: self._routines[name] for name in ("match", "ask")}
+        self._routines.update(match=self, ask=ask)
         memory, observer = self.state.memory, self.observer
         remembering, memory.running = memory.running, observer is None or not observer.writes_state
         if not memory.running:
@@ -168,7 +171,7 @@ class Match:
             self._place(error)
             raise
         finally:
-            self._routines["match"] = weak
+            self._routines.update(before)
             memory.running = remembering
             if not remembering:
                 memory.forget_all()
@@ -298,7 +301,10 @@ class Match:
         self.put(rule, MATCH, PHASE, phase)
         raise NextPhase
 
-    def ask(self, rule: str, required: bool, options: tuple[Option, ...]) -> Answer | None:
+    def ask(
+        self, rule: str, required: bool, options: tuple[Option, ...], places: object = None
+    ) -> Answer | None:
+        """`places` is for a source that has a quicker `ask` of its own."""
         choice = _new(Choice, (rule, required, options))
         if self._on_question is None:
             answer: Answer | None = self.source.choose(choice)

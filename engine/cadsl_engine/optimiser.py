@@ -13,10 +13,9 @@ from typing import Any
 
 from cadsl_engine import inlined
 from cadsl_engine.boards import BOARDS
-from cadsl_engine.builds import REBIND
 from cadsl_engine.conditions import as_tests
 from cadsl_engine.primitives import MATCH_METHODS
-from cadsl_engine.program import Program
+from cadsl_engine.program import REBIND, Program
 from cadsl_engine.purity import CHARGES, LOOPS, Purity
 from cadsl_engine.state import AT, MATCH, SIDE
 
@@ -30,6 +29,7 @@ _LOAD, _STORE = ast.Load(), ast.Store()
 _ATOMS = (ast.Name, ast.Constant)
 _KNOWN: dict[type, Any] = {ast.Eq: eq, ast.NotEq: ne}
 _SELDOM_RUN = ("refuse", "bar")
+_EXHAUSTIVE = ("highest", "in_order", "lowest", "sum")  # a list serves these as a generator does
 
 
 def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
@@ -337,13 +337,17 @@ class _Inliner:
             if routine.breaks and len(given[0].generators) > 1:
                 return self._copy(node)
             return self._inline(routine, [_Generator(given[0], self.frame)], out)
+        if name in _EXHAUSTIVE and type(given[0]) is ast.GeneratorExp:
+            given = [ast.ListComp(given[0].elt, given[0].generators)]
         values = self._values(given, out)
+        if name == "ask":
+            values.append(self._places(given[2].elts))
         if name == "put" and values[1].value != SIDE:
             return self._put(values, out)
         reads = self.purity.remembered(name, given=bool(values))
         if reads is not None and LOOPS in reads:
             return self._recall(name, reads, values, out)
-        if name in MATCH_METHODS and not routine:
+        if name in MATCH_METHODS and name != "ask" and not routine:
             method = self._new(ast.Attribute, self._new(ast.Name, "match", _LOAD), name, _LOAD)
             return self._new(ast.Call, method, values, [])
         if name in ("count", "len") and type(getattr(values[0], "value", None)) is tuple:
@@ -359,15 +363,21 @@ class _Inliner:
             return self._inline(routine, values, out, wanted)
         return self._new(ast.Call, self._copy(node.func), values, [])
 
+    def _places(self, options: Block) -> Node:
+        verbs, places = self.program.verbs, dict[str, int]()
+        for index, option in enumerate(options):
+            places.setdefault(verbs[option.elts[0].slice.value].word, index)
+        for verb in verbs.values():
+            if verb.anytime:
+                places.pop(verb.word, None)
+        return self._global(repr(places))
+
     def _put(self, values: Block, out: Block) -> Node:
         column, key = values[1].value, values[2]
         tables = [self._global(f"columns[{column!r}]")]
         if column == MATCH:
             tables = [self._new(ast.Name, self.program.columns[MATCH], _LOAD)]
-        if column != AT:
-            tables += [
-                self._global(f"memory.readers[{key.value if column == MATCH else column!r}]")
-            ]
+        tables += [self._global(f"memory.readers[{key.value if column == MATCH else column!r}]")]
         put = {MATCH: "put_again", AT: "put_at"}.get(column, "put_in")
         return self._inline(self.routines[put], [*tables, *values], out)
 

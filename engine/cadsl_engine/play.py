@@ -14,6 +14,7 @@ from cadsl_engine.match import Match
 from cadsl_engine.observer import Observer
 from cadsl_engine.program import Program
 from cadsl_engine.questions import Waiting
+from cadsl_engine.replay_source import ReplaySource
 from cadsl_engine.rulings import REWINDS, RULING, STANDS, kind_of
 from cadsl_engine.waivers import ASIDE, OUT_OF_TURN, Waiver
 
@@ -61,7 +62,7 @@ class Play:
             self.refused = []
         first: Failure | None = None
         while True:
-            source = LogSource(self.match, self.inputs, self.bookmark)
+            source = ReplaySource(self.match, self.inputs, self.bookmark)
             failure = _attempt(source)
             if failure is None:
                 self._keep(source.bookmarks, len(self.inputs))

@@ -7,6 +7,7 @@ from cadsl_engine.dice import Die
 from cadsl_engine.values import Value
 
 CODE_FILE = "<rules>"  # the file name under which rule code shows in a traceback
+REBIND = "rebind"  # the function of a plain build that ties it to a new match
 FIRST_PHASE = "start"
 ROLL, SIDE_OF, DUE = "Roll", "side", "due"  # the signs that no rule file declares
 SUMMARY_KINDS = ("gain", "loss", "summary", "handover")  # of wording, for a proposal's report

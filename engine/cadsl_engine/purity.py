@@ -9,12 +9,12 @@ from cadsl_engine.state import AT, KIND, MATCH, PLACED, SIDE
 CHARGES, LOOPS = "(charges)", "(loops)"  # listed with the state that a routine reads
 
 # A name that is not known here makes its routine impure, which only costs speed.
-_FREE = """abs all along any aside bounded_int bounded_list bounded_text collect count distance
+_FREE = """abs all along any aside bounded_int bounded_text collect count distance
     either first highest holds in_order item last lowest max min named neighbours no_case one
     opponent refuse sentence show show_list show_terms sign span stated step sum total"""
 _PRIMITIVES = {
     **{name: set[str]() for name in _FREE.split()},
-    **{name: {CHARGES} for name in ("line", "spend", "tick", "within", "without")},
+    **{name: {CHARGES} for name in ("line", "spend", "spend_if_long", "tick", "within", "without")},
     **{name: {AT} for name in ("cell_of", "occupant")},
     **{name: {SIDE} for name in ("all_pieces", "pieces")},
     "carries": {KIND},
