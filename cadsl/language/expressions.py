@@ -281,7 +281,7 @@ class Expressions:
         codes = []
         for label, amount, test in (term.parts for term in node.parts):
             number = build.bounded(self.wanting(amount, INT))
-            term = build.pack([self.wanting(label, TEXT), number])
+            term: ast.expr = build.pack([self.wanting(label, TEXT), number])
             if test is not None:
                 maybe = ast.IfExp(self.wanting(test, BOOL), build.pack([term]), build.pack([]))
                 term = ast.Starred(maybe, ast.Load())

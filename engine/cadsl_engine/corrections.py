@@ -1,9 +1,9 @@
 """Takes the inputs that answer no question: rulings, and lines that were set aside."""
 
-from cadsl_engine.errors import Refused
+from cadsl_engine.errors import NextPhase, Refused
 from cadsl_engine.events import RULED
 from cadsl_engine.inputs import Input
-from cadsl_engine.match import Match, NextPhase
+from cadsl_engine.match import Match
 from cadsl_engine.rulings import REWINDS, SETS, corrections
 from cadsl_engine.state import AT, MATCH
 from cadsl_engine.values import Value, show
