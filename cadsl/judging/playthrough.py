@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from cadsl.faults import InputError, Place, error
@@ -48,6 +49,7 @@ class Playthrough:
         keep_going: bool = False,
         observer: Observer | None = None,
         foresee: bool = True,
+        records_state: bool = True,
     ) -> None:
         self._foresee = foresee
         self.illegal: Finding | None = None
@@ -62,6 +64,7 @@ class Playthrough:
                 rulebook.program, log.position, keep_going=keep_going, observer=observer
             )
             self.play.extend([])
+        self.play.match.records_state = records_state or keep_going or _needs_state(log)
         try:
             with reporting(log, rulebook):
                 self._play(log)
@@ -69,6 +72,7 @@ class Playthrough:
             if not keep_going:
                 raise
             self.stopped = str(problem)
+        self.play.match.records_state = True
         # Taken now, since listing what could come next passes marks that no verdict rests on.
         self.passed = frozenset(self.play.match.passed)
 
@@ -168,6 +172,11 @@ class Playthrough:
             grounds = self._claimed[claim.line] = claims.grounds_of(self.play, claim, result)
             reason = claim_reason(grounds, Words(self._rulebook))
             self._findings.append(Finding(outcome, claim.line, grounds.rule or "", reason))
+
+
+def _needs_state(log: Log) -> bool:
+    """Whether judging it reads `set` events, as it does for claims and rulings."""
+    return Claim in map(type, log.entries) or RULING in map(attrgetter("word"), log.entries)
 
 
 def _stretches(

@@ -41,10 +41,18 @@ def play_through(log: Log, rulebook: Rulebook, observer: Observer | None = None)
 
 
 def judge(
-    log: Log, rulebook: Rulebook, notes: tuple[str, ...] = (), *, keep_going: bool = False
+    log: Log,
+    rulebook: Rulebook,
+    notes: tuple[str, ...] = (),
+    *,
+    keep_going: bool = False,
+    records_state: bool = True,
 ) -> Verdict:
-    """`keep_going` goes past illegal lines. The verdict proper is still on the first fault."""
-    played = Playthrough(log, rulebook)
+    """`keep_going` goes past illegal lines. The verdict proper is still on the first fault.
+
+    Unless it `records_state`, which takes time, its `events` may lack those that set a value.
+    """
+    played = Playthrough(log, rulebook, records_state=records_state)
     with reporting(log, rulebook):
         others = tuple(other_revisions(played, log, rulebook))
     notes = (*notes, *(other.note for other in others))

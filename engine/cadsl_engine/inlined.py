@@ -78,6 +78,7 @@ if TYPE_CHECKING:
     opponents: dict[str, str]
     occupants: dict[Cell, str]
     occupant: Callable[[Cell | None], str | None]
+    recording: bool
     state: State
     put: Callable[[str, str, str, Value], None]
 
@@ -210,7 +211,8 @@ def put_again(
 ) -> None:
     """Where the key is known to have a value."""
     if values[key] != value:
-        events.append(("set", rule, match.line, (column, key, value)))
+        if recording:
+            events.append(("set", rule, match.line, (column, key, value)))
         values[key] = value
         if readers:
             forget(readers)
@@ -227,7 +229,8 @@ def put_at(
     if key not in values:
         match.put(rule, column, key, value)
     elif values[key] != value:
-        events.append(("set", rule, match.line, (column, key, value)))
+        if recording:
+            events.append(("set", rule, match.line, (column, key, value)))
         if value is not None and occupant(values[key]) == key:
             del occupants[values[key]]
             occupants[value] = key

@@ -56,6 +56,8 @@ class Match:
         self.budget = Budget()
         self.board = BOARDS[program.board.kind](program.board, self.state.occupants, self.budget)
         self.events: list[RawEvent] = []
+        # Without it a run may leave out `set` events, which rulings, claims and odds rest on.
+        self.records_state = True
         self.line = 0
         self.acting = 0  # the line of the innermost verb that is running
         self.waivers = Waivers(weakref.proxy(self))
@@ -154,8 +156,8 @@ class Match:
         facts, phases = self.state.columns[MATCH], self.program.phases
         # Both hold the match strongly, which is quicker while the run lasts.
         ask = self.ask if self._on_question else getattr(source, "ask", self.ask)
-        before = {name: self._routines[name] for name in ("match", "ask")}
-        self._routines.update(match=self, ask=ask)
+        before = {name: self._routines[name] for name in ("match", "ask", "recording")}
+        self._routines.update(match=self, ask=ask, recording=self.records_state)
         memory, observer = self.state.memory, self.observer
         remembering, memory.running = memory.running, observer is None or not observer.writes_state
         if not memory.running:

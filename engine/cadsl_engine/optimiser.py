@@ -51,6 +51,7 @@ def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
         del routines["distance"]  # too many points to keep their distances
     inliner = _Inliner(program, routines, purity, GROWTH * len(program.code))
     for function in functions:
+        inliner.in_phase = function.name in program.phases.values()
         function.body = inliner.block(function.body)
     # A region that pays steps has to pay them again in each match.
     regions = [name for name, kind in wrappers.items() if kind == "Region"]
@@ -135,6 +136,7 @@ class _Inliner:
     globals: dict[str, str] = field(default_factory=dict)  # the name of each value
     frame: _Frame = field(default_factory=_Frame)
     sizes: dict[str, int] = field(default_factory=dict)
+    in_phase: bool = False
     line: int = 1
     held: int = 0  # temporary variables in use
     aside: int = 0  # those that are used only once
@@ -197,6 +199,8 @@ class _Inliner:
                 out.append(self._new(ast.Return, value))
             else:
                 out += [self._assign(self.frame.result, value), self._new(ast.Break)]
+        elif kind is ast.Raise and self.in_phase and type(node.exc) is ast.Name:
+            out.append(self._new(ast.Return, None))  # a phase needs no `NextPhase` to end
         else:
             out.append(self._copy(node))
 
@@ -340,6 +344,8 @@ class _Inliner:
         if name in _EXHAUSTIVE and type(given[0]) is ast.GeneratorExp:
             given = [ast.ListComp(given[0].elt, given[0].generators)]
         values = self._values(given, out)
+        if name == "go" and type(values[1]) is ast.Constant and values[1].value is None:
+            routine = None  # the game's end is always recorded, since later lines cite its rule
         if name == "ask":
             values.append(self._places(given[2].elts))
         if name == "put" and values[1].value != SIDE:

@@ -189,6 +189,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "opponents": opponents,
         "NextPhase": NextPhase,
         "no_item": inlined.no_item,
+        "recording": True,
         "Results": Results,
         "squads": squads,
         "state": state,

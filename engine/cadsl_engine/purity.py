@@ -36,9 +36,12 @@ class Purity:
         }
 
     def remembered(self, name: str, *, given: bool) -> set[str] | None:
-        """What it reads, unless it will seldom be `given` the same again before a piece moves."""
+        """What it reads, unless it is cheap and seldom `given` the same before a piece moves."""
         reads = self._reads(name) if name.removesuffix(TEST) in self.simple else None
-        return None if reads is None or (given and AT in reads) else reads
+        if reads is None or not (given and AT in reads):
+            return reads
+        loops = [node for node in self.functions[name] if type(node) is ast.ListComp]
+        return reads if any(len(loop.generators) > 1 for loop in loops) else None
 
     def is_constant(self, name: str) -> bool:
         return self._reads(name) in (set(), {LOOPS})

@@ -47,7 +47,7 @@ def command(
         try:
             log, english, notes = source.open(loader, *options.choices(rules, overlays))
             rulebook = translator.rulebook(english) if translator else english
-            verdict = judge(log, rulebook, notes, keep_going=keep_going)
+            verdict = judge(log, rulebook, notes, keep_going=keep_going, records_state=False)
             verdict = translator.verdict(verdict, english) if translator else verdict
         except InputError as problem:
             complain(problem)

@@ -77,13 +77,8 @@ class Grid(Board):
         x, y = start
         steps = _straight(type(self), x & 1, end[0] - x, end[1] - y)
         if steps and len(steps) <= most:
-            occupants, cells = self.occupants, []
-            for across, up in steps:
-                cell = x + across, y + up
-                if not ground[cell] or cell in occupants:
-                    break
-                cells.append(cell)
-            else:
+            cells = [(x + across, y + up) for across, up in steps]
+            if self.occupants.keys().isdisjoint(cells) and all(map(ground.__getitem__, cells)):
                 self.budget.tick(len(steps))
                 return tuple(cells)
         length = self.distance(start, end)
