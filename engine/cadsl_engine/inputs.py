@@ -40,7 +40,7 @@ class Input(NamedTuple):
     """One choice or one die.
 
     Several verbs may share a word, so `shapes` holds the arguments under each verb shape that the
-    line fits. A die's face is under `rolls`. `only_cells` promises one argument, of a cell or cells.
+    line fits. A die's face is under `rolls`. `only_cells` promises one argument: cells, or one.
     """
 
     line: int

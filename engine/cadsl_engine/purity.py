@@ -8,6 +8,8 @@ from cadsl_engine.state import AT, KIND, MATCH, PLACED, SIDE
 
 CHARGES, LOOPS = "(charges)", "(loops)"  # listed with the state that a routine reads
 
+_COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp)
+
 # A name that is not known here makes its routine impure, which only costs speed.
 _FREE = """abs all along any aside bounded_int bounded_text collect count distance
     either first highest holds in_order item last lowest max min named neighbours no_case one
@@ -40,7 +42,7 @@ class Purity:
         reads = self._reads(name) if name.removesuffix(TEST) in self.simple else None
         if reads is None or not (given and AT in reads):
             return reads
-        loops = [node for node in self.functions[name] if type(node) is ast.ListComp]
+        loops = [node for node in self.functions[name] if isinstance(node, _COMPREHENSIONS)]
         return reads if any(len(loop.generators) > 1 for loop in loops) else None
 
     def is_constant(self, name: str) -> bool:
