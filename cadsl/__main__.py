@@ -1,5 +1,5 @@
 """`python -m cadsl`."""
 
-from cadsl.cli import main
+from cadsl.cli import main_then_exit
 
-main()
+main_then_exit()

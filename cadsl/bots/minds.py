@@ -14,7 +14,7 @@ from cadsl_engine.walker import accepts, legal_answers
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
 WHIM = 6  # an erratic bot makes one choice in so many at random
 
-_score = itemgetter(0)
+_score = _verb = itemgetter(0)
 
 
 class RandomMind:
@@ -26,9 +26,11 @@ class RandomMind:
         self.match = match
         self.chance = chance
         self.tactics = match.program.tactics
+        verbs = match.program.verbs
+        self.untaught = {id(verbs[name]) for name in verbs.keys() - self.tactics.keys()}
         match.fraction = chance.fraction
 
-    def answers(self, choice: Choice) -> Iterator[Answer]:
+    def answers(self, choice: Choice) -> Iterable[Answer]:
         """A choice that may be declined is declined when these run out."""
         options = choice.options
         for index in self.chance.shuffled(range(len(options) + (not choice.required))):
@@ -52,7 +54,7 @@ class RandomMind:
         match = self.match
         proposals = match.proposals.copy()
         scores = [*map(_score, proposals)]
-        for at in _best_first(scores):
+        for at in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
             if scores[at] <= 0 and not required:
                 return
             index, arguments = bisect_right(ends, at), proposals[at][1]
@@ -77,7 +79,17 @@ class TacticalMind(RandomMind):
 
     rash = False
 
-    def answers(self, choice: Choice) -> Iterator[Answer]:
+    def answers(self, choice: Choice) -> Iterable[Answer]:
+        _, required, options = choice
+        if (
+            required
+            or len(options) == 1
+            or not self.untaught.isdisjoint(map(id, map(_verb, options)))
+        ):
+            return self._answers(choice)
+        return self.proposed(options, required=False)
+
+    def _answers(self, choice: Choice) -> Iterator[Answer]:
         options, required = choice.options, choice.required
         for verb, _, _ in options:
             if verb.name not in self.tactics:
@@ -96,7 +108,7 @@ class ErraticMind(TacticalMind):
 
     rash = True
 
-    def answers(self, choice: Choice) -> Iterator[Answer]:
+    def answers(self, choice: Choice) -> Iterable[Answer]:
         mind = TacticalMind if self.chance.below(WHIM) else RandomMind
         return mind.answers(self, choice)
 
@@ -106,12 +118,6 @@ MINDS: dict[str, type[RandomMind]] = {
     "random": RandomMind,
     "erratic": ErraticMind,
 }
-
-
-def _best_first(scores: list[int]) -> Iterator[int]:
-    """Their places, the earlier of two equals first. The best is usually all that is wanted."""
-    yield scores.index(max(scores))
-    yield from sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[1:]
 
 
 def _writable(arguments: tuple[Value, ...]) -> bool:

@@ -41,14 +41,14 @@ class Scribe:
         self._reader = PlayReader(match.program, arguments)
 
     def pass_over(self, choice: Choice) -> None:
-        self.silences.append(Silence(choice, len(self.match.events)))
+        self.silences.append(tuple.__new__(Silence, (choice, len(self.match.events))))
 
     def answer(
         self, earlier: tuple[Option, ...], verb: Verb, arguments: tuple[Value, ...], *, gap: bool
     ) -> bool:
         """Write an answer, unless no log can say it. `earlier` holds the options before its own."""
         who, line = arguments[0] if verb.actor else None, write(verb, arguments)
-        if self._taken(earlier, who, verb, line):
+        if earlier and self._taken(earlier, who, verb, line):
             return False
         for index in range(len(self.silences) - 1, -1, -1):
             if self._taken(self.silences[index].choice.options, who, verb, line):
@@ -82,9 +82,13 @@ class Scribe:
         return next(filter(None, (sides.get(actor or "", actor) for actor in asked)), None)
 
     def _taken(self, options: tuple[Option, ...], who: str | None, verb: Verb, line: str) -> bool:
+        word = verb.word
         for other, actors, _ in options:
-            alike = other.word == verb.word and who in actors
-            if alike and (other.shape == verb.shape or other.shape in self._shapes(line)):
+            if (
+                other.word == word
+                and who in actors
+                and (other.shape == verb.shape or other.shape in self._shapes(line))
+            ):
                 return True
         return False
 

@@ -29,6 +29,7 @@ class BotSource:
     def __init__(self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe) -> None:
         self.match = play.match
         self.log = LogSource(play.match, play.inputs, play.bookmark)
+        self._begun_from_log = bool(play.inputs)
         self.mind = mind
         self.dice = dice
         self.scribe = scribe
@@ -38,7 +39,7 @@ class BotSource:
         self._named: str | None = None
 
     def between_phases(self) -> None:
-        if self.match.waivers or self.reading():
+        if self.match.waivers or (self._begun_from_log and self.reading()):
             self.log.between_phases()
         self._new_phase = True
 
@@ -47,7 +48,7 @@ class BotSource:
         return self.log.cursor < len(self.log.inputs)
 
     def choose(self, choice: Choice) -> Answer | None:
-        if self.reading():
+        if self._begun_from_log and self.reading():
             entry = self.log.peek()
             with suppress(Waiting):
                 answer = self.log.choose(choice)
@@ -64,10 +65,9 @@ class BotSource:
             if len(scribe.lines) > MAX_LINES:
                 raise Stuck(choice.rule, f"The match had not ended after {MAX_LINES:,} lines.")
             self._interject()
-        gap = choice.required and self._new_phase
+        options, gap = choice.options, choice.required and self._new_phase
         for index, arguments in self.mind.answers(choice):
-            verb = choice.options[index][0]
-            if scribe.answer(choice.options[:index], verb, arguments, gap=gap):
+            if scribe.answer(options[:index], options[index][0], arguments, gap=gap):
                 self._new_phase = False
                 return index, arguments
         if choice.required:

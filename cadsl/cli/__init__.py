@@ -10,21 +10,24 @@ COLLECT_AFTER = 100_000
 
 
 def main() -> None:
-    """The whole of a process, which it ends. To run a command inside another, call `app.run`."""
     gc.set_threshold(COLLECT_AFTER)
-    status: list[int] = []
-    atexit.register(_leave, status)  # first, so that it comes after threads and other handlers
     from cadsl.cli.app import run
 
+    run()
+
+
+def main_then_exit() -> None:
+    """As the whole of a process. Taking every object apart would be a tenth of a verdict's time."""
+    status: list[int] = []
+    atexit.register(_exit_at_once, status)  # first, so that it comes after threads and handlers
     try:
-        run()
+        main()
     except SystemExit as end:
         status += [end.code] if isinstance(end.code, int) else []
         raise
 
 
-def _leave(status: list[int]) -> None:
-    """Spares Python taking every object apart, which is a tenth of a verdict's time."""
+def _exit_at_once(status: list[int]) -> None:
     if status:
         sys.stdout.flush()
         sys.stderr.flush()

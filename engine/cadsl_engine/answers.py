@@ -28,6 +28,11 @@ class Opening(NamedTuple):
 def write(verb: Verb, arguments: tuple[Value, ...]) -> str:
     """Spell an answer as a line of a log."""
     slots = verb.slots
+    if (
+        verb.actor and len(slots) == 1 and verb.written == (slots,) and slots[0].kind == "cell"
+    ):  # most are
+        who, cells = arguments
+        return " ".join([who, verb.word, *map(show, cells if slots[0].many else (cells,))])
     first = len(arguments) - len(slots)
     line = f"{arguments[0]} {verb.word}" if first else verb.word
     for word in verb.written:
