@@ -220,7 +220,9 @@ class _TypedLog:
                     self._set(following, [tuple(dict.fromkeys(last + after[0])), *after[1:]])
 
     def _add_unsaid(self, log: Log) -> bool:
-        if not (needs := needs_of(self.phrases)):
+        if len(log.entries) - self.reader.claims > MAX_INPUTS or not (
+            needs := needs_of(self.phrases)
+        ):
             return False
         inputs = [entry for entry in log.entries if isinstance(entry, Input)]
         ways = unsaid_lines(self.reader, inputs, needs)

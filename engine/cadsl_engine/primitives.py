@@ -1,9 +1,9 @@
 """Everything that compiled rules can call. They get these names and no Python builtins."""
 
 from collections.abc import Callable, Iterable
-from itertools import filterfalse
+from itertools import compress, filterfalse, repeat
 from math import inf
-from operator import countOf, itemgetter
+from operator import countOf, itemgetter, ne
 from typing import Any, NoReturn
 
 from cadsl_engine import inlined, limits
@@ -124,10 +124,10 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         return tuple(term for term in terms if term[0] not in unwanted)
 
     def pieces_to_clear(column: dict[str, Value], start: Value) -> tuple[str, ...]:
-        if countOf(column.values(), start) < len(column):
-            return tuple(state.columns[SIDE])
         budget.tick(len(column))
-        return ()
+        if countOf(column.values(), start) == len(column):
+            return ()
+        return tuple(compress(column, map(ne, column.values(), repeat(start))))
 
     def upcoming(words: tuple[str, ...]) -> str | None:
         entry = match.source.upcoming

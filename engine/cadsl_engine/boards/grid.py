@@ -77,8 +77,13 @@ class Grid(Board):
         x, y = start
         steps = _straight(type(self), x & 1, end[0] - x, end[1] - y)
         if steps and len(steps) <= most:
-            cells = [(x + across, y + up) for across, up in steps]
-            if self.occupants.keys().isdisjoint(cells) and all(map(ground.__getitem__, cells)):
+            occupants, allows, cells = self.occupants, ground.__getitem__, []
+            for across, up in steps:
+                cell = x + across, y + up
+                if cell in occupants or not allows(cell):
+                    break
+                cells.append(cell)
+            else:
                 self.budget.tick(len(steps))
                 return tuple(cells)
         length = self.distance(start, end)
