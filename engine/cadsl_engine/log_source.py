@@ -30,7 +30,7 @@ from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value
 from cadsl_engine.waivers import OUT_OF_TURN
 
-SPACING = 192  # inputs between bookmarks, but for the last few, after which play will resume
+SPACING = 96  # inputs between bookmarks, but for the last few, after which play will resume
 LAST_FEW = 4
 _ON_BOARD = frozenset(("cell", "place", "piece"))
 
@@ -88,8 +88,10 @@ class LogSource:
             self._bookmark()
 
     def _bookmark(self) -> None:
-        last = self.bookmarks[-1].cursor
-        self._due = max(last + 1, min(last + SPACING, len(self.inputs) - LAST_FEW))
+        last, end = self.bookmarks[-1].cursor, len(self.inputs)
+        while end > self.cursor and self.inputs[end - 1].word == RULING:  # as after many an undo
+            end -= 1
+        self._due = max(last + 1, min(last + SPACING, end - LAST_FEW))
         if self.cursor >= self._due and self.next is not None:
             bookmark = Bookmark(self.match.checkpoint(), self.cursor, self.decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]

@@ -3,7 +3,7 @@
 import pytest
 
 from bot_logs import bot_match, rules
-from cadsl.judging.replay import open_log, play_through
+from cadsl.judging.replay import judge, open_log, play_through
 from cadsl.versions import loader, portable
 from cadsl.versions.library import Library
 from cadsl_engine import builds
@@ -30,6 +30,39 @@ def test_both_builds_give_the_same_events_in_a_match_by_bots(always_plain):
     assert len(plain.events) > 3_000
     assert plain.events == observed.events
     assert (plain.passed, plain.budget.steps) == (observed.passed, observed.budget.steps)
+
+
+def test_a_second_match_on_the_same_functions_starts_afresh(always_plain):
+    always_plain()
+    log, rulebook, _ = open_log(bot_match(1).text, "bots.match", shipped())
+    first = [*play_through(log, rulebook).play.match.events]
+    assert play_through(log, rulebook).play.match.events == first
+
+
+@pytest.mark.parametrize(
+    ("kept", "added", "outcome"),
+    [
+        (None, [], "legal"),
+        (None, ["home movement"], "illegal"),
+        (300, [], "legal"),
+        (300, ["H1 move 18,0"], "illegal"),
+        (300, ["claim score 9-9"], "false-claim"),
+        (300, ['ruling set score 9-9 "agreed"'], "legal"),
+    ],
+)
+def test_a_verdict_is_the_same_without_the_events_of_state(always_plain, kept, added, outcome):
+    always_plain()
+    text = "\n".join([*bot_match(1).text.splitlines()[:kept], *added])
+    log, rulebook, _ = open_log(text, "bots.match", shipped())
+    whole, lean = (judge(log, rulebook, records_state=each) for each in (True, False))
+    assert whole.verdict == outcome
+    assert (lean.as_json(), lean.changed, lean.story) == (
+        whole.as_json(),
+        whole.changed,
+        whole.story,
+    )
+    needed = any(line.startswith(("claim", "ruling")) for line in added)
+    assert (lean.events == whole.events) == needed
 
 
 @pytest.mark.parametrize(
