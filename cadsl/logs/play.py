@@ -63,7 +63,7 @@ class PlayReader:
                 )
                 if all(cells) and (many or len(cells) == 1):
                     shapes = {shape: (cells,) if many else cells}
-                    add(new(Input, (line.number, intern(tokens[0]), word, shapes, True)))
+                    add(new(Input, (line.number, intern(tokens[0]), word, shapes)))
                     continue
             yield line
 

@@ -40,11 +40,10 @@ class Input(NamedTuple):
     """One choice or one die.
 
     Several verbs may share a word, so `shapes` holds the arguments under each verb shape that the
-    line fits. A die's face is under `rolls`. `only_cells` promises one argument: cells, or one.
+    line fits. A die's face is under `rolls`.
     """
 
     line: int
     who: str | None
     word: str
     shapes: dict[str, tuple[Value, ...]]
-    only_cells: bool = False

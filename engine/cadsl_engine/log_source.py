@@ -307,6 +307,11 @@ class LogSource:
     def _arguments(self, verb: Verb, entry: Input) -> tuple[Value, ...]:
         """Check the pieces that a line names, and put a piece's cell where a cell is wanted."""
         at, who, values = self._at, entry.who, entry.shapes[verb.shape]
+        if len(values) == 1 and who in at and not self._waivers:
+            # Most lines are a piece and its cells, which need neither.
+            (value,) = values
+            if type(value) is tuple and value[0] != at[who] and str not in map(type, value):
+                return who, value
         if verb.actor and who not in at and verb.actor.kind == "piece":
             self._resolved(verb, "piece", who, entry)
         arguments = [who] if verb.actor else []

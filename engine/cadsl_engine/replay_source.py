@@ -22,12 +22,9 @@ class ReplaySource(LogSource):
             word = entry.word
             if word in places:
                 verb, actors, given = options[index := places[word]]
-                who, values = entry.who, entry.shapes.get(verb.shape)
-                if values is not None and who in actors:
+                if entry.who in actors and verb.shape in entry.shapes:
                     self._take()
-                    arguments = (who,) + values  # noqa: RUF005 - quicker
-                    if not (entry.only_cells and who in self._at and values[0][0] != self._at[who]):
-                        arguments = self._arguments(verb, entry)
+                    arguments = self._arguments(verb, entry)
                     self.match.perform(verb, given, arguments)
                     return index, arguments
             elif not required and word != DECLINES and word not in self.anytime_words:

@@ -33,7 +33,9 @@ def test_a_reading_of_the_clock_changes_nothing_that_a_bot_does_or_is_asked(api)
     start = next(at for at, line in enumerate(lines) if line.endswith(" movement"))
     api.open("\n".join(lines[:start]))
     declined = 0
-    for seed in range(20):
+    for seed in range(100):
+        if declined and seed >= 15:
+            break
         said = next_lines(play_of(api.stored), EVERYONE, seed)
         declined += said[-1].endswith("declines")
         plain = play_of(api.stored + "\n".join(said)).openings()

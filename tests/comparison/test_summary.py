@@ -173,8 +173,9 @@ def test_a_rare_roll_is_not_named_before_a_common_one():
     expected = Expectations()
     for purpose, rolls, lost in (("volley", 5, 6), ("shot", 40, 5), ("header", 100, 3)):
         for _ in range(rolls):
-            before = {("Goals", "home"): Fraction(lost, 100)}
-            expected.credit(RatedRoller(purpose, "shooting", 1, "home"), before, {})
+            before = Sums()
+            before.add([(("Goals", "home"), lost)], 1, 100)
+            expected.credit(RatedRoller(purpose, "shooting", 1, "home"), before, Sums())
     assert stakes(expected, unmeasured("no-jackpot").topics)[1].purpose == "shot"
 
 
