@@ -63,6 +63,12 @@ def test_a_sheet_is_saved_with_the_mark_that_excel_needs(tmp_path):
     assert (tmp_path / "vote.csv").read_bytes() == printed.encode("utf-8-sig")
 
 
+def test_printed_text_is_not_saved_as_a_web_page(tmp_path):
+    done = run_cadsl("propose", "no-jackpot", LOG, "--out", tmp_path / "vote.html")
+    assert (done.returncode, [*tmp_path.iterdir()]) == (2, [])
+    assert "--html" in done.stderr
+
+
 def test_a_full_disk_leaves_no_part_of_a_new_file(tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -58,6 +58,10 @@ class SharedFlags(TyperCommand):
 
 
 def _note_out(context: Any, _: Any, name: str | None) -> None:
+    if name and name.lower().endswith((".html", ".htm")):
+        has_page = any("--html" in each.opts for each in context.command.params)
+        hint = "Write a page with --html." if has_page else "Give the file another ending."
+        raise typer.BadParameter(f"This saves what would be printed, which is no web page. {hint}")
     context.meta["out"] = Path(name) if name else None
 
 

@@ -61,10 +61,13 @@ class Playthrough:
         builds.expect(rulebook.program, len(log.entries))
         with reporting(log, rulebook):
             self.play = Play(
-                rulebook.program, log.position, keep_going=keep_going, observer=observer
+                rulebook.program,
+                log.position,
+                keep_going=keep_going,
+                observer=observer,
+                records_state=records_state or keep_going or _needs_state(log),
             )
             self.play.extend([])
-        self.play.match.records_state = records_state or keep_going or _needs_state(log)
         try:
             with reporting(log, rulebook):
                 self._play(log)

@@ -165,8 +165,13 @@ class Match:
         try:
             while (phase := facts[PHASE]) is not None:
                 source.between_phases()
-                try:  # noqa: SIM105 - suppress() costs a microsecond in every phase
-                    self._routines[phases[phase[0]]](*phase[1])
+                try:
+                    name, arguments = phase
+                    play = self._routines[phases[name]]
+                    if arguments:
+                        play(*arguments)
+                    else:
+                        play()
                 except NextPhase:
                     pass
         except FAILURES as error:
@@ -322,7 +327,11 @@ class Match:
         outer = self.acting
         line = self.acting = self.line
         try:
-            self._routines[verb.run](*given + arguments)
+            run = self._routines[verb.run]
+            if len(arguments) == 2 and not given:  # as most are, and unpacking makes a call slow
+                run(arguments[0], arguments[1])
+            else:
+                run(*given, *arguments)
         except Refused as refusal:
             # A clause may fail long after its line was read: on the third hex of a route, say.
             if refusal.line is None:
@@ -401,7 +410,8 @@ class Match:
         for name, rule, default in self._defaults[owner]:
             column, at = (name, key) if key else (MATCH, name)
             columns[column][at] = default
-            events.append((SET, rule, line, (column, at, default)))
+            if self.records_state:
+                events.append((SET, rule, line, (column, at, default)))
         self.state.memory.forget_all()
 
     def run_for(self, line: int, routine: str, *arguments: Value) -> None:

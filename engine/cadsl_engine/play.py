@@ -41,8 +41,10 @@ class Play:
         *,
         keep_going: bool = False,
         observer: Observer | None = None,
+        records_state: bool = True,
     ) -> None:
         self.match = Match(program, observer)
+        self.match.records_state = records_state
         self.match.set_up(position)
         self.keep_going = keep_going
         self.inputs: list[Input] = []
