@@ -32,6 +32,7 @@ from cadsl_engine.waivers import OUT_OF_TURN
 
 SPACING = 96  # inputs between bookmarks, but for the last few, after which play will resume
 LAST_FEW = 4
+AMONG_BREACHES = 4  # the spacing once a line has been let through, since each goes back to one
 _ON_BOARD = frozenset(("cell", "place", "piece"))
 
 
@@ -91,7 +92,8 @@ class LogSource:
         last, end = self.bookmarks[-1].cursor, len(self.inputs)
         while end > self.cursor and self.inputs[end - 1].word == RULING:  # as after many an undo
             end -= 1
-        self._due = max(last + 1, min(last + SPACING, end - LAST_FEW))
+        spacing = AMONG_BREACHES if self._waivers else SPACING
+        self._due = max(last + 1, min(last + spacing, end - LAST_FEW))
         if self.cursor >= self._due and self.next is not None:
             bookmark = Bookmark(self.match.checkpoint(), self.cursor, self.decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]

@@ -6,9 +6,11 @@ from functools import cache
 import pytest
 
 from cadsl.bots import play_match
+from cadsl.judging.playthrough import Playthrough
 from cadsl.judging.replay import open_log
 from cadsl_engine import rulings
 from cadsl_engine.events import fold
+from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
 from support import shipped
 
@@ -77,3 +79,23 @@ def test_keep_going_reaches_the_end_of_a_spoiled_log(seed):
     assert refusal.unclear if refusal else play.inputs == inputs
     assert play.match.waivers
     assert_sound(play)
+
+
+def test_going_past_many_breaches_does_not_play_the_earlier_ones_again_and_again():
+    class Questions(Observer):
+        asked = 0
+
+        def question(self, choice, answer):
+            self.asked += 1
+            return answer(choice)
+
+    def asked(breaches):
+        head = "game: counter-attack\nplayer H9 at 0,0 pace 1\nplayer A4 at 9,9 pace 1\nball: H9\n"
+        turn = "home movement\nH9 move 0,{}\naway done\n"
+        text = head + "".join(turn.format(2 - 2 * (n % 2)) for n in range(breaches))
+        log, rulebook, _ = open_log(text, "breaches.match", shipped())
+        played = Playthrough(log, rulebook, keep_going=True, observer=(questions := Questions()))
+        assert len(played.play.match.waivers) == breaches
+        return questions.asked
+
+    assert asked(30) < 4 * asked(10)
