@@ -76,7 +76,7 @@ class Tidier:
         for line in lines:
             if not line.starts:
                 kept.append(line)
-            elif kept[1:] and kept[-1].tokens == ["-"] and self._is_heading(kept[-2], line):
+            elif len(kept) > 1 and kept[-1].tokens == ["-"] and self._is_heading(kept[-2], line):
                 del kept[-2:]
             elif not self._is_chatter(line):
                 kept.append(line)
