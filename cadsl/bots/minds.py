@@ -14,7 +14,7 @@ from cadsl_engine.walker import accepts, legal_answers
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
 WHIM = 6  # an erratic bot makes one choice in so many at random
 
-_score = _verb = itemgetter(0)
+_score = itemgetter(0)
 
 
 class RandomMind:
@@ -26,11 +26,9 @@ class RandomMind:
         self.match = match
         self.chance = chance
         self.tactics = match.program.tactics
-        verbs = match.program.verbs
-        self.untaught = {id(verbs[name]) for name in verbs.keys() - self.tactics.keys()}
         match.fraction = chance.fraction
 
-    def answers(self, choice: Choice) -> Iterable[Answer]:
+    def answers(self, choice: Choice) -> Iterator[Answer]:
         """A choice that may be declined is declined when these run out."""
         options = choice.options
         for index in self.chance.shuffled(range(len(options) + (not choice.required))):
@@ -79,17 +77,7 @@ class TacticalMind(RandomMind):
 
     rash = False
 
-    def answers(self, choice: Choice) -> Iterable[Answer]:
-        _, required, options = choice
-        if (
-            required
-            or len(options) == 1
-            or not self.untaught.isdisjoint(map(id, map(_verb, options)))
-        ):
-            return self._answers(choice)
-        return self.proposed(options, required=False)
-
-    def _answers(self, choice: Choice) -> Iterator[Answer]:
+    def answers(self, choice: Choice) -> Iterator[Answer]:
         options, required = choice.options, choice.required
         for verb, _, _ in options:
             if verb.name not in self.tactics:
@@ -108,7 +96,7 @@ class ErraticMind(TacticalMind):
 
     rash = True
 
-    def answers(self, choice: Choice) -> Iterable[Answer]:
+    def answers(self, choice: Choice) -> Iterator[Answer]:
         mind = TacticalMind if self.chance.below(WHIM) else RandomMind
         return mind.answers(self, choice)
 

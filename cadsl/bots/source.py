@@ -29,7 +29,6 @@ class BotSource:
     def __init__(self, play: Play, mind: RandomMind, dice: Chance, scribe: Scribe) -> None:
         self.match = play.match
         self.log = LogSource(play.match, play.inputs, play.bookmark)
-        self._begun_from_log = bool(play.inputs)
         self.mind = mind
         self.dice = dice
         self.scribe = scribe
@@ -39,7 +38,7 @@ class BotSource:
         self._named: str | None = None
 
     def between_phases(self) -> None:
-        if self.match.waivers or (self._begun_from_log and self.reading()):
+        if self.match.waivers or self.reading():
             self.log.between_phases()
         self._new_phase = True
 
@@ -48,7 +47,7 @@ class BotSource:
         return self.log.cursor < len(self.log.inputs)
 
     def choose(self, choice: Choice) -> Answer | None:
-        if self._begun_from_log and self.reading():
+        if self.reading():
             entry = self.log.peek()
             with suppress(Waiting):
                 answer = self.log.choose(choice)

@@ -115,7 +115,7 @@ def bounded_number(number: int) -> int:
 
 
 def spend_if_long(items: tuple[Value, ...]) -> tuple[Value, ...]:
-    if len(items) > 16:  # `limits.SHORT`
+    if len(items) > limits.SHORT:
         budget.spend_if_long(items)
     return items
 

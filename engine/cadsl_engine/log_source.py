@@ -1,8 +1,7 @@
 """A log as a source: how its lines meet the rules' questions."""
 
 from collections.abc import Sequence
-from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from cadsl_engine import messages
 from cadsl_engine.answers import Opening, choice_openings, describe_roll, roll_opening
@@ -189,13 +188,9 @@ class LogSource:
             return entry.who
         return self.decliner if self.decliner and self.decliner in actors else actors[0]
 
-    if TYPE_CHECKING:
-
-        @property
-        def upcoming(self) -> Input | None: ...
-
-    else:
-        upcoming = property(attrgetter("next"))  # the rules read it at most questions
+    @property
+    def upcoming(self) -> Input | None:
+        return self.next
 
     def bar(self, rule: str, reason: str) -> None:
         self.barred = self.barred or (rule, reason)

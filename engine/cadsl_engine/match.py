@@ -19,7 +19,7 @@ from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, REBIND, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
-from cadsl_engine.state import AT, INDEXED, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
+from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Cell, Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waiver, Waivers
 
@@ -278,7 +278,7 @@ class Match:
                 facts[fact.name] = show(self._routines[fact.run]())
         for piece, side in self.state.columns[SIDE].items():
             for name, run in own if side else ():
-                budget.steps = budget.spare = MAX_STEPS
+                budget.refill()
                 facts[piece + name] = show(run(piece))
         return facts
 
@@ -396,13 +396,8 @@ class Match:
 
     def _enter(self, rule: str, piece: str, values: dict[str, Value]) -> None:
         self._put_defaults("piece", piece)
-        columns, events, line = self._columns, self.events, self.line
         for column, value in {AT: None, NAME: piece, **values}.items():
-            if column in INDEXED or piece in columns[column]:
-                self.put(rule, column, piece, value)
-            else:
-                columns[column][piece] = value
-                events.append((SET, rule, line, (column, piece, value)))
+            self.put(rule, column, piece, value)
 
     def _put_defaults(self, owner: str, key: str | None) -> None:
         """Of an owner that has no state yet."""

@@ -113,9 +113,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
     def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
         if not (items and unwanted):
             return items
-        budget.steps -= len(items) * len(unwanted)
-        if budget.steps < 0:
-            budget.tick(0)
+        budget.tick(len(items) * len(unwanted))
         among = {*unwanted} if len(unwanted) > 4 else unwanted
         return tuple(filterfalse(among.__contains__, items))
 
