@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from cadsl.faults import Place, error
@@ -65,12 +64,9 @@ def read_text(path: Path) -> str:
 
 def decode(content: bytes, file: str) -> str:
     """UTF-8, what a byte-order mark names, or else the encoding given or assumed."""
-    check_size(len(content), file)
-    if b"\0" not in content:
-        with suppress(UnicodeDecodeError):
-            return content.decode().removeprefix("\ufeff")
-    from charset_normalizer import from_bytes  # it takes a tenth of a verdict's time to import
+    from charset_normalizer import from_bytes
 
+    check_size(len(content), file)
     given = os.environ.get(ENCODING_VARIABLE)
     # Left to choose freely, or to rule out text that looks odd, it misreads short files.
     found = from_bytes(

@@ -18,7 +18,7 @@ finally:
     print(*sys.modules, file=sys.stderr)
 """
 UNUSED = """
-    babel charset_normalizer fastapi jinja2 lark markdown_it networkx PIL pydantic rapidfuzz rich
+    babel fastapi jinja2 lark markdown_it networkx PIL pydantic rapidfuzz rich
     sqlalchemy base64 concurrent fractions importlib.metadata multiprocessing sqlite3 tomllib
     zipfile cadsl.api cadsl.board cadsl.bots cadsl.checking cadsl.comparison cadsl.drawing
     cadsl.language.compiler cadsl.odds cadsl.publishing cadsl.records cadsl.search cadsl.store
