@@ -68,9 +68,12 @@ def decode(content: bytes, file: str) -> str:
 
     check_size(len(content), file)
     given = os.environ.get(ENCODING_VARIABLE)
-    # Left to choose freely, or to rule out text that looks odd, it misreads short files.
+    # Left to choose freely, or to rule out text that looks odd, it misreads short files. So its
+    # rating of the text goes unused, and one small sample will do.
     found = from_bytes(
         content,
+        steps=1,
+        chunk_size=32,
         cp_isolation=[*_UNICODE, given or _ASSUMED],
         threshold=float("inf"),
         preemptive_behaviour=False,
