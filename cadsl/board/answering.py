@@ -53,7 +53,7 @@ def step(
                 if slot is not None:
                     found = _with_choices(found, visitor.match, option, actor, values, slot)
                 scribe = visitor.scribe()
-                if whole and scribe.answer(options[:index], verb, (*actor, *values), gap=False):
+                if whole and scribe.answer(options, index, (*actor, *values)):
                     found = found._replace(lines=scribe.lines)
                 raise Waiting
 

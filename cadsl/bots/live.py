@@ -76,10 +76,8 @@ class _OnePlayer(BotSource):
         open_to_them = not (passed or self.alone) and bool(choice_openings(self.match, theirs))
         if any(actors for _, actors, _ in ours.options):
             ours = ours._replace(required=choice.required and not open_to_them)
-            for index, arguments in self.mind.answers(ours):
-                verb = choice.options[index][0]
-                if self.scribe.answer(choice.options[:index], verb, arguments, gap=False):
-                    raise Waiting
+            if self.mind.answer(ours, lambda _, *said: self.scribe.answer(choice.options, *said)):
+                raise Waiting
         if open_to_them or choice.required:
             raise Waiting
         # Said aloud, or the board would go on showing it as the pending question.

@@ -1,7 +1,7 @@
-"""How a bot makes up its mind: each gives the legal answers to a choice, its favourite first."""
+"""How a bot makes up its mind: each tries the legal answers to a choice, its favourite first."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain, islice
 from operator import itemgetter
 
@@ -13,6 +13,9 @@ from cadsl_engine.walker import accepts, legal_answers
 
 NEAREST = 2_000  # on a larger board, a random cell is one of so many near the actor
 WHIM = 6  # an erratic bot makes one choice in so many at random
+
+# Writes down the option at an index with these arguments, and says whether a log could say it.
+Take = Callable[[tuple[Option, ...], int, tuple[Value, ...]], bool]
 
 _score = itemgetter(0)
 
@@ -28,44 +31,49 @@ class RandomMind:
         self.tactics = match.program.tactics
         match.fraction = chance.fraction
 
-    def answers(self, choice: Choice) -> Iterator[Answer]:
-        """A choice that may be declined is declined when these run out."""
+    def answer(self, choice: Choice, take: Take) -> Answer | None:
+        """The first legal one that is taken. If none is, a choice that may be declined is."""
         options = choice.options
         for index in self.chance.shuffled(range(len(options) + (not choice.required))):
             if index == len(options):
-                return
-            yield from self._sampled(options, index)
+                break
+            if answer := self._sampled(options, index, take):
+                return answer
+        return None
 
     def proposed(
-        self, options: tuple[Option, ...], *, required: bool, anytime: bool = False
-    ) -> Iterable[Answer]:
-        """What the tactics propose, best first. To decline is worth 0.
+        self, options: tuple[Option, ...], take: Take, *, required: bool, anytime: bool = False
+    ) -> Answer | None:
+        """The best of what the tactics propose. To decline is worth 0.
 
-        It gives only verbs that may come at `anytime`, or only the others.
+        It tries only verbs that may come at `anytime`, or only the others.
         """
-        ends = self.match.consult(options)
-        return self._best(options, ends, required, anytime) if self.match.proposals else ()
-
-    def _best(
-        self, options: tuple[Option, ...], ends: list[int], required: bool, anytime: bool
-    ) -> Iterator[Answer]:
         match = self.match
-        proposals = match.proposals.copy()
-        scores = [*map(_score, proposals)]
-        for at in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
-            if scores[at] <= 0 and not required:
-                return
-            index, arguments = bisect_right(ends, at), proposals[at][1]
+        ends, proposals = match.consult(options), match.proposals
+        if not proposals:
+            return None
+        order: Iterable[int] = (0,)
+        if len(proposals) > 1:
+            scores = [*map(_score, proposals)]
+            order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+        for at in order:
+            (score, arguments), index = proposals[at], bisect_right(ends, at)
+            if score <= 0 and not required:
+                break
             verb, actors, _ = option = options[index]
             asked = verb.anytime == anytime and (verb.actor is None or arguments[0] in actors)
-            if asked and _writable(arguments) and accepts(match, option, arguments):
-                yield index, arguments
+            legal = asked and _writable(arguments) and accepts(match, option, arguments)
+            if legal and take(options, index, arguments):
+                return index, arguments
+        return None
 
-    def _sampled(self, options: tuple[Option, ...], index: int) -> Iterator[Answer]:
+    def _sampled(self, options: tuple[Option, ...], index: int, take: Take) -> Answer | None:
         option = options[index]
         if option[1] and not option[0].anytime:
             for arguments in legal_answers(self.match, option, order=self._shuffled):
-                yield index, arguments
+                if take(options, index, arguments):
+                    return index, arguments
+        return None
 
     def _shuffled(self, values: Iterable[Value]) -> Iterable[Value]:
         rest = iter(values)
@@ -77,18 +85,18 @@ class TacticalMind(RandomMind):
 
     rash = False
 
-    def answers(self, choice: Choice) -> Iterator[Answer]:
-        options, required = choice.options, choice.required
+    def answer(self, choice: Choice, take: Take) -> Answer | None:
+        _, required, options = choice
+        answer = None
         for verb, _, _ in options:
             if verb.name not in self.tactics:
                 index = self.chance.below(len(options) + (not required))
                 if index < len(options) and options[index][0].name not in self.tactics:
-                    yield from self._sampled(options, index)
+                    answer = self._sampled(options, index, take)
                 break
-        if len(options) > 1 or not options[0][0].anytime:
-            yield from self.proposed(options, required=required)
-        if required:
-            yield from super().answers(choice)
+        if answer is None and (len(options) > 1 or not options[0][0].anytime):
+            answer = self.proposed(options, take, required=required)
+        return super().answer(choice, take) if answer is None and required else answer
 
 
 class ErraticMind(TacticalMind):
@@ -96,9 +104,9 @@ class ErraticMind(TacticalMind):
 
     rash = True
 
-    def answers(self, choice: Choice) -> Iterator[Answer]:
+    def answer(self, choice: Choice, take: Take) -> Answer | None:
         mind = TacticalMind if self.chance.below(WHIM) else RandomMind
-        return mind.answers(self, choice)
+        return mind.answer(self, choice, take)
 
 
 MINDS: dict[str, type[RandomMind]] = {

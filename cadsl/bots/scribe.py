@@ -35,6 +35,7 @@ class Scribe:
         self.match = match
         self.first = first
         self.lines: list[str] = []
+        self.gap = False  # whether an empty line goes before the next answer
         self.silences: list[Silence] = []
         arguments = ArgumentReader(match.program)
         arguments.recruiting = True  # any id will do: the rules have accepted it
@@ -43,12 +44,11 @@ class Scribe:
     def pass_over(self, choice: Choice) -> None:
         self.silences.append(tuple.__new__(Silence, (choice, len(self.match.events))))
 
-    def answer(
-        self, earlier: tuple[Option, ...], verb: Verb, arguments: tuple[Value, ...], *, gap: bool
-    ) -> bool:
-        """Write an answer, unless no log can say it. `earlier` holds the options before its own."""
+    def answer(self, options: tuple[Option, ...], taken: int, arguments: tuple[Value, ...]) -> bool:
+        """Write an answer, unless no log can say it."""
+        verb = options[taken][0]
         who, line = arguments[0] if verb.actor else None, write(verb, arguments)
-        if earlier and self._taken(earlier, who, verb, line):
+        if taken and self._taken(options[:taken], who, verb, line):
             return False
         for index in range(len(self.silences) - 1, -1, -1):
             if self._taken(self.silences[index].choice.options, who, verb, line):
@@ -57,7 +57,7 @@ class Scribe:
                     return False
                 self._speak(spoken)
                 break
-        if gap:
+        if self.gap:
             self.lines.append("")
         self.add(line)
         return True

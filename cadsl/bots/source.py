@@ -33,7 +33,9 @@ class BotSource:
         self.dice = dice
         self.scribe = scribe
         verbs = self.match.program.verbs.values()
-        self.anytime = tuple((v, (None,), ()) for v in verbs if v.anytime and not v.actor)
+        self.anytime = tuple(
+            (v, (None,), ()) for v in verbs if v.anytime and not v.actor and v.name in mind.tactics
+        )
         self._new_phase = True
         self._named: str | None = None
 
@@ -64,11 +66,10 @@ class BotSource:
             if len(scribe.lines) > MAX_LINES:
                 raise Stuck(choice.rule, f"The match had not ended after {MAX_LINES:,} lines.")
             self._interject()
-        options, gap = choice.options, choice.required and self._new_phase
-        for index, arguments in self.mind.answers(choice):
-            if scribe.answer(options[:index], options[index][0], arguments, gap=gap):
-                self._new_phase = False
-                return index, arguments
+        scribe.gap = choice.required and self._new_phase
+        if answer := self.mind.answer(choice, scribe.answer):
+            self._new_phase = False
+            return answer
         if choice.required:
             raise Stuck(choice.rule, "Play is waiting for an answer, and none is legal.")
         if len(scribe.silences) > MAX_SILENCES:
@@ -114,8 +115,6 @@ class BotSource:
 
     def _interject(self) -> None:
         """A line that may stand anywhere is read at the first question after the line before it."""
-        for index, arguments in self.mind.proposed(self.anytime, required=False, anytime=True):
-            verb = self.anytime[index][0]
-            if self.scribe.answer((), verb, arguments, gap=False):
-                self.match.perform(verb, (), arguments)
-                return
+        self.scribe.gap, take = False, self.scribe.answer
+        if answer := self.mind.proposed(self.anytime, take, required=False, anytime=True):
+            self.match.perform(self.anytime[answer[0]][0], (), answer[1])
