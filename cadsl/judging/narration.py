@@ -20,7 +20,7 @@ def noteworthy(match: Match) -> list[RawEvent]:
     """Rolls, rulings, remarks and whatever a statistic counts."""
     program, events = match.program, match.events
     kinds = {ROLLED, RULED, *chain(*program.statistics.values())}
-    kinds |= {name for name, happening in program.happenings.items() if happening.note}
+    kinds |= {name for name, happening in program.happenings.items() if happening.remark}
     return [*compress(events, map(kinds.__contains__, map(itemgetter(0), events)))]
 
 
@@ -80,7 +80,7 @@ def story(match: Match, log: Log, lines: Iterable[int]) -> tuple[Passage, ...]:
 
 def notes(match: Match, until: int | None = None, among: Events = None) -> tuple[str, ...]:
     """The remarks made up to a line, or else all of them."""
-    remarks = {name for name, happening in match.program.happenings.items() if happening.note}
+    remarks = {name for name, happening in match.program.happenings.items() if happening.remark}
     made = [
         e for e in among or match.events if e[0] in remarks and (until is None or e[2] <= until)
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple, cast
 
@@ -95,6 +96,10 @@ class Playthrough:
     @property
     def claims(self) -> tuple[ClaimResult, ...]:
         return tuple(result for result in self._results if self._stands(result.line))
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        return self.play.match.facts()
 
     @property
     def names(self) -> dict[str, str]:

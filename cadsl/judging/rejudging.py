@@ -50,7 +50,7 @@ class Result(NamedTuple):
 
 def result_of(played: Playthrough) -> Result:
     match, finding = played.play.match, played.finding
-    facts, passed = match.facts(), frozenset(match.passed)  # listing answers passes idle marks
+    facts, passed = played.facts, frozenset(match.passed)  # listing answers passes idle marks
     pending = tuple(dict.fromkeys(played.play.openings()))
     required = [each for each in pending if each.required]
     due = frozenset((who, each.verb) for each in required for who in each.who or ("",))

@@ -92,7 +92,7 @@ def _verdict(played: Playthrough, log: Log, rulebook: Rulebook, notes: tuple[str
         if finding and finding is illegal and (meant := breaches.suggestions(play, log, openings)):
             offer = listed([f"'{line}'" for line in meant], "or")
             finding = finding._replace(reason=f"{finding.reason} Did you mean {offer}?")
-        facts, later = match.facts(), reporting(log, rulebook)
+        facts, later = played.facts, reporting(log, rulebook)
         told = narration.noteworthy(match)
         notes = (*notes, *narration.notes(match, among=told))
 

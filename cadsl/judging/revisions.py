@@ -74,8 +74,7 @@ def _others(
                 yield origin.today.load(*request[:3]), None
         return
     own = loader.leagues_part(request)
-    match = played.play.match
-    match.facts()  # a correction may lie in one of these
+    _, match = played.facts, played.play.match  # a correction may lie in one of the facts
     corrected = any(name in _marks(rulebook, rule) for rule, name, _ in match.passed)
     if not corrected and not own and loader.library.ships_whole(request.game):
         return  # no release needs unpacking

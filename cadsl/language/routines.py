@@ -87,8 +87,10 @@ class Routines:
         routine, expressions = statements.scope.routine, statements.expressions
         if routine.kind == "event":
             names = tuple(name.text for name, _ in routine.params)
-            note = routine.node.parts[2] is None or routine.node.parts[2].text == "notes"
-            self.happenings[routine.name] = Happening(routine.name, names, routine.identifier, note)
+            how = routine.node.parts[2] and routine.node.parts[2].text
+            self.happenings[routine.name] = Happening(
+                routine.name, names, routine.identifier, how != "says", how == "notes"
+            )
         if routine.kind != "fact":
             wanted = {"region": types.BOOL, "event": types.TEXT}.get(routine.kind, routine.result)
             code = expressions.wanting(node, wanted)

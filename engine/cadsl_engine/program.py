@@ -76,12 +76,13 @@ class Fact(NamedTuple):
 
 
 class Happening(NamedTuple):
-    """A declared event. A `note` is not part of the story: it is a remark, or else silent."""
+    """A declared event. A `note` is not part of the story: it is a `remark`, or else silent."""
 
     name: str
     arguments: tuple[str, ...]
     narrate: str
     note: bool
+    remark: bool = False
 
 
 class Drawn(NamedTuple):

@@ -18,7 +18,7 @@ def show(value: Value) -> str:
         return f"{value[0]},{value[1]}"
     if value is None:
         return "none"
-    if isinstance(value, bool):
+    if value is True or value is False:
         return "yes" if value else "no"
     return str(value)
 
