@@ -61,7 +61,7 @@ class _Counter(Reckoner):
         self.titles, self.sides = titles, match.state.columns[SIDE]
         self.routines = changed.watched(match.program)
         self.handovers = handovers(match.program)
-        self.noted = self.handovers.union(titles)
+        self.kinds = self.handovers.union(titles)
         self.facts: dict[str, Run] = {name: partial(match.call, name) for name in facts}
 
     def named_sides(self) -> tuple[Value, ...]:
@@ -87,8 +87,6 @@ class _Counter(Reckoner):
         return private
 
     def event(self, event: RawEvent) -> None:
-        if event[0] not in self.noted:
-            return
         for title in self.titles.get(event[0], ()):
             self.counted += ((title, self.sides.get(event[3][0], event[3][0])),)
         if event[0] in self.handovers:
@@ -110,6 +108,7 @@ class Forecaster(ScriptSource):
         self.facts = {measure: program.facts[fact].run for measure, fact in named if fact in facts}
         self.reckoner = _Counter(self.match, changed, titles, [*self.facts.values()])
         self.match.observe(self.reckoner)
+        self.match.records_state = False
 
     def expected(
         self, start: Checkpoint, script: Script, opportunity: Opportunity, shared: Shared

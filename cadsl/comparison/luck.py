@@ -99,7 +99,7 @@ class Evener(Reckoner):
     def __init__(self, rulebook: Rulebook, titles: dict[str, list[str]], lead: str) -> None:
         super().__init__(Match(rulebook.program), MAX_OUTCOMES)
         self.rulebook, self.titles, self.lead = rulebook, titles, lead
-        self.routines = reckoned(rulebook.program)
+        self.routines, self.kinds = reckoned(rulebook.program), frozenset(titles)
         self.match.observe(self)
 
     def count(self, text: str) -> Counts:
@@ -141,8 +141,7 @@ class Evener(Reckoner):
         return [title for event in events for title in self.titles.get(event[0], ())]
 
     def event(self, event: RawEvent) -> None:
-        if titles := self.titles.get(event[0]):
-            self.counted += tuple(titles)
+        self.counted += tuple(self.titles[event[0]])
 
 
 class _Dealer:

@@ -65,26 +65,38 @@ class Branches:
 
     __slots__ = ("ahead", "alive", "over", "path", "space", "under", "unexplored")
 
-    def __init__(self, first: Space = NO_DICE) -> None:
-        self.unexplored: list[tuple[list[Value], Space, int, int, int]] = [
-            ([], first, (1 << first.size) - 1, 1, 1)
-        ]
+    def __init__(self, space: Space = NO_DICE) -> None:
+        self.unexplored: list[tuple[list[Value], Space, int, int, int]] = []
+        self.path: list[Value] = []
+        self.ahead: list[Value] = []
+        self.space, self.alive, self.over, self.under = space, (1 << space.size) - 1, 1, 1
 
     def __iter__(self) -> Iterator[None]:
-        while self.unexplored:
-            self.path, self.space, self.alive, self.over, self.under = self.unexplored.pop()
-            self.ahead = self.path[::-1]
+        yield
+        while self.turn():
             yield
 
-    def count(self, sums: Sums[T], value: T, over: int = 1, under: int = 1) -> None:
-        """Add something that this branch leads to with a chance of `over / under`."""
-        mine, space = 0, self.space
-        for weight, ways in space.weights:
+    def turn(self) -> bool:
+        """Go to the next branch, if there is one."""
+        if not self.unexplored:
+            return False
+        self.path, self.space, self.alive, self.over, self.under = self.unexplored.pop()
+        self.ahead = self.path[::-1]
+        return True
+
+    def chance(self) -> tuple[int, int]:
+        """Of this branch, as a numerator and a denominator."""
+        mine = 0
+        for weight, ways in self.space.weights:
             mine += weight * (ways & self.alive).bit_count()
-        under *= self.under * space.total
+        return self.over * mine, self.under * self.space.total
+
+    def count(self, sums: Sums[T], value: T) -> None:
+        """Add what this branch leads to."""
+        over, under = self.chance()
         if sums.under % under:
             sums.admit(under)
-        sums[value] = sums.get(value, 0) + over * self.over * mine * (sums.under // under)
+        sums[value] = sums.get(value, 0) + over * (sums.under // under)
 
     def weigh(self, options: Sequence[Weighed[T]]) -> T:
         value: T

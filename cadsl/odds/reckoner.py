@@ -10,16 +10,16 @@ from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from cadsl.odds.branches import Branches, Sums, TooManyOutcomes, Weighed, faces_of
-from cadsl.odds.unknowns import MAX_BITS, UNREAD, Opaque, Unknown, Unknowns, decided
+from cadsl.odds.unknowns import UNREAD, Opaque, Unknown, Unknowns, decided
 from cadsl_engine.errors import NextPhase, Refused, RuleFault
-from cadsl_engine.events import SET
 from cadsl_engine.limits import MAX_STEPS
-from cadsl_engine.match import Checkpoint, Match
+from cadsl_engine.match import Match
 from cadsl_engine.observer import Observer, Run
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Program
 from cadsl_engine.questions import FAILED, MADE, AnswerSource, Face, Roll, Waiting
-from cadsl_engine.state import INDEXED, MATCH, PHASE
+from cadsl_engine.stages import Stage, to_the_end
+from cadsl_engine.state import INDEXED, MATCH, PHASE, Change
 from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 50_000
@@ -27,7 +27,7 @@ MAX_DICE = 100  # in one outcome; rerolling until a tie is broken has no last di
 MAX_WORK = 30_000_000  # steps of the rules, over all outcomes
 MAX_WAYS = 50_000  # of the unknown dice; further ones are decided as they fall
 _DIE = 30  # the steps that a die or a branch is worth
-_VARIES = object()  # in a `set` event, for a value that the state holds as `UNREAD`
+_VARIES = object()  # among `Changes`, for a value that the state holds as `UNREAD`
 
 Changes = tuple[tuple[str, str, Value], ...]  # column, key and value
 
@@ -74,6 +74,12 @@ class _Left(Exception):
     """This branch has been counted, or will be once it has been merged with its like."""
 
 
+def _after(counted: tuple[Hashable, ...], end: Value) -> Value:
+    if type(end) is _Reached:
+        return _Reached(end.changes, counted + end.counted, end.place)
+    return counted + end[0], end[1]
+
+
 def _made_or_failed(roll: Roll) -> list[Weighed[str]]:
     needed = roll.needed(total(roll.terms()) if roll.terms else 0) or ()
     whole, made = sum(roll.die.weights.values()), sum(map(roll.die.weights.__getitem__, needed))
@@ -92,11 +98,13 @@ class Reckoner(Observer):
     """
 
     writes_state = False
+    runs_stages = True
 
     def __init__(self, match: Match, most: int = MAX_OUTCOMES) -> None:
         self.match, self.most, self.unknowns = match, most, Unknowns()
         self.counted: tuple[Hashable, ...] = ()
         self.private = 0
+        self.trail: list[Change] = []
         # The start of a phase, if one has begun since the call or the phase being worked out did.
         self.phase: tuple[int, tuple[Hashable, ...], Hashable] | None = None
         self._phases = frozenset(match.program.phases.values())
@@ -123,11 +131,11 @@ class Reckoner(Observer):
         self, dealer: Dealer, read: Callable[[], Value], shared: Shared | None = None
     ) -> Sums[tuple[Value, Value]]:
         """The same chances, over one denominator."""
-        self.dealer, self.read, self.start = dealer, read, self.match.checkpoint()
+        match = self.match
+        self.dealer, self.read, self.start = dealer, read, (0, len(match.events), match.line)
+        match.state.trail = self.trail = []
         self.shared, self.merged, place = {} if shared is None else shared, False, dealer.place
-        self.unknowns.bits = 0
-        if self.unknowns.held > MAX_BITS // 8:
-            self.unknowns.forget()
+        self.unknowns.begin()
         try:
             # A short cut fails if `UNREAD` is read, or an unknown on a face that it cannot show.
             with suppress(Opaque, RuleFault):
@@ -139,14 +147,15 @@ class Reckoner(Observer):
             self.shared = {}
             return self._reckon(place, lazy=False, merge=False)
         finally:
-            self.match.take_back(self.start)
-            self.match.begin(self.start.line)
+            match.take_back(*self.start)
+            match.begin(match.line)
+            match.state.trail = None
 
     def cast(self, roll: Roll, faces: Sequence[Weighed[str]] | None = None) -> Face:
         """Roll a die in every way, or else in those of `faces`."""
         if self.phase is not None:
-            events, counted, place = self.phase
-            changes = decided(self._changes(self.start.events, events))
+            kept, counted, place = self.phase
+            changes = decided(self._changes(0, kept))
             self.branches.count(self.ends, _Reached(changes, counted, place))
             raise _Left
         self.dice += 1
@@ -170,7 +179,7 @@ class Reckoner(Observer):
 
     def _reckon(self, place: Value, *, lazy: bool, merge: bool) -> Sums[Value]:
         self.lazy, self.outcomes, self.work, self.dice = lazy, 0, 0, 0
-        self.match.begin(self.start.line)
+        self.match.begin(self.start[2])
         self.known: Shared = {}
         self.branches = self.unknowns.branches = Branches()
         self.ends: Sums[Value] = Sums()
@@ -179,9 +188,9 @@ class Reckoner(Observer):
         while waiting:
             batch, waiting = waiting, Sums()
             for reached, chance in batch.items():
-                self.match.take_back(self.start)
+                self.match.take_back(*self.start)
                 self._go_on(*reached)
-                ends = self._summary(self._play, (), reached.changes, reached).ends
+                ends = self._summary(self._play, (), reached).ends
                 ends = self._as_one(ends, reached) if merge else ends
                 later = [each for each in ends.items() if type(each[0]) is _Reached]
                 waiting.add(later, chance, batch.under * ends.under)
@@ -194,61 +203,74 @@ class Reckoner(Observer):
         self.match.run(self.dealer)
         raise Waiting
 
-    def _summary(
-        self, run: Run, arguments: tuple[Value, ...], changes: Changes, key: Hashable
-    ) -> _Summary:
+    def _summary(self, run: Run, arguments: tuple[Value, ...], key: Hashable) -> _Summary:
         summary = self.shared.get(key) or self.known.get(key)
         if summary is None:
-            summary = self._try_all(run, arguments, changes)
+            summary = self._try_all(run, arguments)
             (self.known if summary.private else self.shared)[key] = summary
         self.private += summary.private
         return summary
 
-    def _try_all(self, run: Run, arguments: tuple[Value, ...], changes: Changes) -> _Summary:
+    def _try_all(self, run: Run, arguments: tuple[Value, ...]) -> _Summary:
+        """Each branch goes on from the last stage that it has in common with an earlier one."""
         match, dealer, outer = self.match, self.dealer, (self.branches, self.ends, self.since)
-        state = match.state.snapshot_over(self.start.state, {change[0] for change in changes})
-        start = Checkpoint(state, len(match.events), match.line)
-        place, counted, dice = dealer.place, self.counted, self.dice
+        trail, events = self.trail, match.events
+        start = len(trail), len(events), match.line
+        before = dealer.place, self.counted, self.dice
         branches = self.branches = self.unknowns.branches = Branches()
+        branches.path.append((run, arguments, start, before))
         ends = self.ends = Sums()
         returns: Sums[Value] = Sums()
-        private, self.since = self.private, start.events
-        for _ in branches:
+        private, self.since = self.private, start[0] + start[1]
+        while True:
             try:
                 try:
                     value = run(*arguments)
+                    while type(value) is Stage:
+                        run, arguments = value
+                        at = len(trail), len(events), match.line
+                        now = dealer.place, self.counted, self.dice
+                        branches.path = [(run, arguments, at, now)]
+                        value = run(*arguments)
                 except NextPhase:
-                    self._play()
-                value, changes = decided((value, self._changes(start.events)))
+                    match.play_on()
+                    raise Waiting from None
+                value, changes = decided((value, self._changes(start[0])))
                 branches.count(returns, (value, changes, self.counted, dealer.place))
             except _Left:
                 pass
             except (Waiting, Refused) as stop:
                 dealer.stopped(stop if isinstance(stop, Refused) else None)
                 branches.count(ends, (self.counted, decided(self.read())))
-            if branches.unexplored:
-                self.outcomes += 1
-                if self.outcomes >= self.most:
-                    raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
             self._charge()
-            if branches.unexplored or returns:  # or else more is about to be taken back
-                match.take_back(start)
-            dealer.place, self.counted, self.dice, self.phase = place, counted, dice, None
+            if not branches.turn():
+                break
+            self.outcomes += 1
+            if self.outcomes >= self.most:
+                raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
+            run, arguments, at, now = branches.ahead.pop()
+            match.take_back(*at)
+            (dealer.place, self.counted, self.dice), self.phase = now, None
+        if returns:  # or else more is about to be taken back
+            match.take_back(*start)
+        (dealer.place, self.counted, self.dice), self.phase = before, None
         self.branches, self.ends, self.since = outer
         self.unknowns.branches = self.branches
         return _Summary(ends, returns.weighed(), self.private != private)
 
     def _summing(self, run: Run, name: str) -> Run:
+        whole = to_the_end(run)
+
         def summing(*arguments: Value) -> Value:
             if self.phase is not None or self.dealer.place is None:
-                return run(*arguments)
+                return whole(*arguments)
             branches = self.branches
             if branches.ahead:
                 found = branches.ahead.pop()
             else:
                 found = branches.weigh(self._returns(run, name, arguments))
             if found is None:
-                return run(*arguments)
+                return whole(*arguments)
             value, changes, counted, place = found
             self._go_on(changes, self.counted + counted, place)
             return value
@@ -257,7 +279,7 @@ class Reckoner(Observer):
 
     def _returns(self, run: Run, name: str, arguments: tuple[Value, ...]) -> list[Weighed[Value]]:
         """Count the ways in which a call ends play, and give the rest; None if it has to be run."""
-        changes = self._changes(self.start.events)
+        changes = self._changes(0)
         # No rule can read the phase, whose values may be all that sets many branches apart.
         seen = tuple([change for change in changes if change[1] != PHASE])
         key = name, arguments, seen, self.dealer.place
@@ -266,14 +288,14 @@ class Reckoner(Observer):
         except Opaque:  # its branches turn on its caller's dice
             return [(None, 1, 1)]
         before, self.counted = self.counted, ()
-        ends, returns, _ = self._summary(run, arguments, changes, key)
+        ends, returns, _ = self._summary(run, arguments, key)
         self.counted = before
-        for end, over in ends.items():
-            if type(end) is _Reached:
-                whole: Value = _Reached(end.changes, before + end.counted, end.place)
-            else:
-                whole = before + end[0], end[1]
-            self.branches.count(self.ends, whole, over, ends.under)
+        if ends:
+            over, under = self.branches.chance()
+            found = (
+                [(_after(before, end), n) for end, n in ends.items()] if before else ends.items()
+            )
+            self.ends.add(found, over, under * ends.under)
         if not returns:
             raise _Left
         return returns
@@ -282,40 +304,38 @@ class Reckoner(Observer):
         """A phase that turns out to roll is left for later, from the position in which it began."""
 
         def noting(*arguments: Value) -> Value:
-            events = len(self.match.events)
-            if events > self.since and (place := self.dealer.place) is not None:
-                self.phase = events, self.counted, place
+            kept, place = len(self.trail), self.dealer.place
+            if kept + len(self.match.events) > self.since and place is not None:
+                self.phase = kept, self.counted, place
             return phase(*arguments)
 
         return noting
 
     def _changes(self, first: int, end: int | None = None) -> Changes:
         """Alike for all orders of writing, except in the columns that have an index."""
-        plain, indexed, events = {}, [], self.match.events[first:end]
-        self.work += len(events)
+        plain, indexed, trail = {}, [], self.trail[first:end]
+        self.work += len(trail)
         if self.work > MAX_WORK:
             self._charge()
-        for kind, _, _, data in events:
-            if kind == SET:
-                if data[0] in INDEXED:
-                    indexed.append(data)
-                else:
-                    plain[data[0], data[1]] = data
+        for column, key, value, _, _, _ in trail:
+            if column in INDEXED:
+                indexed.append((column, key, value))
+            else:
+                plain[column, key] = column, key, _VARIES if value is UNREAD else value
         return (*indexed, *sorted(plain.values()))
 
     def _go_on(self, changes: Changes, counted: tuple[Hashable, ...], place: Hashable) -> None:
         self.dealer.place, self.counted = place, counted
-        apply, events = self.match.state.apply, self.match.events
-        for change in changes:
-            apply(change[0], change[1], UNREAD if change[2] is _VARIES else change[2])
-            events.append((SET, "", 0, change))
+        apply = self.match.state.apply
+        for column, key, value in changes:
+            apply(column, key, UNREAD if value is _VARIES else value)
 
     def _as_one(self, ends: Sums[Value], since: _Reached) -> Sums[Value]:
         """Twenty pieces that each roll for a count of their own would reach a million positions."""
         first = next(iter(ends))
         if len(ends) < 2 or any(type(e) is not _Reached or e[1:] != first[1:] for e in ends):
             return ends
-        self.match.take_back(self.start)
+        self.match.take_back(*self.start)
         self._go_on(*since)
         written = [{change[:2]: change[2] for change in end.changes} for end in ends]
         columns, changes = self.match.state.columns, []

@@ -35,7 +35,14 @@ class Unknowns:
     def __init__(self) -> None:
         self.bits = self.held = 0
         self._made: dict[tuple[Space, Parts, type], Unknown] = {}
+        self._given: dict[tuple[Value, ...], tuple[Value, Value]] = {}
         self._cast: dict[tuple[Space, str], tuple[Unknown, Unknown]] = {}
+
+    def begin(self) -> None:
+        """Another reckoning."""
+        self.bits, self._given = 0, {}
+        if self.held > MAX_BITS // 8:
+            self.forget()
 
     def forget(self) -> None:
         for each in self._made.values():
@@ -77,17 +84,23 @@ class Unknowns:
         """Work a function out once for all ways, so that its own cases open no branches."""
 
         def tabulating(*arguments: Value) -> Value:
-            held: list[Unknown] = []
-            key = formula, _shape(arguments, held)
-            if not held:
-                return formula(*arguments)
-            known = held[0].known
-            if key not in known:
-                space = max((each.space for each in held), key=_size)
-                known[key] = self._tabulate(formula, arguments, space)
-            return known[key]
+            # Branch after branch passes the very same rolls, which are kept so that ids are too.
+            if (key := (formula, *map(id, arguments))) not in self._given:
+                self._given[key] = self._applied(formula, arguments), arguments
+            return self._given[key][0]
 
         return tabulating
+
+    def _applied(self, formula: Run, arguments: tuple[Value, ...]) -> Value:
+        held: list[Unknown] = []
+        key = formula, _shape(arguments, held)
+        if not held:
+            return formula(*arguments)
+        known = held[0].known
+        if key not in known:
+            space = max((each.space for each in held), key=_size)
+            known[key] = self._tabulate(formula, arguments, space)
+        return known[key]
 
     def _tabulate(self, formula: Run, arguments: tuple[Value, ...], space: Space) -> "Unknown":
         outer, self.branches = self.branches, Branches(space)
@@ -111,7 +124,7 @@ class Unknown:
     def __init__(self, maker: Unknowns, space: Space, parts: Parts) -> None:
         self.maker, self.space, self.parts = maker, space, parts
         self.spread = {space: parts}
-        self.known: dict[tuple[Value, ...], Unknown] = {}  # its maker keeps those named by id
+        self.known: dict[tuple[Value, ...], Value] = {}  # its maker keeps those named by id
 
     def value(self) -> Value:
         branches = self.maker.branches
@@ -184,11 +197,15 @@ def _define(name: str, how: Operator) -> None:
         return how(other, mine)
 
     def compare(self: Unknown, other: Value) -> Value:
-        result = None if type(other) is Unknown else self.known.get((how, other))
-        if result is None:
-            result = self.combined(how, other)
         branches = self.maker.branches
-        return branches.decide(result.spread.get(branches.space) or result.over(branches.space))
+        space, alive = branches.space, branches.alive
+        key = (how, space, None, id(other)) if type(other) is Unknown else (how, space, other)
+        if (ways := self.known.get(key)) is None:
+            ways = self.known[key] = dict(self.combined(how, other).over(space)).get(True, 0)
+        ways &= alive
+        if ways == alive or not ways:
+            return ways == alive
+        return branches.decide(((True, ways), (False, alive ^ ways)))
 
     if name in ("eq", "ne", "lt", "le", "gt", "ge"):
         setattr(Unknown, f"__{name}__", compare)

@@ -14,6 +14,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from cadsl_engine.program import CODE_FILE, REBIND, BoardPlan, Program
+from cadsl_engine.stages import in_stages
 
 WORTH_LOADING, WORTH_MAKING = 200, 5_000  # inputs; a whole match has about a thousand
 
@@ -72,8 +73,14 @@ def bind(program: Program, names: Names) -> tuple[Names, list[Names]]:
 
 
 def keeping(program: Program, routines: frozenset[str]) -> CodeType:
-    """A build in which these routines are sure to be called: a plain one, if that is worth it."""
-    return _builds(program.code).seek_plain(program, routines) or module(program, observed=True)
+    """A build in which these routines are sure to be called: a plain one, if that is worth it.
+
+    Those of them that roll are cut into `stages`.
+    """
+    if program.patch:
+        return module(program, observed=True)
+    builds = _builds(program.code)
+    return builds.seek_plain(program, routines) or builds.staged(program, routines)
 
 
 def stepwise(program: Program) -> CodeType:
@@ -107,6 +114,7 @@ class _Builds:
         self.inputs = 0
         self.plain: CodeType | None = None
         self.plains: dict[frozenset[str], CodeType | None] = {}
+        self.stageds: dict[frozenset[str], CodeType] = {}
         self.spare: dict[BoardPlan, list[Names]] = {}
 
     @cached_property
@@ -129,6 +137,14 @@ class _Builds:
             )
             for code in _inner(self.observed)
         }
+
+    def staged(self, program: Program, called: frozenset[str]) -> CodeType:
+        if called not in self.stageds:
+            name = f"staged {sorted(called.intersection(program.rolling))}"
+            self.stageds[called] = self._fetched(name) or self._stored(
+                name, _compiled(in_stages(program, called))
+            )
+        return self.stageds[called]
 
     def seek_plain(self, program: Program, called: frozenset[str]) -> CodeType | None:
         """`called` are routines that the build has to call, each time that the rules do."""

@@ -13,9 +13,9 @@ from cadsl_engine import limits
 from cadsl_engine.boards.grid import Distances, Grid
 from cadsl_engine.errors import NextPhase, Overrun, Unstated
 from cadsl_engine.events import RawEvent
-from cadsl_engine.memory import Arguments, Memory, Results, forget
+from cadsl_engine.memory import Results, forget
 from cadsl_engine.running import RunningMatch
-from cadsl_engine.state import State
+from cadsl_engine.state import Change, State
 from cadsl_engine.values import Cell, Value
 
 
@@ -70,7 +70,6 @@ if TYPE_CHECKING:
     budget: limits.Budget
     board: Grid
     distances: Distances
-    memory: Memory
     events: list[RawEvent]
     squads: dict[str | None, tuple[str, ...]]
     kinds: dict[str, str]
@@ -80,6 +79,7 @@ if TYPE_CHECKING:
     occupant: Callable[[Cell | None], str | None]
     recording: bool
     state: State
+    trail: list[Change] | None
     put: Callable[[str, str, str, Value], None]
 
 
@@ -150,6 +150,16 @@ def distance(start: Cell, end: Cell) -> int:
     return steps
 
 
+def bounded_distance(start: Cell, end: Cell) -> int:
+    """Only one that is not in the table can be too large."""
+    try:
+        steps = distances[start[0]][end[0]][end[1] - start[1]]
+    except KeyError:
+        steps = board.note_distance(start, end)
+        limits.bounded_int(steps)
+    return steps
+
+
 def pieces(side: str) -> tuple[str, ...]:
     return squads.get(side, ())
 
@@ -159,10 +169,10 @@ def opponent(side: str) -> str:
 
 
 def emit(rule: str, kind: str, data: tuple[Value, ...]) -> None:
-    if match.on_event is None:
-        events.append((kind, rule, match.line, data))
-    else:
+    if kind in match.watched:
         match.emit(rule, kind, data)
+    else:
+        events.append((kind, rule, match.line, data))
 
 
 def random(below: int) -> int:
@@ -178,12 +188,12 @@ def carries(piece: str, name: str) -> bool:
     return name in carried[kinds[piece]]
 
 
-def recall(results: Results, arguments: Arguments) -> Value:
-    result = results.get(arguments)
-    if result is None or result[1] > budget.steps:
-        result = memory.work_out(results, arguments, budget)
-    budget.steps = budget.steps - result[1]
-    return result[0]
+def recall(results: Results, key: Value) -> Value:
+    value, steps = results[key]
+    budget.steps = left = budget.steps - steps
+    if left < 0:
+        results.overrun(key, steps)
+    return value
 
 
 def put_in(
@@ -213,6 +223,8 @@ def put_again(
     if values[key] != value:
         if recording:
             events.append(("set", rule, match.line, (column, key, value)))
+        if trail is not None:
+            trail.append((column, key, value, values, values[key], readers))
         values[key] = value
         if readers:
             forget(readers)
@@ -231,11 +243,11 @@ def put_at(
     elif values[key] != value:
         if recording:
             events.append(("set", rule, match.line, (column, key, value)))
-        if value is not None and occupant(values[key]) == key:
+        if trail is None and value is not None and occupant(values[key]) == key:
             del occupants[values[key]]
             occupants[value] = key
             values[key] = value
             if readers:
                 forget(readers)
         else:
-            state.place(key, value)
+            state.apply(column, key, value)

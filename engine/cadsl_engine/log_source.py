@@ -1,6 +1,7 @@
 """A log as a source: how its lines meet the rules' questions."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine import messages
@@ -188,9 +189,7 @@ class LogSource:
             return entry.who
         return self.decliner if self.decliner and self.decliner in actors else actors[0]
 
-    @property
-    def upcoming(self) -> Input | None:
-        return self.next
+    upcoming = property(attrgetter("next"))
 
     def bar(self, rule: str, reason: str) -> None:
         self.barred = self.barred or (rule, reason)

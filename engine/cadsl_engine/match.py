@@ -2,7 +2,7 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from sys import intern
 from types import MethodType
 from typing import NamedTuple, NoReturn
@@ -19,6 +19,7 @@ from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, REBIND, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
+from cadsl_engine.stages import RECURSIVE, to_the_end
 from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Cell, Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waiver, Waivers
@@ -88,10 +89,14 @@ class Match:
 
     def _hook_up(self, observer: Observer | None) -> None:
         self.observer = observer
-        self._on_question, self._on_roll, self.on_event = (
+        self._on_question, self._on_roll = (
             getattr(observer, hook) if observer is not None and observer.wants(hook) else None
-            for hook in ("question", "roll", "event")
+            for hook in ("question", "roll")
         )
+        self.watched: Container[str] = ()  # the kinds of event that the observer is told of
+        if observer is not None and observer.wants("event"):
+            every = {ROLLED, *self.program.happenings}
+            self.watched = every if observer.kinds is None else observer.kinds
 
     def _bind(self) -> None:
         """The rules hold the match only weakly, so that it is freed with its last user."""
@@ -109,6 +114,9 @@ class Match:
             exec(stepwise(self.program), routines)
         elif observer is not None and observer.routines is not None and not self.waivers.in_use:
             exec(keeping(self.program, observer.routines), routines)
+            if not observer.runs_stages:
+                for name in observer.routines.intersection(self.program.rolling):
+                    routines[name] = to_the_end(routines[name])
         elif self._observed:
             exec(module(self.program, observed=True), routines)
         else:
@@ -119,6 +127,8 @@ class Match:
                     routines[name] = Region(observer.call(name, run.test))
                 else:
                     routines[name] = observer.call(name, run)
+        for name in self._routines.get(RECURSIVE, ()):
+            routines[name] = routines["nested"](routines[name])
 
     def grant(self, line: int, waiver: Waiver) -> None:
         """Let a line through. Only in the observed build can a failed clause be passed over."""
@@ -153,27 +163,18 @@ class Match:
     def run(self, source: AnswerSource) -> None:
         """Play phase after phase, until the game is over or the source stops it by raising."""
         outer, self.source = getattr(self, "source", None), source
-        facts, phases = self.state.columns[MATCH], self.program.phases
         # Both hold the match strongly, which is quicker while the run lasts.
         ask = self.ask if self._on_question else getattr(source, "ask", self.ask)
-        before = {name: self._routines[name] for name in ("match", "ask", "recording")}
-        self._routines.update(match=self, ask=ask, recording=self.records_state)
+        before = {name: self._routines[name] for name in ("match", "ask", "recording", "trail")}
+        self._routines.update(
+            match=self, ask=ask, recording=self.records_state, trail=self.state.trail
+        )
         memory, observer = self.state.memory, self.observer
         remembering, memory.running = memory.running, observer is None or not observer.writes_state
         if not memory.running:
             memory.forget_all()
         try:
-            while (phase := facts[PHASE]) is not None:
-                source.between_phases()
-                try:
-                    name, arguments = phase
-                    play = self._routines[phases[name]]
-                    if arguments:
-                        play(*arguments)
-                    else:
-                        play()
-                except NextPhase:
-                    pass
+            self.play_on()
         except FAILURES as error:
             self._place(error)
             raise
@@ -186,6 +187,21 @@ class Match:
                 del self.source
             else:
                 self.source = outer
+
+    def play_on(self) -> None:
+        """Within a run, from the start of the phase in hand."""
+        facts, phases = self._columns[MATCH], self.program.phases
+        while (phase := facts[PHASE]) is not None:
+            self.source.between_phases()
+            try:
+                name, arguments = phase
+                play = self._routines[phases[name]]
+                if arguments:
+                    play(*arguments)
+                else:
+                    play()
+            except NextPhase:
+                pass
 
     @property
     def over(self) -> bool:
@@ -205,12 +221,11 @@ class Match:
         self.waivers.crowded.clear()
         self.begin(checkpoint.line)
 
-    def take_back(self, checkpoint: Checkpoint) -> None:
-        """A quicker `restore`, for when nothing but the events since has changed the state."""
-        since = self.events[checkpoint.events :]
-        self.state.take_back(checkpoint.state, [e[3] for e in since if e[0] == SET])
-        del self.events[checkpoint.events :]
-        self.line = checkpoint.line
+    def take_back(self, changes: int, events: int, line: int) -> None:
+        """A quicker `restore`, to when the state's trail and the events were so long."""
+        self.state.take_back(changes)
+        del self.events[events:]
+        self.line = line
 
     def passes_over(self, entry: Input) -> bool:
         """Whether an input answers no question: it is a ruling, or a line that was set aside."""
@@ -226,36 +241,42 @@ class Match:
 
     def consult(self, options: tuple[Option, ...]) -> list[int]:
         """Have the options' tactics fill `proposals`. Gives how many there are after each."""
-        ends: list[int] = self._aside(self._consult, (options,))
-        return ends
-
-    def _consult(self, options: tuple[Option, ...]) -> list[int]:
         tactics, proposals, ends = self.program.tactics, self.proposals, []
         routines, budget = self._routines, self.budget
         proposals.clear()
-        for verb, actors, given in options:
-            if actors and (tactic := tactics.get(verb.name)):
-                budget.steps = MAX_STEPS
-                if verb.actor and not given:  # as most are, and unpacking makes a call slow
-                    routines[tactic](actors)
-                else:
-                    routines[tactic](*((actors, *given) if verb.actor else given))
-            ends.append(len(proposals))
+        before = self._step_aside()
+        try:
+            for verb, actors, given in options:
+                if actors and (tactic := tactics.get(verb.name)):
+                    budget.steps = MAX_STEPS
+                    if verb.actor and not given:  # as most are, and unpacking makes a call slow
+                        routines[tactic](actors)
+                    else:
+                        routines[tactic](*((actors, *given) if verb.actor else given))
+                ends.append(len(proposals))
+        except FAILURES as error:
+            self._place(error)
+            raise
+        finally:
+            budget.steps, self.relied, self.waivers.testing = before
         return ends
 
     def _aside(self, run: Run, arguments: tuple[Value, ...]) -> Value:
-        budget, waivers = self.budget, self.waivers
-        steps, relied = budget.steps, self.relied
-        budget.steps, budget.spare, self.relied = MAX_STEPS, MAX_STEPS, {}
-        waivers.testing += 1
+        before = self._step_aside()
         try:
             return run(*arguments)
         except FAILURES as error:
             self._place(error)
             raise
         finally:
-            budget.steps, self.relied = steps, relied
-            waivers.testing -= 1
+            self.budget.steps, self.relied, self.waivers.testing = before
+
+    def _step_aside(self) -> tuple[int, dict[tuple[str, str], int], int]:
+        """Gives what has to be put back afterwards."""
+        budget = self.budget
+        before = budget.steps, self.relied, self.waivers.testing
+        budget.steps, budget.spare, self.relied, self.waivers.testing = MAX_STEPS, MAX_STEPS, {}, 1
+        return before
 
     def fact(self, name: str) -> str:
         """Read `score` or `H8.at`."""
@@ -301,8 +322,8 @@ class Match:
 
     def emit(self, rule: str, kind: str, data: tuple[Value, ...]) -> None:
         self.events.append(event := (kind, rule, self.line, data))
-        if self.on_event is not None:
-            self.on_event(event)
+        if kind in self.watched and self.observer:
+            self.observer.event(event)
 
     def go(self, rule: str, phase: tuple[str, tuple[Value, ...]] | None) -> NoReturn:
         self.put(rule, MATCH, PHASE, phase)
@@ -404,7 +425,10 @@ class Match:
         columns, events, line = self._columns, self.events, self.line
         for name, rule, default in self._defaults[owner]:
             column, at = (name, key) if key else (MATCH, name)
-            columns[column][at] = default
+            if self.state.trail is None:
+                columns[column][at] = default
+            else:
+                self.state.apply(column, at, default)
             if self.records_state:
                 events.append((SET, rule, line, (column, at, default)))
         self.state.memory.forget_all()

@@ -19,6 +19,12 @@ class Observer:
     # If `call` is for these alone, the rest may be merged as in the plain build.
     routines: frozenset[str] | None = None
 
+    # Whether `call` may be given only the first of the `stages` of a procedure among those.
+    runs_stages = False
+
+    # The kinds of `event` that it is told of, if not all.
+    kinds: frozenset[str] | None = None
+
     # Only while no observer writes to the columns itself can the plain build remember results.
     writes_state = True
 

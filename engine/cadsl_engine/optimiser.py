@@ -6,17 +6,18 @@ plain build does just what the observed one does, at the limits and in a fault t
 
 import ast
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import eq, ne
+from operator import eq, is_, is_not, ne
 from typing import Any
 
-from cadsl_engine import inlined
+from cadsl_engine import inlined, limits
 from cadsl_engine.boards import BOARDS
 from cadsl_engine.conditions import as_tests
 from cadsl_engine.primitives import MATCH_METHODS
 from cadsl_engine.program import REBIND, Program
-from cadsl_engine.purity import CHARGES, LOOPS, Purity
+from cadsl_engine.purity import Purity
+from cadsl_engine.stages import in_stages
 from cadsl_engine.state import AT, MATCH, SIDE
 
 SMALL = 400  # nodes of syntax in a routine that is copied, with the routines copied into it
@@ -27,14 +28,14 @@ Block = list[Node]
 
 _LOAD, _STORE = ast.Load(), ast.Store()
 _ATOMS = (ast.Name, ast.Constant)
-_KNOWN: dict[type, Any] = {ast.Eq: eq, ast.NotEq: ne}
+_KNOWN: dict[type, Any] = {ast.Eq: eq, ast.NotEq: ne, ast.Is: is_, ast.IsNot: is_not}
 _SELDOM_RUN = ("refuse", "bar")
 _EXHAUSTIVE = ("highest", "in_order", "lowest", "sum")  # a list serves these as a generator does
 
 
-def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
+def optimise(program: Program, called: frozenset[str] = frozenset()) -> ast.Module:
     """The routines that have to be `called` are neither copied nor remembered."""
-    module = ast.parse(program.code)
+    module = in_stages(program, called)
     wrappers = {
         each.targets[0].id: each.value.func.id for each in _of_kind(ast.Assign, module.body)
     }
@@ -49,7 +50,9 @@ def optimise(program: Program, called: Iterable[str] = ()) -> ast.Module:
     del routines["no_item"]
     if not BOARDS[program.board.kind].directions:
         del routines["distance"]  # too many points to keep their distances
-    inliner = _Inliner(program, routines, purity, GROWTH * len(program.code))
+    # Only an observer of calls takes changes back.
+    fixed = {} if called else {"trail": ast.Constant(None, lineno=1, col_offset=0)}
+    inliner = _Inliner(program, routines, purity, GROWTH * len(program.code), fixed)
     for function in functions:
         inliner.in_phase = function.name in program.phases.values()
         function.body = inliner.block(function.body)
@@ -74,6 +77,21 @@ def _is_sign(node: Node) -> bool:
     if type(node) is ast.IfExp:
         return _is_sign(node.body) and _is_sign(node.orelse)
     return type(node) is ast.Constant and node.value in (1, 0, -1)
+
+
+def _renamed(block: Block, value: Node, targets: Block, held: int) -> bool:
+    """Spare a copy: have the statements that work out a value use its target from the start."""
+    old, new = getattr(value, "id", ""), getattr(targets[0], "id", "")
+    if not (old.startswith("held") and int(old[4:]) > held and new and len(targets) == 1):
+        return False
+    names = [_of_kind(ast.Name, ast.walk(statement)) for statement in block]
+    first = next(at for at, each in enumerate(names) if any(name.id == old for name in each))
+    later = names[first + (type(block[first]) is ast.Assign) :]
+    if any(name.id == new for each in later for name in each):
+        return False
+    for name in (name for each in names for name in each if name.id == old):
+        name.id = new
+    return True
 
 
 def _on_line(tree: Node, line: int) -> Node:
@@ -133,6 +151,7 @@ class _Inliner:
     routines: dict[str, _Routine]
     purity: Purity
     allowance: int
+    fixed: Mapping[str, Node]  # globals whose values are known already
     globals: dict[str, str] = field(default_factory=dict)  # the name of each value
     frame: _Frame = field(default_factory=_Frame)
     sizes: dict[str, int] = field(default_factory=dict)
@@ -188,8 +207,10 @@ class _Inliner:
             self._when(node.test, False, body := []).append(self._new(ast.Break))
             out.append(self._forever(body + self.block(node.body)))
         elif kind is ast.Assign:
-            value = self._value(node.value, out)
-            out.append(self._new(ast.Assign, self._copy(node.targets), value))
+            held, start = self.held, len(out)
+            value, targets = self._value(node.value, out), self._copy(node.targets)
+            if not (self.held > held and _renamed(out[start:], value, targets, held)):
+                out.append(self._new(ast.Assign, targets, value))
         elif kind is ast.Expr:
             value = self._value(node.value, out)
             out += [] if type(value) in _ATOMS else [self._new(ast.Expr, value)]
@@ -273,13 +294,12 @@ class _Inliner:
             if type(node.op) is ast.USub and type(getattr(operand, "value", None)) is int:
                 return self._new(ast.Constant, -operand.value)
             return self._new(kind, node.op, operand)
+        if kind is ast.Attribute and getattr(node.value, "id", "") == "limits":
+            return self._new(ast.Constant, getattr(limits, node.attr))
         if kind is ast.Starred:
             return self._new(kind, self._value(node.value, out), _LOAD)
         if kind is ast.Tuple:
-            items = self._values(node.elts, out)
-            if all(type(item) is ast.Constant for item in items):
-                return self._new(ast.Constant, tuple(item.value for item in items))
-            return self._new(kind, items, _LOAD)
+            return self._tuple(self._values(node.elts, out))
         return self._copy(node)
 
     def _values(self, nodes: Sequence[Node], out: Block) -> Block:
@@ -341,6 +361,8 @@ class _Inliner:
             if routine.breaks and len(given[0].generators) > 1:
                 return self._copy(node)
             return self._inline(routine, [_Generator(given[0], self.frame)], out)
+        if name == "bounded_int" and _callee(given[0]) == "distance" in self.routines:
+            routine, given = self.routines["bounded_distance"], given[0].args
         if name in _EXHAUSTIVE and type(given[0]) is ast.GeneratorExp:
             given = [ast.ListComp(given[0].elt, given[0].generators)]
         values = self._values(given, out)
@@ -350,9 +372,8 @@ class _Inliner:
             values.append(self._places(given[2].elts))
         if name == "put" and values[1].value != SIDE:
             return self._put(values, out)
-        reads = self.purity.remembered(name, given=bool(values))
-        if reads is not None and LOOPS in reads:
-            return self._recall(name, reads, values, out)
+        if name in self.purity.remembered:
+            return self._recall(name, values, out)
         if name in MATCH_METHODS and name != "ask" and not routine:
             method = self._new(ast.Attribute, self._new(ast.Name, "match", _LOAD), name, _LOAD)
             return self._new(ast.Call, method, values, [])
@@ -383,14 +404,22 @@ class _Inliner:
         tables = [self._global(f"columns[{column!r}]")]
         if column == MATCH:
             tables = [self._new(ast.Name, self.program.columns[MATCH], _LOAD)]
-        tables += [self._global(f"memory.readers[{key.value if column == MATCH else column!r}]")]
+        name = key.value if column == MATCH else column
+        is_read = name in self.purity.read_by_remembered
+        tables += [self._global(f"memory.readers[{name!r}]") if is_read else self._tuple([])]
         put = {MATCH: "put_again", AT: "put_at"}.get(column, "put_in")
         return self._inline(self.routines[put], [*tables, *values], out)
 
-    def _recall(self, run: str, reads: set[str], values: Block, out: Block) -> Node:
-        results = self._global(f"Results({run}, {tuple(sorted(reads - {LOOPS, CHARGES}))})")
-        arguments = self._new(ast.Tuple, values, _LOAD)
-        return self._inline(self.routines["recall"], [results, arguments], out)
+    def _recall(self, run: str, values: Block, out: Block) -> Node:
+        state = tuple(sorted(self.purity.remembered[run]))
+        results = self._global(f"Results({run}, {state}, memory, budget)")
+        key = values[0] if len(values) == 1 else self._tuple(values)
+        return self._inline(self.routines["recall"], [results, key], out)
+
+    def _tuple(self, items: Block) -> Node:
+        if all(type(item) is ast.Constant for item in items):
+            return self._new(ast.Constant, tuple(item.value for item in items))
+        return self._new(ast.Tuple, items, _LOAD)
 
     def _global(self, value: str) -> Node:
         """A name for something that is worked out once for each match."""
@@ -419,7 +448,7 @@ class _Inliner:
         self, routine: _Routine, values: Block, out: Block, wanted: bool | None = None
     ) -> Node:
         values += self._copy(routine.defaults[: len(routine.parameters) - len(values)])
-        names = {name: self._temporary() for name in routine.assigned}
+        names = {**self.fixed, **{name: self._temporary() for name in routine.assigned}}
         for name, value in zip(routine.parameters, values, strict=True):
             if name in names:
                 out.append(self._assign(names[name], value))

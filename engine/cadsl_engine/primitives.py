@@ -1,6 +1,7 @@
 """Everything that compiled rules can call. They get these names and no Python builtins."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import compress, filterfalse, repeat
 from math import inf
 from operator import countOf, itemgetter, ne
@@ -10,6 +11,7 @@ from cadsl_engine import inlined, limits
 from cadsl_engine.errors import NextPhase, Overrun, Refused, Unstated
 from cadsl_engine.memory import Results, forget
 from cadsl_engine.running import RunningMatch
+from cadsl_engine.stages import Stage
 from cadsl_engine.state import AT, KIND, MATCH, SIDE
 from cadsl_engine.values import Cell, Terms, Value, listed, show, show_list, show_terms
 
@@ -63,7 +65,7 @@ def total(terms: Terms) -> int:
 
 def in_order(pairs: Iterable[tuple[Value, Value]]) -> tuple[Value, ...]:
     """Sort (key, value) pairs by key alone, so that ties keep the order they came in."""
-    return tuple(map(_value, sorted(pairs, key=_key)))
+    return (*map(_value, sorted(pairs, key=_key)),)
 
 
 _PURE: dict[str, Any] = {
@@ -95,6 +97,7 @@ _PURE: dict[str, Any] = {
     "show_terms": show_terms,
     "sign": inlined.sign,
     "span": limits.span,
+    "Stage": Stage,
     "stated": inlined.stated,
     "sum": sum,
     "total": total,
@@ -114,6 +117,8 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         if not (items and unwanted):
             return items
         budget.tick(len(items) * len(unwanted))
+        if len(unwanted) == 1 and unwanted[0] not in items:
+            return items
         among = {*unwanted} if len(unwanted) > 4 else unwanted
         return tuple(filterfalse(among.__contains__, items))
 
@@ -145,7 +150,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         **_PURE,
         **{name: state.columns[column] for column, name in program.columns.items()},
         **{name: getattr(board, name) for name in board.functions},
-        "all_pieces": lambda: tuple(state.columns[SIDE]),
+        "all_pieces": partial(tuple, state.columns[SIDE]),
         "aside": budget.aside,
         "bar": lambda rule, reason: match.source.bar(rule, reason),
         "carries": lambda piece, name: name in program.roster.kinds[kinds[piece]],
@@ -191,6 +196,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "Results": Results,
         "squads": squads,
         "state": state,
+        "trail": None,
         "tuple": tuple,
         "Unstated": Unstated,
     }

@@ -36,14 +36,25 @@ class Purity:
             **{name: {column} for column, name in program.columns.items()},
             "columns": {*program.roster.attributes},
         }
+        # The functions whose results are worth keeping, and the state that each reads.
+        self.remembered = {
+            name: reads - {LOOPS, CHARGES}
+            for name in functions
+            if name.removesuffix(TEST) in self.simple
+            if (reads := self._reads(name)) and self._is_worth_keeping(functions[name], reads)
+        }
+        self.read_by_remembered = set[str]().union(*self.remembered.values())
 
-    def remembered(self, name: str, *, given: bool) -> set[str] | None:
-        """What it reads, unless it is cheap and seldom `given` the same before a piece moves."""
-        reads = self._reads(name) if name.removesuffix(TEST) in self.simple else None
-        if reads is None or not (given and AT in reads):
-            return reads
-        loops = [node for node in self.functions[name] if isinstance(node, _COMPREHENSIONS)]
-        return reads if any(len(loop.generators) > 1 for loop in loops) else None
+    def _is_worth_keeping(self, nodes: list[ast.AST], reads: set[str]) -> bool:
+        """Not if it is cheap, and seldom given the same arguments before a piece moves."""
+        if LOOPS not in reads or not any(isinstance(node, ast.arg) for node in nodes):
+            return LOOPS in reads
+        loops = [node for node in nodes if isinstance(node, _COMPREHENSIONS)]
+        if AT in reads:
+            return any(len(loop.generators) > 1 for loop in loops)
+        # A condition gives nothing back, and is seldom asked about the same thing twice.
+        gives = any(isinstance(node, ast.Return) and node.value for node in nodes)
+        return gives or bool(loops) or any(isinstance(node, ast.For) for node in nodes)
 
     def is_constant(self, name: str) -> bool:
         return self._reads(name) in (set(), {LOOPS})

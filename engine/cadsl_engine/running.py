@@ -1,6 +1,6 @@
 """What the parts of a match may use of the whole, which imports them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Protocol
 
 from cadsl_engine.boards import Board
@@ -20,7 +20,7 @@ class RunningMatch(Protocol):
     source: AnswerSource
     fraction: Callable[[], float]
     events: list[RawEvent]
-    on_event: Callable[[RawEvent], None] | None
+    watched: Container[str]
     line: int
     acting: int
     proposals: list[tuple[int, tuple[Value, ...]]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cadsl_engine.errors import Overrun, Unstated
-from cadsl_engine.memory import Memory, forget
+from cadsl_engine.memory import Memory, Results, forget
 from cadsl_engine.values import Cell, Value
 
 MATCH = "match"  # the column of whatever belongs to no piece or side
@@ -13,6 +13,10 @@ PLACED = "(placed)"  # stands for whether pieces are on the board, wherever that
 INDEXED = frozenset((AT, SIDE))
 
 Snapshot = tuple[dict[Value, Value], ...]
+
+# A column, a key and its new value; the table and the old value, or else None and copies of whole
+# tables; and the results that were worked out from it.
+Change = tuple[str, str, Value, dict[str, Value] | None, Value, dict[int, Results]]
 
 
 class Attribute(dict[str, Value]):
@@ -45,17 +49,26 @@ class State:
             self.occupants,
             self.squads,
         ]
+        self.trail: list[Change] | None = None  # kept only for whoever will `take_back`
         self._numbers = {name: number for number, name in enumerate(self.columns)}
 
     def apply(self, name: str, key: str, value: Value) -> None:
         """Apply one `set` event."""
+        values, readers = self.columns[name], self.memory.readers[key if name == MATCH else name]
+        if self.trail is None:
+            pass
+        elif key in values and name not in INDEXED:
+            self.trail.append((name, key, value, values, values[key], readers))
+        else:
+            copies = [(each, each.copy()) for each in (values, *self._tables[-2:])]
+            self.trail.append((name, key, value, None, copies, readers))
         if name == AT:
             self.place(key, value)
             return
         if name == SIDE:
             self.squads[value] = (*self.squads.get(value, ()), key)
-        self.columns[name][key] = value
-        if readers := self.memory.readers[key if name == MATCH else name]:
+        values[key] = value
+        if readers:
             forget(readers)
 
     def place(self, piece: str, cell: Cell | None) -> None:
@@ -80,32 +93,24 @@ class State:
             table.clear()
             table.update(saved)
 
-    def take_back(self, snapshot: Snapshot, changes: Iterable[tuple[Value, ...]]) -> None:
-        """Restore only what the data of these `set` events has written."""
-        columns, readers = set(), self.memory.readers
-        for name, key, _ in changes:
-            saved = snapshot[self._numbers[name]]
-            if key in saved and name not in INDEXED:
-                self.columns[name][key] = saved[key]
+    def take_back(self, kept: int) -> None:
+        """Undo all but so many of the changes on the `trail`."""
+        trail = self.trail or []
+        for _, key, _, values, old, readers in reversed(trail[kept:]):
+            if values is not None:
+                values[key] = old
             else:
-                columns.add(name)
-            if stale := readers[key if name == MATCH else name]:
-                forget(stale)
-        if not columns:
-            return
-        if AT in columns:
-            forget(readers[PLACED])
-        for number in self._tables_of(columns):
-            self._tables[number].clear()
-            self._tables[number].update(snapshot[number])
+                for table, saved in old:
+                    table.clear()
+                    table.update(saved)
+                forget(self.memory.readers[PLACED])
+            if readers:
+                forget(readers)
+        del trail[kept:]
 
     def snapshot_over(self, earlier: Snapshot, columns: set[str]) -> Snapshot:
         """A quicker `snapshot`, for when only these columns have changed since an earlier one."""
-        tables = list(earlier)
-        for number in self._tables_of(columns):
+        tables, numbers = list(earlier), [*map(self._numbers.__getitem__, columns)]
+        for number in numbers if INDEXED.isdisjoint(columns) else [*numbers, -2, -1]:
             tables[number] = self._tables[number].copy()
         return tuple(tables)
-
-    def _tables_of(self, columns: set[str]) -> list[int]:
-        numbers = [*map(self._numbers.__getitem__, columns)]
-        return numbers if INDEXED.isdisjoint(columns) else [*numbers, -2, -1]

@@ -30,6 +30,8 @@ class Waiver(NamedTuple):
 class Waivers(dict[int, Waiver]):
     """The waiver of each line that has one. A match with none pays nothing for them."""
 
+    __slots__ = ("crowded", "in_use", "match", "testing")
+
     def __init__(self, match: RunningMatch) -> None:
         super().__init__()
         self.match = match
