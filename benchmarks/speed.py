@@ -93,10 +93,20 @@ def install_release(scratch: Path) -> Path:
     return packages
 
 
-def side_by_side(both: list[Installation], *arguments: object) -> list[Cost]:
-    """At the same time, so that both meet the same machine."""
+def side_by_side(both: list[Installation], *arguments: object, ours: int = 1) -> list[Cost]:
+    """At the same time, and on one core where that can be asked for, since cores drift apart.
+
+    Today's runs so many times as `ours`, so that it lasts about as long, and the mean is taken.
+    """
+
+    def cost(installation: Installation, times: int) -> Cost:
+        if hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # of this thread alone
+        runs = [installation.cadsl(*arguments) for _ in range(times)]
+        return runs[0]._replace(seconds=sum(run.seconds for run in runs) / times)
+
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda each: each.cadsl(*arguments), both))
+        return list(pool.map(cost, both, (ours, 1)))
 
 
 def lines_in(logs: list[Path]) -> int:
@@ -127,7 +137,7 @@ def against_release(today: Installation, release: Installation, count: int) -> I
 
     simulate = ("simulate", "--rules", "season-7", "--no-pin", "--jobs", 1, "--matches")
     side_by_side(both, *simulate, 5, "--out", "first")  # compiling is no part of any cost
-    costs = side_by_side(both, *simulate, few, "--out", "logs")
+    costs = side_by_side(both, *simulate, few, "--out", "logs", ours=2)
     played = [sorted((each.folder / "logs").iterdir()) for each in both]
     yield faster("simulate", costs, [*map(lines_in, played)], plays)
 
@@ -137,7 +147,7 @@ def against_release(today: Installation, release: Installation, count: int) -> I
     logs = sorted((release.folder / "logs").iterdir())
     verdicts = map(json.loads, today.cadsl("replay", "--json", *logs[:few]).output)
     legal = [Path(each["file"]) for each in verdicts if each["verdict"] == "legal"]
-    costs = side_by_side(both, "replay", "--json", *legal)
+    costs = side_by_side(both, "replay", "--json", *legal, ours=2)
     yield faster(f"replay --json, {len(legal)} matches", costs, [lines_in(legal)] * 2, reads)
 
     side_by_side(both, "propose", "no-jackpot", *logs[:10])
