@@ -64,8 +64,7 @@ class Play:
             self.refused = []
         first: Failure | None = None
         while True:
-            source = ReplaySource(self.match, self.inputs, self.bookmark)
-            failure = _attempt(source)
+            source, failure = self._run_on()
             if failure is None:
                 self._keep(source.bookmarks, len(self.inputs))
                 break
@@ -117,6 +116,17 @@ class Play:
     def settle(self) -> None:
         """Bring `match` back to where the inputs leave it, after something else has used it."""
         run(LogSource(self.match, self.inputs, self.bookmark))
+
+    def _run_on(self) -> tuple[LogSource, Failure | None]:
+        """Only a line that is refused, or let through, needs the rules to explain themselves."""
+        source: LogSource
+        if not self.match.waivers:
+            source = ReplaySource(self.match, self.inputs, self.bookmark)
+            if not isinstance(failure := _attempt(source), Refused):
+                return source, failure
+            self._keep(source.bookmarks, self._index(failure.line or self.match.line))
+        source = LogSource(self.match, self.inputs, self.bookmark)
+        return source, _attempt(source)
 
     def _admit(self, new: list[Input]) -> None:
         if not any(REWINDS in entry.shapes for entry in new if entry.word == RULING):

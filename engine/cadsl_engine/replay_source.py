@@ -1,4 +1,4 @@
-"""A log as the source of a whole replay, in which nearly every line is a usual one."""
+"""A log as the source of a replay with no waivers, in which nearly every line is a usual one."""
 
 from cadsl_engine.inputs import DECLINES
 from cadsl_engine.log_source import LogSource
@@ -6,6 +6,10 @@ from cadsl_engine.questions import Answer, Option
 
 
 class ReplaySource(LogSource):
+    """It shows the rules no line ahead, so they spend nothing on why one would be out of place."""
+
+    upcoming = None
+
     def ask(
         self,
         rule: str,
@@ -18,7 +22,7 @@ class ReplaySource(LogSource):
         The plain build gives `places`: the first option for each word that has a time of its own.
         """
         entry = self.next
-        if places is not None and entry is not None and not self._held and not self._waivers:
+        if places is not None and entry is not None and not self._held:
             word = entry.word
             if word in places:
                 verb, actors, given = options[index := places[word]]
