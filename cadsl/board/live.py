@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -158,7 +159,7 @@ class LiveMatch:
         """Read lines as the next ones, unless they are more than choices and dice."""
         first = len(self.lines)
         new = [
-            line._replace(number=first + line.number)
+            replace(line, number=first + line.number)
             for line in read_lines(chain.text_of(lines), self.stored.id)
         ]
         if any(line.key or line.tokens[0].lower() == RULING for line in new):

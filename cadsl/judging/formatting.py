@@ -1,5 +1,7 @@
 """The clean form of a log. Every line keeps its number, so verdicts and rewinds keep theirs."""
 
+from dataclasses import replace
+
 from cadsl.faults import Place, error
 from cadsl.files import AssumedText, split_lines
 from cadsl.judging.replay import open_log
@@ -35,7 +37,7 @@ def clean_form(text: str, log: Log, rulebook: Rulebook) -> str:
             return f"{line.key}: {' '.join(rule_names(line))}".rstrip()
         if line.key in free_text or line.meant:
             return line.bare
-        return line._replace(tokens=[tidier.cased(token) for token in line.tokens]).bare
+        return replace(line, tokens=[tidier.cased(token) for token in line.tokens]).bare
 
     written = []
     for number, whole in enumerate(split_lines(text), 1):

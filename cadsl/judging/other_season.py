@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from cadsl.faults import InputError
 from cadsl.judging.answer import answer, headline
@@ -81,7 +82,7 @@ def _with_plain_faces(log: Log, ours: Rulebook, theirs: Rulebook) -> Log:
         if face not in known
     }
     entries = [
-        entry._replace(shapes={ROLLS: counts[entry.shapes[ROLLS]]})
+        replace(entry, shapes={ROLLS: counts[entry.shapes[ROLLS]]})
         if isinstance(entry, Input) and entry.shapes.get(ROLLS) in counts
         else entry
         for entry in log.entries

@@ -1,7 +1,7 @@
 """Splits a log into lines and tokens. This is by hand, as Lark would be six times slower."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from cadsl.faults import Place, error
 from cadsl.files import check_size, split_lines
@@ -29,7 +29,8 @@ _HEADER = re.compile(r"\s*([A-Za-z][\w-]*)\s*:")
 _RULE_OFF = re.compile(r"\s*(?:[-=_~]{3,}|```\w*)\s*")
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)  # slots are read far faster than a named tuple
+class Line:
     """A line that says something. A header's `key` is apart from its `tokens`.
 
     Where the tokens are not simply the words of the text, `starts` holds the offsets of what the
@@ -47,7 +48,7 @@ class Line(NamedTuple):
     def meaning(self, meant: tuple[tuple[str, ...], ...]) -> "Line":
         start = self.column(-1) - 1
         tokens = list(meant[0]) if meant else self.tokens
-        return self._replace(tokens=tokens, starts=(start, start), meant=meant)
+        return replace(self, tokens=tokens, starts=(start, start), meant=meant)
 
     def column(self, index: int) -> int:
         """Where a token begins: -1 is a header's key, and past the last is the line's end."""
@@ -88,10 +89,10 @@ class Misread(Exception):
 
 def read_lines(text: str, file: str = "<text>") -> list[Line]:
     lines = []
-    plain, new = _PLAIN_LINE.fullmatch, tuple.__new__  # twice as fast as calling Line
+    plain = _PLAIN_LINE.fullmatch
     for number, whole in enumerate(_within_limits(text, file), 1):
         if plain(whole):
-            lines.append(new(Line, (number, whole, None, whole.split(), (), None)))
+            lines.append(Line(number, whole, None, whole.split()))
         elif whole and not _RULE_OFF.fullmatch(whole):
             line = scan(number, whole, leads.past_lead(whole.translate(PLAIN)))
             if (line.tokens or line.key) and not ("```" in whole and _only_fences(whole)):

@@ -53,7 +53,7 @@ class PlayReader:
 
     def past_cells(self, lines: Iterable[Line], add: Callable[[Input], None]) -> Iterator[Line]:
         """Most lines of a long log are a piece, a verb and cells. Adds those; gives the rest."""
-        pieces, to_cells, new = self.arguments.pieces, self._to_cells, tuple.__new__
+        pieces, to_cells = self.arguments.pieces, self._to_cells
         for line in lines:
             tokens = () if line.starts else line.tokens
             if len(tokens) > 2 and tokens[1] in to_cells and tokens[0] in pieces:
@@ -63,7 +63,7 @@ class PlayReader:
                 )
                 if all(cells) and (many or len(cells) == 1):
                     shapes = {shape: (cells,) if many else cells}
-                    add(new(Input, (line.number, intern(tokens[0]), word, shapes)))
+                    add(Input(line.number, intern(tokens[0]), word, shapes))
                     continue
             yield line
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from cadsl.faults import Fault, InputError, Place, error
@@ -211,7 +212,7 @@ class LogReader:
         titles = [
             line
             if line.stamped
-            else line._replace(key=None, tokens=line.text.split(" #")[0].split())
+            else replace(line, key=None, tokens=line.text.split(" #")[0].split())
             for line in lines[:count]
         ]
         self._each(lines[:count], TitleReader(self.program, self.arguments, headers, unsaid).check)
@@ -231,10 +232,10 @@ class LogReader:
     def _play(self, line: Line) -> None:
         if line.meant is not None:
             for words in line.meant:
-                self._play(line._replace(text="", tokens=list(words), meant=None))
+                self._play(replace(line, text="", tokens=list(words), meant=None))
         elif seen := self._seen.get(line.text):
             for each in seen:
-                self.entries.append(tuple.__new__(Input, (line.number, *each[1:])))
+                self.entries.append(Input(line.number, each.who, each.word, each.shapes))
         elif (first := line.tokens[0].lower()) == CLAIM:
             self.entries.append(self.play.claim(line))
             self.claims += 1

@@ -1,6 +1,7 @@
 """Finds whose die a line means, when it names only the roll."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from cadsl.logs.spellings import folded
 from cadsl_engine.events import ROLLED, Rolled
@@ -14,7 +15,7 @@ def purposes(play: Play, roll: Input, candidates: Iterable[str]) -> dict[str, st
     """What this die would be for, from each of those who may roll it next. It may not be known."""
     found = {}
     for who in candidates:
-        if (events := play.preview(roll._replace(who=who))) is not None:
+        if (events := play.preview(replace(roll, who=who))) is not None:
             made = [Rolled(*event[3]) for event in events if event[0] == ROLLED]
             found[who] = next((each.purpose for each in reversed(made) if each.who == who), "")
     return found

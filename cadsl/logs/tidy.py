@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -101,7 +102,7 @@ class Tidier:
         words, colon, _ = line.text[line.starts[0] :].partition(":")
         if colon and (key := "-".join(words.lower().split())) in headers:
             rest = scan(line.number, line.text, line.starts[0] + len(words) + 1, keyed=False)
-            return rest._replace(key=key, starts=(line.starts[0], *rest.starts[1:]))
+            return replace(rest, key=key, starts=(line.starts[0], *rest.starts[1:]))
         if line.key and (
             line.key in (CLAIM, RULING, *self.actors) or self.arguments.piece_id(line.key)
         ):
@@ -320,7 +321,7 @@ def line_of(line: Line, tokens: list[Token]) -> Line:
     if not tokens:
         return line
     starts = (line.column(-1) - 1, *(t.start for t in tokens), line.column(len(line.tokens)) - 1)
-    return line._replace(tokens=[token.text for token in tokens], starts=starts)
+    return replace(line, tokens=[token.text for token in tokens], starts=starts)
 
 
 def _words(forms: Iterable[tuple[Word, ...]]) -> set[str]:

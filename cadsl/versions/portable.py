@@ -7,6 +7,7 @@ The second line holds the code's origins, which are many and seldom read. The co
 
 import json
 from collections.abc import Sequence
+from dataclasses import fields, is_dataclass
 from functools import cache, cached_property
 from typing import Any, get_args
 
@@ -27,7 +28,10 @@ def dumps(rulebook: Rulebook, files: Sequence[str] = ()) -> bytes:
         name = type(value).__name__
         if name == "dict":
             return {name: [[packed(key), packed(each)] for key, each in value.items()]}
-        items = [each if type(each) is str else packed(each) for each in value]
+        parts = (
+            [getattr(value, each.name) for each in fields(value)] if is_dataclass(value) else value
+        )
+        items = [each if type(each) is str else packed(each) for each in parts]
         if name not in _PLAIN and (at := _records()[name][1]) is not None:
             items[at] = numbers.get(items[at], items[at])
         return {name: items}
@@ -49,7 +53,7 @@ def loads(content: bytes, files: Sequence[str] = ()) -> Rulebook:
         record, at = records[name]
         if at is not None and type(items[at]) is int:
             items[at] = files[items[at]]
-        return tuple.__new__(record, items)
+        return tuple.__new__(record, items) if issubclass(record, tuple) else record(*items)
 
     rest, rows, code = content.split(b"\n", 2)
     rulebook: Rulebook = json.loads(rest, object_pairs_hook=unpacked)
@@ -80,14 +84,15 @@ class _Origins(Sequence[Origin]):
 
 @cache
 def _records() -> dict[str, tuple[Any, int | None]]:
-    """Each named tuple that a rulebook can hold, and which of its fields is a file."""
+    """Each record that a rulebook can hold, and which of its fields is a file."""
     found: dict[str, tuple[Any, int | None]] = {}
     waiting: list[Any] = [Rulebook]
     while waiting:
         kind = waiting.pop()
-        if not hasattr(kind, "_fields"):
+        if not (hasattr(kind, "_fields") or is_dataclass(kind)):
             waiting += get_args(kind)
         elif kind.__name__ not in found:
-            found[kind.__name__] = kind, kind._fields.index(FILE) if FILE in kind._fields else None
+            names = [*kind.__annotations__]
+            found[kind.__name__] = kind, names.index(FILE) if FILE in names else None
             waiting += kind.__annotations__.values()
     return found

@@ -1,5 +1,6 @@
 """What a match is made of: a starting position, then inputs."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cadsl_engine.values import Value
@@ -36,7 +37,8 @@ class Position(NamedTuple):
     carried: tuple[tuple[str, str, Value], ...] = ()  # column, key, value: from earlier matches
 
 
-class Input(NamedTuple):
+@dataclass(slots=True)  # slots are read far faster than a named tuple
+class Input:
     """One choice or one die.
 
     Several verbs may share a word, so `shapes` holds the arguments under each verb shape that the

@@ -365,7 +365,7 @@ class Match:
 
     def roll(self, *question: Value) -> Value:
         """Give a check's success, or the record of a roll; False or None if it was declined."""
-        roll = _new(Roll, question)
+        roll = Roll(*question)
         if roll.who is None:
             raise Overrun("it asked none to roll")
         throw = self.source.roll

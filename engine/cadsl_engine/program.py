@@ -1,6 +1,7 @@
 """One version of one game, compiled: its code, and what the code declares."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from cadsl_engine.dice import Die
@@ -26,7 +27,8 @@ class Slot(NamedTuple):
 Word = tuple[str | Slot, ...]
 
 
-class Verb(NamedTuple):
+@dataclass(slots=True)  # slots are read far faster than a named tuple
+class Verb:
     """A kind of input. Verbs that are written alike share a `shape`.
 
     `guards[n]` runs the `require` clauses that the actor and the first n arguments can settle.

@@ -1,6 +1,7 @@
 """The one seam between the rules and the world: the rules ask, and a source answers."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from cadsl_engine.dice import Die
@@ -30,7 +31,8 @@ class Choice(NamedTuple):
     options: tuple[Option, ...]
 
 
-class Roll(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)  # slots are read far faster than a named tuple
+class Roll:
     """A die that is wanted. A `check` tells the rules only whether it succeeded.
 
     `terms` and `succeeds` are worked out on demand, so that a roll nobody makes needs no attribute.

@@ -1,6 +1,7 @@
 """Whatever is played and ruled, the state is sound and does not depend on how it was fed in."""
 
 import random
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -42,7 +43,7 @@ def spoiled(entries, chance):
     for _ in range(6):
         at, other = chance.randrange(30, len(entries)), chance.randrange(30, len(entries))
         entries[at : at + 1] = chance.choice([[], [entries[at]] * 2, [entries[other]]])
-    return [entry._replace(line=1000 + 10 * n) for n, entry in enumerate(entries)]
+    return [replace(entry, line=1000 + 10 * n) for n, entry in enumerate(entries)]
 
 
 def test_rewind_undoes_a_live_match_to_any_line():

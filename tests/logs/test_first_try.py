@@ -1,5 +1,6 @@
 """A log in a player's own words gets the verdict of its clean form, and never a kinder one."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from cadsl.judging.opening import read_as_typed
 from cadsl.judging.replay import judge, open_log
 from cadsl.logs.lines import read_lines
 from cadsl.logs.reader import read_log
+from cadsl_engine.inputs import Input
 from support import run_cadsl, shipped
 from tiny_game import race, write_game
 
@@ -46,7 +48,10 @@ def judged(text):
 
 
 def played(text):
-    return [entry[1:] for entry in open_log(text, "x", shipped())[0].entries]
+    return [
+        replace(entry, line=0) if isinstance(entry, Input) else entry._replace(line=0)
+        for entry in open_log(text, "x", shipped())[0].entries
+    ]
 
 
 @pytest.mark.parametrize("dispute", DISPUTES, ids=map(str, range(len(DISPUTES))))

@@ -178,7 +178,7 @@ def test_every_line_of_a_sample_can_be_put_together_from_what_is_offered(api, sa
     (position, inputs, verbs), verdict = taken_apart(text), replayed(text)
     api.open(position)
     end = verdict.line if verdict.verdict == "illegal" else len(text)
-    for _, who, word, shapes in (entry for entry in inputs if entry.line < end):
+    for who, word, shapes in ((e.who, e.word, e.shapes) for e in inputs if e.line < end):
         if word == "declines":
             declines = [each["decline"] or [""] for each in api.view["questions"]]
             api.play(*next(lines for lines in declines if lines[-1] == f"{who} declines"))
