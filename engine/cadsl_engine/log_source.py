@@ -30,7 +30,7 @@ from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value
 from cadsl_engine.waivers import OUT_OF_TURN
 
-SPACING = 96  # inputs between bookmarks, but for the last few, after which play will resume
+SPACING = 256  # inputs between bookmarks. They close up towards the end, where play will resume
 LAST_FEW = 4
 AMONG_BREACHES = 4  # the spacing once a line has been let through, since each goes back to one
 _ON_BOARD = frozenset(("cell", "place", "piece"))
@@ -93,7 +93,7 @@ class LogSource:
         while end > self.cursor and self.inputs[end - 1].word == RULING:  # as after many an undo
             end -= 1
         spacing = AMONG_BREACHES if self._waivers else SPACING
-        self._due = max(last + 1, min(last + spacing, end - LAST_FEW))
+        self._due = max(last + 1, min(last + spacing, end - max(LAST_FEW, (end - last) // 4)))
         if self.cursor >= self._due and self.next is not None:
             bookmark = Bookmark(self.match.checkpoint(), self.cursor, self.decliner)
             self.bookmarks = [self.bookmarks[0], self.bookmarks[-1], bookmark]
