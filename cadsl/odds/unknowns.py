@@ -47,7 +47,7 @@ class Unknowns:
     def forget(self) -> None:
         for each in self._made.values():
             each.known.clear()  # they hold each other
-        self.held, self._made, self._cast = 0, {}, {}
+        self.held, self._made, self._cast, self._given = 0, {}, {}, {}
 
     def make(self, space: Space, ways: dict[Value, int]) -> "Unknown":
         """Equal ones are one, so that what is known of a total serves whoever rolls it."""

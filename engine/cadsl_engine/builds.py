@@ -114,7 +114,7 @@ class _Builds:
         self.inputs = 0
         self.plain: CodeType | None = None
         self.plains: dict[frozenset[str], CodeType | None] = {}
-        self.stageds: dict[frozenset[str], CodeType] = {}
+        self.staged_builds: dict[frozenset[str], CodeType] = {}
         self.spare: dict[BoardPlan, list[Names]] = {}
 
     @cached_property
@@ -139,12 +139,12 @@ class _Builds:
         }
 
     def staged(self, program: Program, called: frozenset[str]) -> CodeType:
-        if called not in self.stageds:
+        if called not in self.staged_builds:
             name = f"staged {sorted(called.intersection(program.rolling))}"
-            self.stageds[called] = self._fetched(name) or self._stored(
+            self.staged_builds[called] = self._fetched(name) or self._stored(
                 name, _compiled(in_stages(program, called))
             )
-        return self.stageds[called]
+        return self.staged_builds[called]
 
     def seek_plain(self, program: Program, called: frozenset[str]) -> CodeType | None:
         """`called` are routines that the build has to call, each time that the rules do."""

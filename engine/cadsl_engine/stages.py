@@ -11,6 +11,8 @@ from typing import Any
 from cadsl_engine.program import Program
 from cadsl_engine.values import Value
 
+MAX_STAGES = 8  # of one procedure, since each lists every value that it hands on
+
 Node = Any
 
 # Lists the procedures whose depth has to be counted, which is left until they are whole again.
@@ -66,7 +68,7 @@ def _later_stages(function: ast.FunctionDef, rolling: set[str]) -> list[Node]:
     for at, statement in enumerate(body):
         rolls = not rolling.isdisjoint(_names([statement]))
         loops = type(statement) is ast.While and (has_rolled or rolls)
-        if just_rolled or loops:
+        if (just_rolled or loops) and len(stages) < MAX_STAGES:
             stage = f"{name}stage{len(stages) + 1}"
             values = "".join(f"{each}," for each in sorted(known & _names(body[at:])))
             onward = f"return Stage(({stage}, ({values})))"

@@ -72,6 +72,13 @@ def test_questions_rolls_and_events_are_heard_in_order_on_the_plain_build(game):
     assert not listener.wants_calls
 
 
+def test_an_observer_that_names_its_kinds_of_event_hears_no_others(game):
+    listener = Listener()
+    listener.kinds = frozenset()
+    played(game, listener)
+    assert listener.heard == [("R1",), ("start", "3"), ("finish", "1")]
+
+
 def test_calls_are_seen_even_of_the_smallest_function(game):
     spy = Spy()
     events = played(game, spy).events

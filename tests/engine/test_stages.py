@@ -12,6 +12,7 @@ from cadsl_engine.errors import RuleFault
 from cadsl_engine.inputs import Input
 from cadsl_engine.observer import Observer
 from cadsl_engine.play import Play
+from cadsl_engine.stages import MAX_STAGES
 from enumeration import enumerated
 from support import shipped
 from tiny_game import LOG, with_verb
@@ -34,6 +35,12 @@ ENDLESS = """procedure dash(runner: Runner):
     thrown = roll plain by runner for "dash"
     if thrown.die > 0:
         dash(runner)"""
+
+
+MANY = "procedure dash(runner: Runner):\n" + "".join(
+    f'    thrown{n} = roll plain by runner for "dash"\n    tally += thrown{n // 2}.die\n'
+    for n in range(MAX_STAGES + 2)
+)
 
 
 class Keeper(Observer):
@@ -76,9 +83,13 @@ def test_odds_taken_up_from_stages_equal_those_of_every_face(opened, monkeypatch
     assert chances(play, read) == expected
 
 
-@pytest.mark.parametrize("faces", ["16", "416", "663"])
-def test_another_observer_is_given_the_whole_procedure(opened, faces):
-    log, rulebook = opened(DASH)
+@pytest.mark.parametrize(
+    ("procedure", "faces"),
+    [(DASH, "16"), (DASH, "416"), (DASH, "663"), (MANY, "1234561234")],
+    ids=["short", "stopped", "through", "more rolls than stages"],
+)
+def test_another_observer_is_given_the_whole_procedure(opened, procedure, faces):
+    log, rulebook = opened(procedure)
     program = rulebook.program
     assert rolled(log, program, Keeper(program), faces) == rolled(log, program, None, faces)
 
