@@ -98,5 +98,5 @@ def split_lines(text: str, most: int = 0) -> list[str]:
     """Split as editors number lines: a soft break beside a hard one adds no line."""
     text = text.removeprefix("\ufeff")
     if not any(map(text.__contains__, "\r" + SOFT_BREAKS[1:-1])):
-        return text.split("\n", most or -1)  # ten times as fast
+        return text.split("\n", most or -1)  # much quicker than the pattern
     return _BREAK.split(text, maxsplit=most)

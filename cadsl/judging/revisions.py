@@ -74,7 +74,8 @@ def _others(
                 yield origin.today.load(*request[:3]), None
         return
     own = loader.leagues_part(request)
-    _, match = played.facts, played.play.match  # a correction may lie in one of the facts
+    match = played.play.match
+    played.facts  # noqa: B018 - reading them passes any correction that lies in one
     corrected = any(name in _marks(rulebook, rule) for rule, name, _ in match.passed)
     if not corrected and not own and loader.library.ships_whole(request.game):
         return  # no release needs unpacking

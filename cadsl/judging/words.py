@@ -159,7 +159,7 @@ class Words:
     def _matched(self, text: str) -> Phrase | None:
         patterns, fixed = self._ranked
         for pattern in compress(patterns, map(text.__contains__, fixed)):
-            values = _gaps(parts := _parts(pattern), text)
+            values = _gaps(parts := _GAP.split(pattern), text)
             # A gap runs on into another sentence only inside quotation marks.
             bare = (v for gap, v in (values or {}).items() if f'"{{{gap}}}"' not in pattern)
             if values is not None and not any(". " in _QUOTED.sub("", each) for each in bare):
@@ -232,12 +232,9 @@ def _ranked(sentences: tuple[str, ...]) -> tuple[list[str], list[str]]:
     return [each for each, _ in ranked], [max(words.split("\0"), key=len) for _, words in ranked]
 
 
-_parts = lru_cache(maxsize=4096)(_GAP.split)
-
-
 def _fragment(text: str) -> Phrase | None:
     for pattern in phrases.FRAGMENTS:
-        if (values := _gaps(_parts(pattern), text)) is not None:
+        if (values := _gaps(_GAP.split(pattern), text)) is not None:
             return Phrase(pattern, values)
     term, _, number = text.rpartition(" ")
     return (

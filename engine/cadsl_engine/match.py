@@ -241,42 +241,36 @@ class Match:
 
     def consult(self, options: tuple[Option, ...]) -> list[int]:
         """Have the options' tactics fill `proposals`. Gives how many there are after each."""
+        ends: list[int] = self._aside(self._consult, (options,))
+        return ends
+
+    def _consult(self, options: tuple[Option, ...]) -> list[int]:
         tactics, proposals, ends = self.program.tactics, self.proposals, []
         routines, budget = self._routines, self.budget
         proposals.clear()
-        before = self._step_aside()
-        try:
-            for verb, actors, given in options:
-                if actors and (tactic := tactics.get(verb.name)):
-                    budget.steps = MAX_STEPS
-                    if verb.actor and not given:  # as most are, and unpacking makes a call slow
-                        routines[tactic](actors)
-                    else:
-                        routines[tactic](*((actors, *given) if verb.actor else given))
-                ends.append(len(proposals))
-        except FAILURES as error:
-            self._place(error)
-            raise
-        finally:
-            budget.steps, self.relied, self.waivers.testing = before
+        for verb, actors, given in options:
+            if actors and (tactic := tactics.get(verb.name)):
+                budget.steps = MAX_STEPS
+                if verb.actor and not given:  # as most are, and unpacking makes a call slow
+                    routines[tactic](actors)
+                else:
+                    routines[tactic](*((actors, *given) if verb.actor else given))
+            ends.append(len(proposals))
         return ends
 
     def _aside(self, run: Run, arguments: tuple[Value, ...]) -> Value:
-        before = self._step_aside()
+        budget, waivers = self.budget, self.waivers
+        steps, relied = budget.steps, self.relied
+        budget.steps, budget.spare, self.relied = MAX_STEPS, MAX_STEPS, {}
+        waivers.testing += 1
         try:
             return run(*arguments)
         except FAILURES as error:
             self._place(error)
             raise
         finally:
-            self.budget.steps, self.relied, self.waivers.testing = before
-
-    def _step_aside(self) -> tuple[int, dict[tuple[str, str], int], int]:
-        """Gives what has to be put back afterwards."""
-        budget = self.budget
-        before = budget.steps, self.relied, self.waivers.testing
-        budget.steps, budget.spare, self.relied, self.waivers.testing = MAX_STEPS, MAX_STEPS, {}, 1
-        return before
+            budget.steps, self.relied = steps, relied
+            waivers.testing -= 1
 
     def fact(self, name: str) -> str:
         """Read `score` or `H8.at`."""

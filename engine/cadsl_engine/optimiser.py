@@ -320,9 +320,6 @@ class _Inliner:
         is_yes = type(left) is ast.Constant and left.value is True
         if is_yes and type(operator) is ast.Eq and type(right) is ast.Compare:
             return right
-        if type(left) is type(right) is ast.Compare and type(operator) is ast.Eq:
-            # Python compares much faster where a jump follows.
-            return self._new(ast.IfExp, left, right, self._new(ast.UnaryOp, ast.Not(), right))
         if type(right) is ast.Constant and right.value is None:
             faster = {ast.Eq: ast.Is(), ast.NotEq: ast.IsNot()}
             operator = faster.get(type(operator), operator)

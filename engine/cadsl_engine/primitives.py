@@ -65,7 +65,7 @@ def total(terms: Terms) -> int:
 
 def in_order(pairs: Iterable[tuple[Value, Value]]) -> tuple[Value, ...]:
     """Sort (key, value) pairs by key alone, so that ties keep the order they came in."""
-    return (*map(_value, sorted(pairs, key=_key)),)
+    return tuple(map(_value, sorted(pairs, key=_key)))
 
 
 _PURE: dict[str, Any] = {

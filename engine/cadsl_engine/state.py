@@ -55,13 +55,12 @@ class State:
     def apply(self, name: str, key: str, value: Value) -> None:
         """Apply one `set` event."""
         values, readers = self.columns[name], self.memory.readers[key if name == MATCH else name]
-        if self.trail is None:
-            pass
-        elif key in values and name not in INDEXED:
-            self.trail.append((name, key, value, values, values[key], readers))
-        else:
-            copies = [(each, each.copy()) for each in (values, *self._tables[-2:])]
-            self.trail.append((name, key, value, None, copies, readers))
+        if self.trail is not None:
+            if key in values and name not in INDEXED:
+                self.trail.append((name, key, value, values, values[key], readers))
+            else:
+                copies = [(each, each.copy()) for each in (values, self.occupants, self.squads)]
+                self.trail.append((name, key, value, None, copies, readers))
         if name == AT:
             self.place(key, value)
             return

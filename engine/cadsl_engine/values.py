@@ -18,7 +18,7 @@ def show(value: Value) -> str:
         return f"{value[0]},{value[1]}"
     if value is None:
         return "none"
-    if value is True or value is False:
+    if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value)
 
