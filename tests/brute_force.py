@@ -29,7 +29,7 @@ def reckoned(first, second, text, game=GAME):
     judge, forecast = IncidentJudge._judge_incident, Forecaster.expected
 
     def judging(self, *arguments, **options):
-        judged.append((self, self.applied))
+        judged.append((self, self.recorded.applied))
         return judge(self, *arguments, **options)
 
     def forecasting(self, start, script, opportunity, shared):

@@ -40,6 +40,7 @@ class BotMatches:
         if made_from is not build:  # a faster one is made once enough has been played
             opened = open_start(rulebook, self.start)
             opened[1].match.records_state = bool(opened[1].inputs)  # one may be a ruling
+            opened[1].match.notes_readings = False
         text, match, stuck = play_match(
             rulebook, seed, self.start, self.bot, pinned=self.pinned, opened=opened
         )

@@ -6,6 +6,7 @@ Play that enters none of them, from the same state, goes the same way under both
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from types import CodeType
 from typing import NamedTuple
@@ -111,7 +112,8 @@ class ChangedRoutine(NamedTuple):
     rules: tuple[str, ...]
 
 
-class ChangedLogic(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ChangedLogic:
     """One version's side of the difference. Routines go by their compiled names."""
 
     routines: dict[str, ChangedRoutine]

@@ -33,19 +33,18 @@ class Onlooker:
     def __init__(
         self, book: Rulebook, match: Match, facts: Sequence[str], titles: dict[str, list[str]]
     ) -> None:
-        self.rules, self.match, self.facts, self.titles = rules_of(book), match, facts, titles
+        self.rules, self.match, self.titles = rules_of(book), match, titles
+        self._personal = [name for name in facts if book.program.facts[name].per_piece]
+        self._general = [name for name in facts if name not in self._personal]
         self._untold = {SET, *(name for name, each in book.program.happenings.items() if each.note)}
 
     def see(self, rerun: Rerun, pieces: Iterable[str]) -> Seen:
         match = self.match
-        match.state.restore(rerun.end.state)
-        declared, columns = match.program.facts, match.state.columns
-        read = {name: match.fact(name) for name in self.facts if not declared[name].per_piece}
+        match.state.take_up(rerun.end.state)
+        read, at = match.facts(self._general, ()), match.state.columns[AT]
         for piece in pieces:
-            read[f"{piece}.{AT}"] = show(columns[AT].get(piece))
-            for name in self.facts if columns[SIDE].get(piece) else ():
-                if declared[name].per_piece:
-                    read[f"{piece}.{name}"] = show(match.call(declared[name].run, piece))
+            read[f"{piece}.{AT}"] = show(at.get(piece))
+            read |= match.facts(self._personal, [piece])
         story = [event for event in rerun.events if event[0] not in self._untold]
         return Seen(rerun, story, read, self.counts(rerun.events))
 
@@ -104,7 +103,8 @@ def gist(events: Iterable[RawEvent]) -> list[Value]:
 
 def alike(one: Rerun, other: Rerun) -> bool:
     """Whether they are the same at a glance. If not, they may still come to the same."""
-    return _halt(one) == _halt(other) and gist(one.events) == gist(other.events)
+    same = one.events == other.events or gist(one.events) == gist(other.events)
+    return same and _halt(one) == _halt(other)
 
 
 def other_numbers(one: Rerun, other: Rerun) -> bool:

@@ -5,13 +5,12 @@ A side that is handed play, as after a score, has not won it.
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import gcd
-from operator import call
 from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic
-from cadsl.comparison.credit import Attempt, Count, Turn, credits
+from cadsl.comparison.credit import Attempt, Count, Shares, Turn, attempt, credits, shares
 from cadsl.comparison.reruns import Opportunity
 from cadsl.comparison.results import Expected, RatedRoller
 from cadsl.comparison.script import Progress, Script, ScriptSource, Throw, carried
@@ -25,10 +24,12 @@ from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
 from cadsl_engine.program import Program
 from cadsl_engine.questions import DECLINABLE, OPTIONAL, Face, Roll
-from cadsl_engine.state import SIDE
+from cadsl_engine.state import MATCH, PHASE, SIDE
 from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 20_000
+
+_Sides = tuple[Value, ...]
 
 
 class Unplayable(Exception):
@@ -46,28 +47,58 @@ class Forecast(NamedTuple):
 class _Handover(NamedTuple):
     """The sides that the facts named just before one was handed play."""
 
-    sides: tuple[Value, ...]
+    sides: _Sides
+
+
+@lru_cache(maxsize=4096)
+def _counts(
+    counted: tuple[Value, ...], measures: tuple[str, ...], held: _Sides, sides: _Sides
+) -> tuple[tuple[Count, ...], Shares]:
+    """Of one branch, in which these measures' facts went from `held` to `sides`."""
+    sides = next((each.sides for each in counted if type(each) is _Handover), sides)
+    won = zip(measures, held, sides, strict=True)
+    steps = [each for each in counted if type(each) is not _Handover]
+    steps += [(name, now) for name, was, now in won if now not in (None, was)]
+    return tuple([each for each in steps if type(each) is not Attempt]), shares(steps)
 
 
 class _Counter(Reckoner):
     """Counts events by side. What a changed routine had a part in is not shared."""
 
+    dealer: "Forecaster"
+
     def __init__(
-        self, match: Match, changed: ChangedLogic, titles: dict[str, list[str]], facts: list[str]
+        self,
+        match: Match,
+        changed: ChangedLogic,
+        titles: dict[str, list[str]],
+        facts: list[str],
+        asking: frozenset[str],
     ) -> None:
         super().__init__(match, MAX_OUTCOMES)
         # What a formula calls is not seen to run again.
         self.changed = {*changed.routines, *changed.near.intersection(match.program.formulas)}
+        self.asking = asking
         self.titles, self.sides = titles, match.state.columns[SIDE]
         self.routines = changed.watched(match.program)
         self.handovers = handovers(match.program)
         self.kinds = self.handovers.union(titles)
         self.facts: dict[str, Run] = {name: partial(match.call, name) for name in facts}
 
-    def named_sides(self) -> tuple[Value, ...]:
+    def play_on(self) -> None:
+        """Once the script is played out, a phase's first question ends the incident."""
+        phase, place = self.match.state.columns[MATCH][PHASE], self.dealer.place
+        played_out = place.begun and place.chosen == self.dealer.length
+        if not (played_out and phase and phase[0] in self.asking):
+            self.match.play_on()
+
+    def named_sides(self) -> _Sides:
         """Every branch ends with this, so the match is asked only to say where a fault lies."""
         try:
-            return tuple(map(call, self.facts.values()))
+            sides: _Sides = ()
+            for fact in self.facts.values():
+                sides += (fact(),)
+            return sides
         except FAILURES:
             return tuple(map(self.match.call, self.facts))
 
@@ -94,7 +125,12 @@ class _Counter(Reckoner):
 
 
 class Forecaster(ScriptSource):
-    """`titles` gives the statistics that each kind of event counts towards."""
+    """`titles` gives the statistics that each kind of event counts towards.
+
+    The `asking` phases are sure to begin with a question, under both versions.
+    """
+
+    upcoming = None  # nobody reads why a line would be refused
 
     def __init__(
         self,
@@ -102,11 +138,12 @@ class Forecaster(ScriptSource):
         changed: ChangedLogic,
         titles: dict[str, list[str]],
         facts: Sequence[str],
+        asking: frozenset[str],
     ) -> None:
         super().__init__(Match(program), changed)
         named = side_facts(program).items()
         self.facts = {measure: program.facts[fact].run for measure, fact in named if fact in facts}
-        self.reckoner = _Counter(self.match, changed, titles, [*self.facts.values()])
+        self.reckoner = _Counter(self.match, changed, titles, [*self.facts.values()], asking)
         self.match.observe(self.reckoner)
         self.match.records_state = False
 
@@ -130,20 +167,16 @@ class Forecaster(ScriptSource):
             for each in script.choices[: opportunity.chosen]
         ]
         self.begin(Script(tuple(choices), tuple(kept)))
-        self.match.restore(start)
+        self.match.take_up(start)
         self.free = 1 << len(kept)  # a mark among the throws used, for any other die
         self.attempts: dict[tuple[str, str], tuple[Attempt, ...]] = {}
         read = self.reckoner.named_sides
-        held, branches = read(), []
+        measures, held, branches = (*self.facts,), read(), []
         outcomes: dict[tuple[Count, ...], int] = {}
         found = self.reckoner.sums(self, read, shared)
         for (counted, sides), chance in found.items():
-            sides = next((each.sides for each in counted if type(each) is _Handover), sides)
-            won = zip(self.facts, held, sides, strict=True)
-            steps = [each for each in counted if type(each) is not _Handover]
-            steps += [(name, now) for name, was, now in won if now not in (None, was)]
-            branches.append((steps, chance))
-            counts = tuple([each for each in steps if type(each) is not Attempt])
+            counts, rolls = _counts(counted, measures, held, sides)
+            branches.append((rolls, chance))
             outcomes[counts] = outcomes.get(counts, 0) + chance
         expected: Expected = Sums()
         expected.under = found.under
@@ -181,16 +214,14 @@ class Forecaster(ScriptSource):
                     RatedRoller(roll.purpose, n, columns[n].get(who, 0), columns[SIDE].get(who))
                     for n in self._attributes(roll)
                 )
-                self.attempts[key] = (Attempt(*key, roll.succeeds is not None, rated),) * bool(
-                    rated
-                )
+                has_target = roll.succeeds is not None
+                self.attempts[key] = (attempt(*key, has_target, rated),) if rated else ()
             self.reckoner.counted += self.attempts[key]
         return self.reckoner.cast(roll)
 
     def stopped(self, refusal: Refused | None) -> None:
         """A move may be cut short by the dice; before any die, a refusal is of the choice."""
-        unplayed = self.place.chosen < len(self.script.choices)
-        if unplayed or (refusal and not self.place.used & self.free):
+        if self.place.chosen < self.length or (refusal and not self.place.used & self.free):
             raise Unplayable
 
     def _attributes(self, roll: Roll) -> list[str]:

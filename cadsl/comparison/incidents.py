@@ -1,12 +1,12 @@
 """Takes a recorded match, incident by incident, and judges each again under two versions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, pairwise
-from operator import attrgetter
-from typing import NamedTuple
+from itertools import chain, islice, pairwise
+from operator import attrgetter, itemgetter
+from typing import NamedTuple, TypeVar
 
 from cadsl.comparison import endings
 from cadsl.comparison.changed_logic import Declarations, changed_logic
@@ -15,25 +15,26 @@ from cadsl.comparison.choices import role_of
 from cadsl.comparison.endings import Onlooker, Seen
 from cadsl.comparison.expectations import Forecaster, Unplayable
 from cadsl.comparison.headlines import headline_of, told_apart
-from cadsl.comparison.positions import Follower
+from cadsl.comparison.positions import Follower, RecordedState
 from cadsl.comparison.recording import Recording
-from cadsl.comparison.reruns import Rerun, Rerunner
+from cadsl.comparison.reruns import Guesses, Rerun, Rerunner
 from cadsl.comparison.results import Compared, Difference, Ending, Expectations, Headline, Kind
 from cadsl.comparison.script import Script
 from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.reckoner import Shared
 from cadsl_engine.builds import routines_of
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
+from cadsl_engine.events import ROLLED, RULED, WAIVED, RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.rulings import SETS
-from cadsl_engine.state import MATCH, PHASE, SIDE, State
+from cadsl_engine.state import MATCH, PHASE, SIDE
 
 MAX_RERUNS = 3_000  # pairs of them, for one incident
 _RULED = "A ruling set the rules aside here."
 _OBSTACLES = (Refused, RuleFault, Unstated, TooManyOutcomes)
-_word = attrgetter("word")
+_word, _kind = attrgetter("word"), itemgetter(0)
 
+T = TypeVar("T")
 _Reruns = list[tuple[Rerun, Rerun]]
 
 
@@ -60,8 +61,10 @@ class VersionPair:
 
     @cached_property
     def forecasters(self) -> list[Forecaster]:
+        before, after = (book.program.asking for book in self.books)
+        asking = frozenset(before).intersection(after)
         return [
-            Forecaster(book.program, each.changed, self.titles, self.facts)
+            Forecaster(book.program, each.changed, self.titles, self.facts, asking)
             for book, each in zip(self.books, self.rerunners, strict=True)
         ]
 
@@ -85,14 +88,14 @@ class IncidentJudge:
     ) -> None:
         self.least = least
         self.pair, self.recording, self.log, self.odds = pair, recording, recording.log, odds
-        self.foreign = [book.hash != logic for book in pair.books]
-        self.recorded = State(recording.columns, ())
-        self.recorded.restore(recording.start.state)
-        self.applied = recording.start.events
+        self.recorded = RecordedState(recording)
         for source in (*pair.rerunners, *(pair.forecasters if odds else ())):
             source.build.update()
         position = self.log.position
-        self.followers = [Follower(each.match, position, self.recorded) for each in pair.rerunners]
+        self.followers = [
+            Follower(each.match, position, self.recorded, foreign=book.hash != logic)
+            for each, book in zip(pair.rerunners, pair.books, strict=True)
+        ]
         self.causes = pair.rerunners[0].changed.at_start  # of any drift between the two
         # The incident in hand: where each version begins it, and how it was recorded.
         self.starts = [each.stand() for each in self.followers]
@@ -116,7 +119,7 @@ class IncidentJudge:
             if touched or every:
                 if not every:
                     incident.drop_lead_in()
-                self._advance(incident.events)
+                self.recorded.advance(incident.events)
                 self.inputs = inputs
                 self.events = recording.events[incident.events : following.events]
                 script = incident.script(recording.inputs, following.cursor)
@@ -153,7 +156,7 @@ class IncidentJudge:
         lines = (each.entry.line for each in script.choices if each.entry.word not in anytime)
         self.line = next(lines, self.inputs[0].line)
         self.starts, note = [each.stand() for each in self.followers], self._obstacle()
-        self._advance(self.applied + len(self.events))
+        self.recorded.advance(self.recorded.applied + len(self.events))
         lacking, ruled = False, note == _RULED
         try:
             if not note:
@@ -181,10 +184,9 @@ class IncidentJudge:
             follower.realign()
 
     def _obstacle(self) -> str:
-        if any(
-            kind == WAIVED or (kind, *data[:1]) == (RULED, SETS) for kind, _, _, data in self.events
-        ):
-            return _RULED
+        for kind, _, _, data in self.events:
+            if kind == WAIVED or (kind == RULED and data[0] == SETS):
+                return _RULED
         phase = self.recorded.columns[MATCH][PHASE]
         for book, arities in zip(self.pair.books, self.pair.arities, strict=True) if phase else ():
             if arities.get(phase[0]) != len(phase[1]):
@@ -194,14 +196,19 @@ class IncidentJudge:
     def _reruns(self, script: Script) -> _Reruns:
         """Under both versions on the same dice, for each way that the open dice can fall."""
         before, after = self.pair.rerunners
-        pairs = (
-            (old, new)
-            for old in before.reruns(self.starts[0], script, None)
-            for new in after.reruns(self.starts[1], script, old.guesses)
-        )
-        if len(reruns := list(islice(pairs, MAX_RERUNS + 1))) > MAX_RERUNS:
-            raise TooManyOutcomes
-        return reruns
+        alone: list[Rerun] = []  # under the second version, if the first has to guess nothing
+        if not self.followers[0].foreign and not self.followers[0].drift:
+            # The record is the first version's own play, so only a difference needs it run again.
+            new, *_ = alone = _all(after.reruns(self.starts[1], script, {}))
+            old = new._replace(events=[*self.events], refusal=None, waiting="")
+            if new.opportunities and not new.guesses and endings.alike(old, new):
+                return [(old, new)]
+
+        def seconds(told: Guesses) -> Iterable[Rerun]:
+            return alone if alone and not told else after.reruns(self.starts[1], script, told)
+
+        firsts = before.reruns(self.starts[0], script, None)
+        return _all((old, new) for old in firsts for new in seconds(old.guesses))
 
     def _compare(self, reruns: _Reruns) -> bool:
         """Report a difference if there is one, and say whether there was."""
@@ -316,7 +323,7 @@ class IncidentJudge:
 
     def _follow(self, reruns: _Reruns) -> None:
         for side, follower in enumerate(self.followers):
-            if self.foreign[side]:
+            if follower.foreign:
                 first, *others = (pair[side] for pair in reruns)
                 sure = all(endings.written(each) == endings.written(first) for each in others)
                 follower.follow(first, sure, self.events)
@@ -332,7 +339,7 @@ class IncidentJudge:
         headlines: tuple[Headline, ...] = (),
     ) -> None:
         onlooker, line = self.pair.onlookers[0], self.line
-        onlooker.match.state.restore(self.starts[0].state)
+        onlooker.match.state.take_up(self.starts[0].state)
         lines = [entry.line for entry in self.inputs] or [self.log.position.line]
         who = next((entry.who for entry in self.inputs if entry.line == line), None)
         disputed = kind in ("illegal", "legal")
@@ -371,15 +378,14 @@ class IncidentJudge:
 
     @cached_property
     def _totals(self) -> Counter[str]:
-        titles = self.pair.titles
-        return Counter(title for e in self.recording.events for title in titles.get(e[0], ()))
+        titled = filter(None, map(self.pair.titles.get, map(_kind, self.recording.events)))
+        return Counter(chain.from_iterable(titled))
 
-    def _advance(self, events: int) -> None:
-        apply = self.recorded.apply
-        for kind, _, _, data in self.recording.events[self.applied : events]:
-            if kind == SET:
-                apply(*data)
-        self.applied = events
+
+def _all(reruns: Iterable[T]) -> list[T]:
+    if len(found := list(islice(reruns, MAX_RERUNS + 1))) > MAX_RERUNS:
+        raise TooManyOutcomes
+    return found
 
 
 def _odds(

@@ -7,31 +7,77 @@ turn. The latter are dropped once an outcome differs, since what follows is then
 
 from collections.abc import Iterable, Sequence
 
-from cadsl.comparison.recording import fitted, start_anew
+from cadsl.comparison.recording import Recording, fitted, start_anew
 from cadsl.comparison.reruns import Rerun
 from cadsl_engine.errors import Refused
 from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.inputs import Position
 from cadsl_engine.match import Checkpoint, Match
-from cadsl_engine.state import AT, MATCH, PHASE, SIDE, State
+from cadsl_engine.state import AT, INDEXED, MATCH, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Value
 
 _Values = dict[tuple[str, str], Value]  # by column and key
 
 
-class Follower:
-    """`recorded` is moved on by its owner. `refusal` is set if these rules refuse the position."""
+class RecordedState(State):
+    """The recorded match after its first `applied` events. No rules run on it."""
 
-    def __init__(self, match: Match, position: Position, recorded: State) -> None:
-        self.match, self.recorded, self.refusal = match, recorded, None
+    def __init__(self, recording: Recording) -> None:
+        super().__init__(recording.columns, ())
+        self.restore(recording.start.state)
+        self._events, self.applied = recording.events, recording.start.events
+        self._taken_up, self._changed = recording.start.state, set[str]()
+
+    def advance(self, events: int) -> None:
+        columns, note = self.columns, self._changed.add
+        for event in self._events[self.applied : events]:
+            if event[0] == SET:
+                name, key, value = event[3]
+                note(name)
+                if name in INDEXED:
+                    self.apply(name, key, value)
+                else:
+                    columns[name][key] = value
+        self.applied = events
+
+    @property
+    def line(self) -> int:
+        return self._events[self.applied - 1][2]
+
+    def shared_snapshot(self) -> Snapshot:
+        """Each shares tables with the last, so a match is quick to take them up in turn."""
+        if self._changed:
+            self._taken_up = super().shared_snapshot()
+            self._changed.clear()
+        return self._taken_up
+
+    def _written(self) -> set[str]:
+        return self._changed
+
+
+class Follower:
+    """`recorded` is moved on by its owner. `refusal` is set if these rules refuse the position.
+
+    They are `foreign` unless their logic is that of the recording.
+    """
+
+    def __init__(
+        self, match: Match, position: Position, recorded: RecordedState, *, foreign: bool
+    ) -> None:
+        self.match, self.recorded, self.foreign = match, recorded, foreign
+        self.refusal: Refused | None = None
+        columns = match.state.columns
+        self._like_the_record = [*columns] == [*recorded.columns]
         try:
-            start_anew(match, fitted(position, match.program))
+            if self._like_the_record and not foreign:
+                match.state.take_up(recorded.shared_snapshot())
+            else:
+                start_anew(match, fitted(position, match.program))
         except Refused as refused:
             self.refusal = refused
         self.private: _Values = {}
-        columns = match.state.columns
-        self._like_the_record = [*columns] == [*recorded.columns]
-        self.drift = self._compare([(c, key) for c in columns for key in columns[c]])
+        unlike = [name for name in columns if columns[name] != recorded.columns.get(name)]
+        self.drift = self._compare([(name, key) for name in unlike for key in columns[name]])
         if self.refusal or any(column in (AT, SIDE) for column, _ in self.drift):
             self.drift = {}
         self._lasting = set(self.drift) - {(MATCH, PHASE)}  # as the opening position itself had it
@@ -40,7 +86,7 @@ class Follower:
         """Take up the recorded position, by the names of its state."""
         program, recorded = self.match.program, self.recorded
         if self._like_the_record and not self.private and not self.drift:
-            return Checkpoint(recorded.snapshot(), 0, self.match.line)
+            return Checkpoint(recorded.shared_snapshot(), 0, recorded.line)
         columns: dict[str, dict[Value, Value]] = {}
         for name in self.match.state.columns:
             columns[name] = dict(recorded.columns.get(name, ()))
@@ -50,11 +96,13 @@ class Follower:
         for (name, key), value in (self.private | self.drift).items():
             columns[name][key] = value
         indexes = dict(recorded.occupants), dict(recorded.squads)
-        return Checkpoint((*columns.values(), *indexes), 0, self.match.line)
+        return Checkpoint((*columns.values(), *indexes), 0, recorded.line)
 
     def follow(self, rerun: Rerun, sure: bool, events: Sequence[RawEvent]) -> None:
         """Keep what must be kept of a rerun. The record now stands after its own `events`."""
-        self.match.state.restore(rerun.end.state)
+        if not self.drift and rerun.events == events:
+            return
+        self.match.state.take_up(rerun.end.state)
         columns = self.match.state.columns
         written = [data[:2] for kind, _, _, data in (*rerun.events, *events) if kind == SET]
         self.drift = self._compare(

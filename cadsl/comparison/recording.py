@@ -7,6 +7,7 @@ next such phase: so an action, with every roll and answer that it set off.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import BuildUpdater, ChangedLogic, ChangedRoutine, Watcher
@@ -20,9 +21,12 @@ from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
 from cadsl_engine.play import Play, run
 from cadsl_engine.program import Program
-from cadsl_engine.questions import Answer, Choice, Face, Roll
+from cadsl_engine.questions import Answer, Face, Option, Roll
+from cadsl_engine.replay_source import ReplaySource
 from cadsl_engine.rulings import RULING
 from cadsl_engine.values import Value
+
+_word = attrgetter("word")
 
 
 @dataclass(slots=True)
@@ -34,7 +38,7 @@ class Recorded:
     touched: bool = False
     pending: tuple[str, str] | None = None
     throws: list[Throw] = field(default_factory=list)
-    passed: list[tuple[int, Choice]] = field(default_factory=list)  # options left, by cursor
+    passed: list[tuple[int, tuple[Option, ...]]] = field(default_factory=list)  # by cursor
     lead_in: tuple[int, int, int] | None = None  # the events, throws and options before its phase
 
     def drop_lead_in(self) -> None:
@@ -74,25 +78,25 @@ class Recorder:
         self.program, self.changed = program, changed
         self.touched = False  # since the last question, or the start of a phase
         self._match = Match(program, Watcher(program, changed, self._touching))
+        self._match.notes_readings = False
         self._build = BuildUpdater(self._match, changed)
 
     def record(self, log: Log) -> Recording:
         """Raises what a replay would, if the log cannot be judged at all."""
         inputs = [entry for entry in log.entries if isinstance(entry, Input)]
         position = fitted(log.position, self.program)
-        if not any(entry.word == RULING for entry in inputs):
+        if RULING not in map(_word, inputs):
             with suppress(Refused, Unstated, RuleFault):
                 self._build.update()
                 start_anew(self._match, position)
                 start = Bookmark(self._match.checkpoint(), 0)
                 return _Cutter(self, self._match, start, inputs).record(log, None)
         # Rulings and refusals decide which lines stand, and that takes a replay of its own.
-        play = Play(self.program, position)
+        play = Play(self.program, position, observer=self._match.observer)
         refusal = play.extend(inputs)
         if refusal is not None and refusal.unclear:
             raise refusal
-        play.match.observe(self._match.observer)
-        return _Cutter(self, play.match, play.start, play.inputs).record(log, refusal)
+        return _WaivingCutter(self, play.match, play.start, play.inputs).record(log, refusal)
 
     def _touching(self, routine: Run, changed: ChangedRoutine) -> Run:
         def touching(*arguments: Value) -> Value:
@@ -120,7 +124,7 @@ def fitted(position: Position, program: Program) -> Position:
     )
 
 
-class _Cutter(LogSource):
+class _Cutter(ReplaySource):
     def __init__(
         self, owner: Recorder, match: Match, start: Bookmark, inputs: Sequence[Input]
     ) -> None:
@@ -145,20 +149,26 @@ class _Cutter(LogSource):
         self._settle()
         self.opening = self.cursor, len(self.match.events)
 
-    def choose(self, choice: Choice) -> Answer | None:
+    def ask(
+        self,
+        rule: str,
+        required: bool,
+        options: tuple[Option, ...],
+        places: dict[str, int] | None = None,
+    ) -> Answer | None:
         if self.opening is not None:
             last, (cursor, events) = self.incidents[-1], self.opening
             if cursor == last.cursor:
                 if not last.touched:
                     last.lead_in = events, len(last.throws), len(last.passed)
-            elif any(entry.word != DECLINES for entry in self.inputs[last.cursor : cursor]):
+            elif {*map(_word, self.inputs[last.cursor : cursor])} != {DECLINES}:
                 # Other rules might not get as far as this question, and so end that one otherwise.
                 last.touched |= self.owner.touched
                 self.incidents.append(Recorded(cursor, events))
             self._settle()
-        answer = super().choose(choice)
+        answer = super().ask(rule, required, options, places)
         if answer is None:
-            self.incidents[-1].passed.append((self.cursor, choice))
+            self.incidents[-1].passed.append((self.cursor, options))
         return answer
 
     def roll(self, roll: Roll) -> Face:
@@ -180,3 +190,7 @@ class _Cutter(LogSource):
         """Only now is it known to which incident the opening of a phase belongs."""
         self.incidents[-1].touched |= self.owner.touched
         self.opening, self.owner.touched = None, False
+
+
+class _WaivingCutter(_Cutter):
+    upcoming = LogSource.upcoming  # a waiver's event tells why its line was out of place

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import ChangedLogic, ChangedRoutine, Watcher
@@ -11,13 +12,18 @@ from cadsl.odds.branches import Branches, Weighed, faces_of, two_ways
 from cadsl_engine.answers import Opening, roll_opening
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import SET, RawEvent
+from cadsl_engine.events import RawEvent
+from cadsl_engine.inputs import Input
 from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
 from cadsl_engine.primitives import total
 from cadsl_engine.program import Program
 from cadsl_engine.questions import Roll, Waiting
 from cadsl_engine.values import Value, listed
+
+# What a `Rerunner` notes as it plays, by replacing it or by adding to it.
+_REPLACED = "place", "barred", "open", "rest", "armed"
+_GROWING = "rolled", "opportunities", "calls"
 
 
 class Guess(NamedTuple):
@@ -66,17 +72,40 @@ class Rerun(NamedTuple):
     due: Opening | None = None
 
 
+class _Midway(NamedTuple):
+    """A call that never comes back, made before any guess. Other guesses are played from there."""
+
+    script: Script
+    call: Run
+    at: tuple[int, int, int]  # as `Match.take_back` has it
+    steps: int
+    acting: int  # as the match has it
+    progress: dict[str, Value]
+
+
+class _RerunWatcher(Watcher):
+    def __init__(self, program: Program, changed: ChangedLogic, rerunner: "Rerunner") -> None:
+        super().__init__(program, changed, rerunner.watching)
+        self.final, self.marking = program.final, rerunner.marking
+
+    def call(self, routine: str, run: Run) -> Run:
+        run = super().call(routine, run)
+        return self.marking(run) if routine in self.final else run
+
+
 class Rerunner(ScriptSource):
     armed: bool  # changed logic has run since the last opportunity
     open: tuple[int | None, Opening | None]  # as `certain` and `due` in a rerun
 
     def __init__(self, program: Program, changed: ChangedLogic) -> None:
         self.calls: list[ChangedCall] = []
-        super().__init__(Match(program, Watcher(program, changed, self._watching)), changed)
+        self.midway: _Midway | None = None
+        self.depth = 0  # of the changed routines that are at work
+        super().__init__(Match(program, _RerunWatcher(program, changed, self)), changed)
 
     def reruns(self, start: Checkpoint, script: Script, told: Guesses | None) -> Iterator[Rerun]:
         """`told` holds what the other version has guessed, if this one goes second."""
-        self.branches, self.told = Branches(), told
+        self.branches, self.told, self.midway = Branches(), told, None
         for _ in self.branches:
             self.guesses: Guesses = {}
             yield self._rerun(start, script)
@@ -91,6 +120,11 @@ class Rerunner(ScriptSource):
         super().between_phases()
         if self.place.resting:
             self.rest = self._checkpoint(), len(self.calls), self.armed
+
+    @property
+    def upcoming(self) -> Input | None:
+        choices, at = self.script.choices, self.place.chosen
+        return choices[at].entry if at < len(choices) else None
 
     def roll(self, roll: Roll) -> str | None:
         used, name = self.place.used, (roll.who, roll.purpose)
@@ -154,15 +188,16 @@ class Rerunner(ScriptSource):
         return Rerun(self.match.events[: end.events], end, None, self.waiting, chance, *seen)
 
     def _play(self, start: Checkpoint, script: Script) -> Checkpoint:
-        self.match.restore(start)
-        self.begin(script)
-        self.start = start
-        self.open = None, None
-        self.rolled: dict[tuple[str, str], int] = {}
-        self.opportunities: list[Opportunity] = []
-        self.calls, self.armed, self.waiting = [], False, ""
+        self.waiting, self.unanswered = "", None
+        if self.midway is None or self.midway.script is not script:
+            self.match.take_up(start)
+            self.begin(script)
+            self.open, self.rest, self.midway = (None, None), (start, 0, False), None
+            self.rolled: dict[tuple[str, str], int] = {}
+            self.opportunities: list[Opportunity] = []
+            self.calls, self.armed = [], False
         try:
-            self.match.run(self)
+            self.match.run(self, self.midway and partial(self._resume, self.midway))
             self.finish()
         except Waiting:
             if self.unanswered:
@@ -178,11 +213,31 @@ class Rerunner(ScriptSource):
                 self._open(self.place.used)
         return self._checkpoint()
 
+    def _resume(self, midway: _Midway) -> None:
+        self.match.take_back(*midway.at)
+        self.match.budget.steps = midway.steps
+        vars(self).update(_progress(midway.progress))
+        try:
+            midway.call()
+        except Refused as refusal:
+            refusal.line = refusal.line or midway.acting or None
+            raise
+
+    def marking(self, final: Run) -> Run:
+        def marking(*arguments: Value) -> Value:
+            # A changed routine has to be seen to end, so no play is resumed inside one.
+            if not self.guesses and not self.depth:
+                match, call = self.match, partial(final, *arguments)
+                at = len(match.state.trail or ()), len(match.events), match.line
+                now = match.budget.steps, match.acting, _progress(vars(self))
+                self.midway = _Midway(self.script, call, at, *now)
+            return final(*arguments)
+
+        return marking
+
     def _checkpoint(self) -> Checkpoint:
         match = self.match
-        written = {event[3][0] for event in match.events if event[0] == SET}
-        state = match.state.snapshot_over(self.start.state, written)
-        return Checkpoint(state, len(match.events), match.line)
+        return Checkpoint(match.state.shared_snapshot(), len(match.events), match.line)
 
     def _open(self, fixed: int) -> None:
         """Chances run on through later dice, so only a fresh choice opens another opportunity."""
@@ -192,10 +247,11 @@ class Rerunner(ScriptSource):
         if not self.opportunities or any(c.entry.word not in self.anytime_words for c in chosen):
             self.opportunities.append(Opportunity(self.place.chosen, fixed))
 
-    def _watching(self, routine: Run, changed: ChangedRoutine) -> Run:
+    def watching(self, routine: Run, changed: ChangedRoutine) -> Run:
         def watching(*arguments: Value) -> Value:
             events, result = self.match.events, "left"
             first, self.armed = len(events), True
+            self.depth += 1
             try:
                 result = routine(*arguments)
                 return result
@@ -203,6 +259,12 @@ class Rerunner(ScriptSource):
                 result = "refused"
                 raise
             finally:
+                self.depth -= 1
                 self.calls.append(ChangedCall(changed, first, len(events), result))
 
         return watching
+
+
+def _progress(values: dict[str, Value]) -> dict[str, Value]:
+    copies = {name: values[name].copy() for name in _GROWING}
+    return {name: values[name] for name in _REPLACED} | copies

@@ -4,6 +4,7 @@ Choices are taken in their order. Dice are matched by who rolled and what for.
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from cadsl.comparison.changed_logic import BuildUpdater, ChangedLogic, chances_by_value
@@ -14,7 +15,7 @@ from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import Bookmark, LogSource
 from cadsl_engine.match import Match
 from cadsl_engine.messages import GAME_OVER
-from cadsl_engine.questions import FORCED, OPTIONAL, Answer, Choice, Roll, Waiting
+from cadsl_engine.questions import FORCED, OPTIONAL, Answer, Choice, Option, Roll, Waiting
 
 _new = tuple.__new__  # makes a named tuple in half the time of its own constructor
 
@@ -67,6 +68,7 @@ class ScriptSource(LogSource):
 
     def __init__(self, match: Match, changed: ChangedLogic) -> None:
         super().__init__(match, (), Bookmark(match.checkpoint(), 0))
+        match.notes_readings = False
         self.changed = changed
         self.build = BuildUpdater(match, changed)
         self.begin(Script())
@@ -74,34 +76,46 @@ class ScriptSource(LogSource):
     def begin(self, script: Script) -> None:
         self.script, self.place, self.barred = script, Progress(), None
         self.unanswered: Choice | None = None
+        self.length = len(script.choices)
+        self._throws: dict[tuple[str, str], list[tuple[int, Throw]]] = {}  # each with its bit
+        for index, throw in enumerate(script.throws):
+            self._throws.setdefault((throw.who, throw.purpose), []).append((1 << index, throw))
 
     def between_phases(self) -> None:
         chosen, used, _, begun, resting = self.place
         if resting or not begun:
             return
-        if left := self.script.choices[chosen:]:
+        if chosen < self.length:
+            left = self.script.choices[chosen:]
             if any(each.entry.word not in self.anytime_words for each in left):
                 return
             self._take_anytime(regardless=True)
             chosen, used = self.place[:2]
         self.place = _new(Progress, (chosen, used, 0, True, True))
 
-    def choose(self, choice: Choice) -> Answer | None:
-        if self.place.resting:
+    def ask(
+        self, rule: str, required: bool, options: tuple[Option, ...], places: object = None
+    ) -> Answer | None:
+        place = self.place
+        if place.resting:
             raise Waiting
-        choices = self.script.choices
-        if self.place.chosen < len(choices):
+        if not required and place.chosen == self.length:
+            return None
+        return self.match.ask(rule, required, options)
+
+    def choose(self, choice: Choice) -> Answer | None:
+        if self.place.chosen < self.length:
             self._take_anytime(regardless=choice.required)
         place = self.place
-        if place.chosen == len(choices):
+        if place.chosen == self.length:
             if not choice.required:
                 return None
             self.unanswered = choice
             raise Waiting
-        chosen = choices[place.chosen]
+        chosen = self.script.choices[place.chosen]
         early = place.waited < chosen.waited and (chosen.deliberate or self._dice_first(chosen))
         if not choice.required and (early or chosen.entry.word in self.anytime_words):
-            self.place = place._replace(waited=place.waited + fits(chosen.entry, choice))
+            self.place = place._replace(waited=place.waited + fits(chosen.entry, choice.options))
             return None
         self._show(chosen.entry)
         answer = super().choose(choice)
@@ -111,15 +125,13 @@ class ScriptSource(LogSource):
 
     def throw_for(self, roll: Roll) -> tuple[bool, Throw | None]:
         """Whether a roll is made; and the first throw left by its roller for its purpose."""
-        if self.place.chosen < len(self.script.choices):
+        if self.place.chosen < self.length:
             self._take_anytime(regardless=False)
         chosen, used, waited, begun, resting = self.place
-        for index, throw in enumerate(self.script.throws):
-            if not used >> index & 1 and throw.who == roll.who and throw.purpose == roll.purpose:
+        for bit, throw in self._throws.get((roll.who, roll.purpose), ()):
+            if not used & bit:
                 made = throw.face is not None or roll.due == FORCED
-                self.place = _new(
-                    Progress, (chosen, used | 1 << index, waited, begun or made, False)
-                )
+                self.place = _new(Progress, (chosen, used | bit, waited, begun or made, False))
                 if throw.face is not None:
                     self.match.begin(throw.line)
                 return made, throw
@@ -137,11 +149,6 @@ class ScriptSource(LogSource):
             if each.entry.who and each.entry.who in actors:
                 return each.entry.who
         return actors[0]
-
-    @property
-    def upcoming(self) -> Input | None:
-        choices, at = self.script.choices, self.place.chosen
-        return choices[at].entry if at < len(choices) else None
 
     def finish(self) -> None:
         for each in self.script.choices[self.place.chosen :]:
@@ -167,13 +174,11 @@ class ScriptSource(LogSource):
         self.inputs, self.cursor, self.next = (entry,), 0, entry
 
 
-def fits(entry: Input, choice: Choice) -> bool:
-    return any(verb.shape in entry.shapes and entry.who in who for verb, who, _ in choice.options)
+def fits(entry: Input, options: tuple[Option, ...]) -> bool:
+    return any(verb.shape in entry.shapes and entry.who in who for verb, who, _ in options)
 
 
-_CARRIED: dict[tuple[object, ...], list[Weighed[str]] | None] = {}
-
-
+@lru_cache(maxsize=1024)
 def carried(face: str, rolled: Die, wanted: Die) -> list[Weighed[str]] | None:
     """The faces of `wanted` that this one stands for, or None if it says nothing about that die.
 
@@ -182,11 +187,8 @@ def carried(face: str, rolled: Die, wanted: Die) -> list[Weighed[str]] | None:
     """
     if rolled.values == wanted.values and rolled.weights == wanted.weights:
         return [(face, 1, 1)]
-    key = face, *((*die.values.items(), *die.weights.values()) for die in (rolled, wanted))
-    if key not in _CARRIED:
-        alike = chances_by_value(rolled) == chances_by_value(wanted)
-        _CARRIED[key] = _of_its_value(face, rolled, wanted) if alike else None
-    return _CARRIED[key]
+    alike = chances_by_value(rolled) == chances_by_value(wanted)
+    return _of_its_value(face, rolled, wanted) if alike else None
 
 
 def _of_its_value(face: str, rolled: Die, wanted: Die) -> list[Weighed[str]]:

@@ -44,12 +44,13 @@ def check_set_up(routines: list[Routine]) -> list[Fault]:
     return faults
 
 
-def _reached_from(routine: Routine) -> Iterator[Routine]:
+def _reached_from(routine: Routine, skipped: str = "") -> Iterator[Routine]:
+    """But not by way of a routine of the `skipped` kind."""
     seen, waiting = {routine}, [routine]
     while waiting:
         reached = waiting.pop()
         yield reached
-        waiting += [callee for callee in reached.calls if callee not in seen]
+        waiting += [each for each in reached.calls if each not in seen and each.kind != skipped]
         seen.update(reached.calls)
 
 
@@ -70,17 +71,27 @@ def check_timeless(routines: list[Routine]) -> list[Fault]:
     return faults
 
 
-def rolling(routines: Iterable[Routine]) -> dict[str, str]:
-    @cache
-    def rolls(routine: Routine) -> bool:
-        return any(node.kind == "roll" and not node.parts[-1] for node in routine.node.walk())
+def rolling(routines: Iterable[Routine]) -> list[Routine]:
+    """Those whose outcomes are worth listing. One that is behind a verb is listed on its own."""
 
-    return {
-        each.identifier: each.name
+    @cache
+    def rolls(routine: Routine) -> list[str]:
+        forced = (
+            node for node in routine.node.walk() if node.kind == "roll" and not node.parts[-1]
+        )
+        return [node.parts[0].text for node in forced] if routine.kind == "procedure" else []
+
+    def is_worth_listing(procedure: Routine) -> bool:
+        found = [word for reached in _reached_from(procedure, "verb") for word in rolls(reached)]
+        loops = any(node.kind in ("for_each", "repeat") for node in procedure.node.walk())
+        return bool(found) and (loops or found != ["check"])
+
+    return [
+        each
         for each in routines
         if each.kind == "procedure" and each.result in (NOTHING, BOOL)
-        if any(rolls(reached) for reached in _reached_from(each) if reached.kind == "procedure")
-    }
+        if is_worth_listing(each)
+    ]
 
 
 def formulas(routines: Iterable[Routine], roll: Type) -> tuple[str, ...]:

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from cadsl.faults import Fault, InputError, error, gather
 from cadsl.language import build, call_graph, drawings, extensions, prose, switches, wording
 from cadsl.language.assembly import assemble
+from cadsl.language.beginnings import asking_phases
+from cadsl.language.endings import never_returns
 from cadsl.language.nodes import Heading, Node, RuleFile
 from cadsl.language.reported import reported
 from cadsl.language.resolution import PROSE, Resolution, ResolvedRule
@@ -163,6 +165,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
     with _within_pythons_limits(symbols):
         code, origins = assemble([*routines.definitions, *wrappers], everything, routines.origins)
         builds.check(code)
+    rolling = call_graph.rolling(symbols.routines["call"].values())
     return Program(
         code=code,
         origins=origins,
@@ -185,8 +188,10 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         timers=clocks,
         reported=for_reports,
         switches=symbols.resolution.switches(),
-        rolling=call_graph.rolling(symbols.routines["call"].values()),
+        rolling={each.identifier: each.name for each in rolling},
+        final=tuple(each.identifier for each in rolling if never_returns(each, symbols)),
         formulas=call_graph.formulas(everything, symbols.roll),
+        asking=asking_phases(symbols),
         wording=phrasings,
         sentences=wording.sentences(symbols),
     )

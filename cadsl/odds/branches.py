@@ -9,6 +9,8 @@ from cadsl_engine.values import Value
 
 T = TypeVar("T")
 
+MAX_KEPT = 2**18  # bits, over the sets of ways whose weights one space remembers
+
 # A value with the numerator and denominator of its chance: far quicker than a `Fraction`.
 Weighed = tuple[T, int, int]
 
@@ -20,13 +22,28 @@ class TooManyOutcomes(Exception):
     """The rolls to come can fall in more ways than we are willing to try. It says which limit."""
 
 
+class _Weights(dict[int, int]):
+    """The weight of each set of ways, kept since the rules draw the same lines again and again."""
+
+    __slots__ = ("room", "ways")
+
+    def __init__(self, size: int, ways: dict[int, int]) -> None:
+        self.room, self.ways = MAX_KEPT // size, ways
+
+    def __missing__(self, some: int) -> int:
+        found = sum([weight * (ways & some).bit_count() for weight, ways in self.ways.items()])
+        if len(self) < self.room:
+            self[some] = found
+        return found
+
+
 class Space:
-    """The ways in which some dice can fall. `weights` gives those that have each weight."""
+    """The ways in which some dice can fall. `ways` gives those that have each weight."""
 
     __slots__ = ("size", "total", "weights")
 
-    def __init__(self, size: int, total: int, weights: dict[int, int]) -> None:
-        self.size, self.total, self.weights = size, total, tuple(weights.items())
+    def __init__(self, size: int, total: int, ways: dict[int, int]) -> None:
+        self.size, self.total, self.weights = size, total, _Weights(size, ways)
 
 
 NO_DICE = Space(1, 1, {1: 1})
@@ -39,18 +56,21 @@ class Sums(dict[T, int]):
 
     def add(self, found: Iterable[tuple[T, int]], over: int, under: int) -> None:
         """Add these numerators, each times `over / under`."""
-        if self.under % under:
-            self.admit(under)
-        over *= self.under // under
+        if self.under != under:
+            over *= self.admit(under)
         for value, share in found:
             self[value] = self.get(value, 0) + share * over
 
-    def admit(self, under: int) -> None:
-        """Make the denominator a multiple of this one."""
-        more = under // gcd(under, self.under)
-        self.under *= more
-        for value, over in self.items():
-            self[value] = over * more
+    def admit(self, under: int) -> int:
+        """Make the denominator a multiple of this one, and say which."""
+        if not self:
+            self.under = under
+        elif self.under % under:
+            more = under // gcd(under, self.under)
+            self.under *= more
+            for value, over in self.items():
+                self[value] = over * more
+        return self.under // under
 
     def weighed(self) -> list[Weighed[T]]:
         return [(value, over, self.under) for value, over in self.items()]
@@ -61,13 +81,15 @@ class Branches:
 
     `alive` holds the ways of the dice that lead to this branch, and `over / under` is the chance
     of all that was weighed. `ahead` holds the options that it has still to repeat, the next last.
+    They are its `path`, which leads from `root`: wherever its owner goes back to for a new turn.
     """
 
-    __slots__ = ("ahead", "alive", "over", "path", "space", "under", "unexplored")
+    __slots__ = ("ahead", "alive", "over", "path", "root", "space", "under", "unexplored")
 
     def __init__(self, space: Space = NO_DICE) -> None:
-        self.unexplored: list[tuple[list[Value], Space, int, int, int]] = []
-        self.path: list[Value] = []
+        self.unexplored: list[tuple[Value, tuple[Value, ...], Space, int, int, int]] = []
+        self.root: Value = None
+        self.path: tuple[Value, ...] = ()
         self.ahead: list[Value] = []
         self.space, self.alive, self.over, self.under = space, (1 << space.size) - 1, 1, 1
 
@@ -80,23 +102,22 @@ class Branches:
         """Go to the next branch, if there is one."""
         if not self.unexplored:
             return False
-        self.path, self.space, self.alive, self.over, self.under = self.unexplored.pop()
-        self.ahead = self.path[::-1]
+        self.root, self.path, self.space, self.alive, self.over, self.under = self.unexplored.pop()
+        if self.path or self.ahead:
+            self.ahead = [*self.path[::-1]]
         return True
-
-    def chance(self) -> tuple[int, int]:
-        """Of this branch, as a numerator and a denominator."""
-        mine = 0
-        for weight, ways in self.space.weights:
-            mine += weight * (ways & self.alive).bit_count()
-        return self.over * mine, self.under * self.space.total
 
     def count(self, sums: Sums[T], value: T) -> None:
         """Add what this branch leads to."""
-        over, under = self.chance()
-        if sums.under % under:
-            sums.admit(under)
-        sums[value] = sums.get(value, 0) + over * (sums.under // under)
+        over, under = self.over * self.space.weights[self.alive], self.under * self.space.total
+        if sums.under != under:
+            over *= sums.admit(under)
+        sums[value] = sums.get(value, 0) + over
+
+    def count_all(self, sums: Sums[T], found: Iterable[tuple[T, int]], under: int) -> None:
+        """Likewise, if it leads to several things with these numerators."""
+        space = self.space
+        sums.add(found, self.over * space.weights[self.alive], self.under * space.total * under)
 
     def weigh(self, options: Sequence[Weighed[T]]) -> T:
         value: T
@@ -105,9 +126,11 @@ class Branches:
             return value
         for value, over, under in options[:0:-1]:
             chance = self.over * over, self.under * under
-            self.unexplored.append(([*self.path, value], self.space, self.alive, *chance))
+            self.unexplored.append(
+                (self.root, (*self.path, value), self.space, self.alive, *chance)
+            )
         value, over, under = options[0]
-        self.path.append(value)
+        self.path += (value,)
         self.over *= over
         self.under *= under
         return value
@@ -122,9 +145,19 @@ class Branches:
                 if ways.bit_count() > most.bit_count():
                     found, most, ways = value, ways, most
                 if ways:
-                    self.unexplored.append((self.path[:], self.space, ways, self.over, self.under))
+                    later = self.root, self.path, self.space, ways, self.over, self.under
+                    self.unexplored.append(later)
         self.alive = most
         return found
+
+    def split(self, ways: int) -> bool:
+        """As `decide`, between some of the ways that are alive and the rest."""
+        rest = self.alive ^ ways
+        if taken := ways.bit_count() >= rest.bit_count():
+            ways, rest = rest, ways
+        self.unexplored.append((self.root, self.path, self.space, ways, self.over, self.under))
+        self.alive = rest
+        return taken
 
     def widen(self, space: Space) -> None:
         self.alive, self.space = repeated(self.alive, self.space.size, space.size), space

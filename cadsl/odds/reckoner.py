@@ -19,7 +19,7 @@ from cadsl_engine.primitives import total
 from cadsl_engine.program import Program
 from cadsl_engine.questions import FAILED, MADE, AnswerSource, Face, Roll, Waiting
 from cadsl_engine.stages import Stage, to_the_end
-from cadsl_engine.state import INDEXED, MATCH, PHASE, Change
+from cadsl_engine.state import MATCH, PHASE, Change, Spot
 from cadsl_engine.values import Value
 
 MAX_OUTCOMES = 50_000
@@ -29,7 +29,13 @@ MAX_WAYS = 50_000  # of the unknown dice; further ones are decided as they fall
 _DIE = 30  # the steps that a die or a branch is worth
 _VARIES = object()  # among `Changes`, for a value that the state holds as `UNREAD`
 
-Changes = tuple[tuple[str, str, Value], ...]  # column, key and value
+_PHASE = MATCH, PHASE
+
+Write = tuple[Spot, Value]
+
+# The writes whose order may matter, since they add a key or bear on an index; and the rest.
+Changes = tuple[tuple[Write, ...], frozenset[Write]]
+_UNCHANGED: Changes = (), frozenset()
 
 
 class Dealer(AnswerSource, Protocol):
@@ -88,7 +94,7 @@ def _made_or_failed(roll: Roll) -> list[Weighed[str]]:
 
 def reckoned(program: Program) -> frozenset[str]:
     """The routines whose calls a `Reckoner` has to see."""
-    return frozenset([*program.rolling, *program.formulas, *program.phases.values()])
+    return frozenset([*program.rolling, *program.formulas])
 
 
 class Reckoner(Observer):
@@ -106,8 +112,7 @@ class Reckoner(Observer):
         self.private = 0
         self.trail: list[Change] = []
         # The start of a phase, if one has begun since the call or the phase being worked out did.
-        self.phase: tuple[int, tuple[Hashable, ...], Hashable] | None = None
-        self._phases = frozenset(match.program.phases.values())
+        self.begun: tuple[int, tuple[Hashable, ...], Hashable] | None = None
 
     def call(self, routine: str, run: Run) -> Run:
         program = self.match.program
@@ -115,7 +120,17 @@ class Reckoner(Observer):
             return self.unknowns.tabulated(run)
         if routine in program.rolling:
             return self._summing(run, program.rolling[routine])
-        return self._noting(run) if routine in self._phases else run
+        return run
+
+    def phase(self) -> None:
+        """A phase that turns out to roll is left for later, from the position in which it began."""
+        kept, place = len(self.trail), self.dealer.place
+        if kept + len(self.match.events) > self.since and place is not None:
+            self.begun = kept, self.counted, place
+
+    def play_on(self) -> None:
+        """From the start of a phase. Play has ended if this comes back."""
+        self.match.play_on()
 
     def chances(
         self, dealer: Dealer, read: Callable[[], Value], shared: Shared | None = None
@@ -133,7 +148,8 @@ class Reckoner(Observer):
         """The same chances, over one denominator."""
         match = self.match
         self.dealer, self.read, self.start = dealer, read, (0, len(match.events), match.line)
-        match.state.trail = self.trail = []
+        outer, self.trail = match.state.trail, []
+        match.state.trail = self.trail
         self.shared, self.merged, place = {} if shared is None else shared, False, dealer.place
         self.unknowns.begin()
         try:
@@ -149,13 +165,15 @@ class Reckoner(Observer):
         finally:
             match.take_back(*self.start)
             match.begin(match.line)
-            match.state.trail = None
+            match.state.trail = outer
+            if outer is None:
+                match.state.memory.forget_all()
 
     def cast(self, roll: Roll, faces: Sequence[Weighed[str]] | None = None) -> Face:
         """Roll a die in every way, or else in those of `faces`."""
-        if self.phase is not None:
-            kept, counted, place = self.phase
-            changes = decided(self._changes(0, kept))
+        if self.begun is not None:
+            kept, counted, place = self.begun
+            changes = self._changes(self.trail[:kept])
             self.branches.count(self.ends, _Reached(changes, counted, place))
             raise _Left
         self.dice += 1
@@ -171,7 +189,7 @@ class Reckoner(Observer):
         elif faces is None and roll.check:
             face = branches.weigh(_made_or_failed(roll))
         elif faces is None and self.lazy and branches.space.size < MAX_WAYS:
-            branches.path.append(face := self.unknowns.cast(die))
+            branches.path += (face := self.unknowns.cast(die),)
         else:
             faces = faces or faces_of(die)
             face = branches.weigh([((f, die.values[f]), over, under) for f, over, under in faces])
@@ -183,8 +201,8 @@ class Reckoner(Observer):
         self.known: Shared = {}
         self.branches = self.unknowns.branches = Branches()
         self.ends: Sums[Value] = Sums()
-        self.since, self.phase = 0, None
-        found, waiting = Sums[Value](), Sums[_Reached]({_Reached((), (), place): 1})
+        self.since, self.begun = 0, None
+        found, waiting = Sums[Value](), Sums[_Reached]({_Reached(_UNCHANGED, (), place): 1})
         while waiting:
             batch, waiting = waiting, Sums()
             for reached, chance in batch.items():
@@ -215,28 +233,31 @@ class Reckoner(Observer):
         """Each branch goes on from the last stage that it has in common with an earlier one."""
         match, dealer, outer = self.match, self.dealer, (self.branches, self.ends, self.since)
         trail, events = self.trail, match.events
-        start = len(trail), len(events), match.line
-        before = dealer.place, self.counted, self.dice
         branches = self.branches = self.unknowns.branches = Branches()
-        branches.path.append((run, arguments, start, before))
+        first, told, line, place = len(trail), len(events), match.line, dealer.place
+        start = branches.root = run, arguments, first, told, line, place, self.counted, self.dice
         ends = self.ends = Sums()
         returns: Sums[Value] = Sums()
-        private, self.since = self.private, start[0] + start[1]
+        private, self.since = self.private, first + told
         while True:
             try:
                 try:
                     value = run(*arguments)
                     while type(value) is Stage:
                         run, arguments = value
-                        at = len(trail), len(events), match.line
-                        now = dealer.place, self.counted, self.dice
-                        branches.path = [(run, arguments, at, now)]
+                        branches.path = ()
+                        branches.root = (
+                            run, arguments, len(trail), len(events),
+                            match.line, dealer.place, self.counted, self.dice,
+                        )  # fmt: skip
                         value = run(*arguments)
                 except NextPhase:
-                    match.play_on()
-                    raise Waiting from None
-                value, changes = decided((value, self._changes(start[0])))
-                branches.count(returns, (value, changes, self.counted, dealer.place))
+                    self.play_on()
+                    dealer.stopped(None)
+                    branches.count(ends, (self.counted, decided(self.read())))
+                else:
+                    value, changes = decided(value), self._changes(trail[first:])
+                    branches.count(returns, (value, changes, self.counted, dealer.place))
             except _Left:
                 pass
             except (Waiting, Refused) as stop:
@@ -248,21 +269,22 @@ class Reckoner(Observer):
             self.outcomes += 1
             if self.outcomes >= self.most:
                 raise TooManyOutcomes(f"they can fall in more than {self.most:,} ways")
-            run, arguments, at, now = branches.ahead.pop()
-            match.take_back(*at)
-            (dealer.place, self.counted, self.dice), self.phase = now, None
+            run, arguments, kept, told, line, dealer.place, self.counted, self.dice = branches.root
+            match.take_back(kept, told, line)
+            self.begun = None
+        _, _, _, told, line, dealer.place, self.counted, self.dice = start
         if returns:  # or else more is about to be taken back
-            match.take_back(*start)
-        (dealer.place, self.counted, self.dice), self.phase = before, None
+            match.take_back(first, told, line)
+        self.begun = None
         self.branches, self.ends, self.since = outer
         self.unknowns.branches = self.branches
-        return _Summary(ends, returns.weighed(), self.private != private)
+        return _Summary(ends, returns.weighed() if returns else [], self.private != private)
 
     def _summing(self, run: Run, name: str) -> Run:
         whole = to_the_end(run)
 
         def summing(*arguments: Value) -> Value:
-            if self.phase is not None or self.dealer.place is None:
+            if self.begun is not None or self.dealer.place is None:
                 return whole(*arguments)
             branches = self.branches
             if branches.ahead:
@@ -279,55 +301,51 @@ class Reckoner(Observer):
 
     def _returns(self, run: Run, name: str, arguments: tuple[Value, ...]) -> list[Weighed[Value]]:
         """Count the ways in which a call ends play, and give the rest; None if it has to be run."""
-        changes = self._changes(0)
+        ordered, rest = self._writes(self.trail)
         # No rule can read the phase, whose values may be all that sets many branches apart.
-        seen = tuple([change for change in changes if change[1] != PHASE])
-        key = name, arguments, seen, self.dealer.place
+        phase = rest.pop(_PHASE, None)
         try:
-            hash((key, changes))
+            key = name, arguments, ordered, frozenset(rest.items()), self.dealer.place
+            hash((key, phase))
         except Opaque:  # its branches turn on its caller's dice
             return [(None, 1, 1)]
         before, self.counted = self.counted, ()
         ends, returns, _ = self._summary(run, arguments, key)
         self.counted = before
         if ends:
-            over, under = self.branches.chance()
             found = (
                 [(_after(before, end), n) for end, n in ends.items()] if before else ends.items()
             )
-            self.ends.add(found, over, under * ends.under)
+            self.branches.count_all(self.ends, found, ends.under)
         if not returns:
             raise _Left
         return returns
 
-    def _noting(self, phase: Run) -> Run:
-        """A phase that turns out to roll is left for later, from the position in which it began."""
+    def _changes(self, trail: list[Change]) -> Changes:
+        """Alike for all orders of writing, as far as the order cannot matter."""
+        if not trail:
+            return _UNCHANGED
+        ordered, rest = self._writes(trail)
+        ordered, last = decided((ordered, (*rest.items(),)))
+        return ordered, frozenset(last)
 
-        def noting(*arguments: Value) -> Value:
-            kept, place = len(self.trail), self.dealer.place
-            if kept + len(self.match.events) > self.since and place is not None:
-                self.phase = kept, self.counted, place
-            return phase(*arguments)
-
-        return noting
-
-    def _changes(self, first: int, end: int | None = None) -> Changes:
-        """Alike for all orders of writing, except in the columns that have an index."""
-        plain, indexed, trail = {}, [], self.trail[first:end]
+    def _writes(self, trail: list[Change]) -> tuple[tuple[Write, ...], dict[Spot, Value]]:
         self.work += len(trail)
         if self.work > MAX_WORK:
             self._charge()
-        for column, key, value, _, _, _ in trail:
-            if column in INDEXED:
-                indexed.append((column, key, value))
+        ordered: tuple[Write, ...] = ()
+        rest = {}
+        for spot, value, table, _, _, _ in trail:
+            if table is None:
+                ordered += ((spot, value),)
             else:
-                plain[column, key] = column, key, _VARIES if value is UNREAD else value
-        return (*indexed, *sorted(plain.values()))
+                rest[spot] = _VARIES if value is UNREAD else value
+        return ordered, rest
 
     def _go_on(self, changes: Changes, counted: tuple[Hashable, ...], place: Hashable) -> None:
         self.dealer.place, self.counted = place, counted
         apply = self.match.state.apply
-        for column, key, value in changes:
+        for (column, key), value in (*changes[0], *changes[1]):
             apply(column, key, UNREAD if value is _VARIES else value)
 
     def _as_one(self, ends: Sums[Value], since: _Reached) -> Sums[Value]:
@@ -335,9 +353,11 @@ class Reckoner(Observer):
         first = next(iter(ends))
         if len(ends) < 2 or any(type(e) is not _Reached or e[1:] != first[1:] for e in ends):
             return ends
+        if any(end.changes[0] != first.changes[0] for end in ends):
+            return ends
         self.match.take_back(*self.start)
         self._go_on(*since)
-        written = [{change[:2]: change[2] for change in end.changes} for end in ends]
+        written = [dict(end.changes[1]) for end in ends]
         columns, changes = self.match.state.columns, []
         for column, key in dict.fromkeys(spot for each in written for spot in each):
             values = {
@@ -346,9 +366,9 @@ class Reckoner(Observer):
             counts = column != MATCH and all(isinstance(each, int) for each in values)
             if len(values) > 1 and not counts:
                 return ends
-            changes.append((column, key, _VARIES if len(values) > 1 else values.pop()))
+            changes.append(((column, key), _VARIES if len(values) > 1 else values.pop()))
         self.merged = True
-        return Sums({first._replace(changes=tuple(changes)): 1})
+        return Sums({first._replace(changes=(first.changes[0], frozenset(changes))): 1})
 
     def _charge(self) -> None:
         """Work is counted and not timed, so that every machine refuses the same logs."""

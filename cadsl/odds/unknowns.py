@@ -66,7 +66,7 @@ class Unknowns:
             for at, (face, weight) in enumerate(die.weights.items()):
                 faces[face] = (1 << size) - 1 << size * at
                 numbers[die.values[face]] = numbers.get(die.values[face], 0) | faces[face]
-                for old, ways in before.weights:
+                for old, ways in before.weights.ways.items():
                     weights[old * weight] = weights.get(old * weight, 0) | ways << size * at
             space = Space(size * len(faces), before.total * sum(die.weights.values()), weights)
             self.spend(space, 2 * len(faces), 2 * len(faces))
@@ -161,6 +161,14 @@ class Unknown:
             found = self.known[key] = maker.make(space, results)
         return found
 
+    def holding(self, how: Operator, other: Value, space: Space) -> int:
+        """The ways in which a comparison holds."""
+        key = (how, space, None, id(other)) if type(other) is Unknown else (how, space, other)
+        if key not in self.known:
+            self.known[key] = dict(self.combined(how, other).over(space)).get(True, 0)
+        ways: int = self.known[key]
+        return ways
+
     def __index__(self) -> int:
         return operator.index(self.value())
 
@@ -198,14 +206,11 @@ def _define(name: str, how: Operator) -> None:
 
     def compare(self: Unknown, other: Value) -> Value:
         branches = self.maker.branches
-        space, alive = branches.space, branches.alive
-        key = (how, space, None, id(other)) if type(other) is Unknown else (how, space, other)
-        if (ways := self.known.get(key)) is None:
-            ways = self.known[key] = dict(self.combined(how, other).over(space)).get(True, 0)
-        ways &= alive
-        if ways == alive or not ways:
-            return ways == alive
-        return branches.decide(((True, ways), (False, alive ^ ways)))
+        try:
+            ways = self.known[how, branches.space, other] & branches.alive
+        except (KeyError, Opaque):
+            ways = self.holding(how, other, branches.space) & branches.alive
+        return ways != 0 and (ways == branches.alive or branches.split(ways))
 
     if name in ("eq", "ne", "lt", "le", "gt", "ge"):
         setattr(Unknown, f"__{name}__", compare)

@@ -83,6 +83,12 @@ def keeping(program: Program, routines: frozenset[str]) -> CodeType:
     return builds.seek_plain(program, routines) or builds.staged(program, routines)
 
 
+def copy_of(build: CodeType) -> CodeType:
+    """Python tunes code to its globals, so matches that take turns are slow on the same code."""
+    parts = [copy_of(each) if type(each) is CodeType else each for each in build.co_consts]
+    return build.replace(co_consts=tuple(parts))
+
+
 def stepwise(program: Program) -> CodeType:
     """The observed build, calling `statement` before each of its statements."""
     return _builds(program.code).stepwise
@@ -101,7 +107,7 @@ def expect(program: Program, inputs: int, *, plain: bool = True) -> None:
     builds = _builds(program.code)
     builds.inputs += inputs
     if plain and builds.plain is None:
-        builds.plain = builds.seek_plain(program, frozenset())
+        builds.plain = builds.seek_plain(program, None)
 
 
 def routines_of(program: Program) -> dict[str, Compiled]:
@@ -113,7 +119,7 @@ class _Builds:
         self.code = code
         self.inputs = 0
         self.plain: CodeType | None = None
-        self.plains: dict[frozenset[str], CodeType | None] = {}
+        self.plains: dict[frozenset[str] | None, CodeType | None] = {}
         self.staged_builds: dict[frozenset[str], CodeType] = {}
         self.spare: dict[BoardPlan, list[Names]] = {}
 
@@ -146,7 +152,7 @@ class _Builds:
             )
         return self.staged_builds[called]
 
-    def seek_plain(self, program: Program, called: frozenset[str]) -> CodeType | None:
+    def seek_plain(self, program: Program, called: frozenset[str] | None) -> CodeType | None:
         """`called` are routines that the build has to call, each time that the rules do."""
         if self.inputs < WORTH_LOADING or program.patch:
             return None
@@ -157,7 +163,7 @@ class _Builds:
             program.roster,
             program.simple,
             words,
-            sorted(called),
+            None if called is None else sorted(called),
         )
         if called not in self.plains:
             self.plains[called] = self._fetched(f"plain {about}")

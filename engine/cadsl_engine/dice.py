@@ -10,3 +10,6 @@ class Die(NamedTuple):
     rule: str
     values: dict[str, int]
     weights: dict[str, int]
+
+    def __hash__(self) -> int:
+        return hash(self.name)

@@ -77,7 +77,12 @@ if TYPE_CHECKING:
     opponents: dict[str, str]
     occupants: dict[Cell, str]
     occupant: Callable[[Cell | None], str | None]
+    unlike: Callable[[dict[str, Value], Value], tuple[str, ...]]
     recording: bool
+    relying: bool
+    switches: dict[str, bool]
+    noted_switch: Callable[[str, str], bool]
+    paid_without: Callable[[tuple[Value, ...], tuple[Value, ...]], tuple[Value, ...]]
     state: State
     trail: list[Change] | None
     put: Callable[[str, str, str, Value], None]
@@ -175,6 +180,24 @@ def emit(rule: str, kind: str, data: tuple[Value, ...]) -> None:
         events.append((kind, rule, match.line, data))
 
 
+def rely(rule: str, reading: str) -> None:
+    if relying:
+        match.rely(rule, reading)
+
+
+def switch(rule: str, name: str) -> bool:
+    return noted_switch(rule, name) if relying else switches[name]
+
+
+def without(items: tuple[Value, ...], unwanted: tuple[Value, ...]) -> tuple[Value, ...]:
+    return paid_without(items, unwanted) if items and unwanted else items
+
+
+def pieces_to_clear(column: dict[str, Value], start: Value) -> tuple[str, ...]:
+    tick(len(column))
+    return () if [*column.values()].count(start) == len(column) else unlike(column, start)
+
+
 def random(below: int) -> int:
     return int(match.fraction() * below) if below > 0 else 0
 
@@ -224,7 +247,7 @@ def put_again(
         if recording:
             events.append(("set", rule, match.line, (column, key, value)))
         if trail is not None:
-            trail.append((column, key, value, values, values[key], readers))
+            trail.append(((column, key), value, values, key, values[key], readers))
         values[key] = value
         if readers:
             forget(readers)

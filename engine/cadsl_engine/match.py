@@ -2,13 +2,15 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
+from operator import itemgetter
 from sys import intern
 from types import MethodType
 from typing import NamedTuple, NoReturn
 
 from cadsl_engine.boards import BOARDS
-from cadsl_engine.builds import Names, bind, keeping, module, routines_of, stepwise
+from cadsl_engine.builds import Names, bind, copy_of, keeping, module, routines_of, stepwise
 from cadsl_engine.errors import NextPhase, Overrun, Refused, RuleFault, Unstated
 from cadsl_engine.events import ROLLED, RULED, SET, WAIVED, RawEvent
 from cadsl_engine.inputs import Input, Position
@@ -19,7 +21,7 @@ from cadsl_engine.primitives import MATCH_METHODS, Region, namespace, total
 from cadsl_engine.program import CODE_FILE, FIRST_PHASE, REBIND, Happening, Origin, Program, Verb
 from cadsl_engine.questions import MADE, UNROLLED, Answer, AnswerSource, Choice, Option, Roll
 from cadsl_engine.rulings import REWINDS, RULING, SETS, STANDS
-from cadsl_engine.stages import RECURSIVE, to_the_end
+from cadsl_engine.stages import RECURSIVE, STAGED, to_the_end
 from cadsl_engine.state import AT, KIND, MATCH, NAME, PHASE, SIDE, Snapshot, State
 from cadsl_engine.values import Cell, Value, listed, show
 from cadsl_engine.waivers import ASIDE, Waiver, Waivers
@@ -27,6 +29,8 @@ from cadsl_engine.waivers import ASIDE, Waiver, Waivers
 MAX_PIECES = 1_000
 MAX_SPARE = 2
 _UNSET = object()
+_DURING_RUN = "match", "ask", "trail", "recording", "relying"  # globals that a run sets
+_during_run = itemgetter(*_DURING_RUN)
 _new = tuple.__new__  # makes a named tuple in half the time of its own constructor
 _BUILT_IN = {
     RULED: Happening(RULED, ("kind", "subject", "reason"), RULED, False),
@@ -59,6 +63,8 @@ class Match:
         self.events: list[RawEvent] = []
         # Without it a run may leave out `set` events, which rulings, claims and odds rest on.
         self.records_state = True
+        # Without it a run may leave `relied` and `passed` as they are, and flip no switch.
+        self.notes_readings = True
         self.line = 0
         self.acting = 0  # the line of the innermost verb that is running
         self.waivers = Waivers(weakref.proxy(self))
@@ -75,6 +81,7 @@ class Match:
         self._release()
 
     def _release(self) -> None:
+        self.state.memory.empty()  # results and their lists of readers hold each other
         if REBIND in self._routines and self._spare is not None and len(self._spare) < MAX_SPARE:
             self._routines["events"] = None
             self._spare.append(self._routines)
@@ -89,9 +96,9 @@ class Match:
 
     def _hook_up(self, observer: Observer | None) -> None:
         self.observer = observer
-        self._on_question, self._on_roll = (
+        self._on_phase, self._on_question, self._on_roll = (
             getattr(observer, hook) if observer is not None and observer.wants(hook) else None
-            for hook in ("question", "roll")
+            for hook in ("phase", "question", "roll")
         )
         self.watched: Container[str] = ()  # the kinds of event that the observer is told of
         if observer is not None and observer.wants("event"):
@@ -113,16 +120,18 @@ class Match:
             routines["statement"] = observer.statement
             exec(stepwise(self.program), routines)
         elif observer is not None and observer.routines is not None and not self.waivers.in_use:
-            exec(keeping(self.program, observer.routines), routines)
+            exec(copy_of(keeping(self.program, observer.routines)), routines)
             if not observer.runs_stages:
-                for name in observer.routines.intersection(self.program.rolling):
+                for name in routines.get(STAGED, ()):
                     routines[name] = to_the_end(routines[name])
         elif self._observed:
             exec(module(self.program, observed=True), routines)
         else:
             self._routines, self._spare = bind(self.program, routines)
         if observer is not None and observer.wants("call"):
-            for name in observer.routines or routines_of(self.program):
+            for name in (
+                routines_of(self.program) if observer.routines is None else observer.routines
+            ):
                 if isinstance(run := routines[name], Region):
                     routines[name] = Region(observer.call(name, run.test))
                 else:
@@ -160,28 +169,33 @@ class Match:
                 self.run_for(position.line, routine)
         self.begin(position.line)
 
-    def run(self, source: AnswerSource) -> None:
-        """Play phase after phase, until the game is over or the source stops it by raising."""
+    def run(self, source: AnswerSource, first: Run | None = None) -> None:
+        """Play phase after phase, until the game is over or the source stops it by raising.
+
+        `first` plays out the rest of the phase in hand, if that has begun.
+        """
         outer, self.source = getattr(self, "source", None), source
         # Both hold the match strongly, which is quicker while the run lasts.
         ask = self.ask if self._on_question else getattr(source, "ask", self.ask)
-        before = {name: self._routines[name] for name in ("match", "ask", "recording", "trail")}
-        self._routines.update(
-            match=self, ask=ask, recording=self.records_state, trail=self.state.trail
-        )
+        before = _during_run(routines := self._routines)
+        routines["match"], routines["ask"], routines["trail"] = self, ask, self.state.trail
+        routines["recording"], routines["relying"] = self.records_state, self.notes_readings
         memory, observer = self.state.memory, self.observer
         remembering, memory.running = memory.running, observer is None or not observer.writes_state
         if not memory.running:
             memory.forget_all()
         try:
+            if first is not None:
+                with suppress(NextPhase):
+                    first()
             self.play_on()
         except FAILURES as error:
             self._place(error)
             raise
         finally:
-            self._routines.update(before)
+            routines.update(zip(_DURING_RUN, before, strict=True))
             memory.running = remembering
-            if not remembering:
+            if not remembering and self.state.trail is None:
                 memory.forget_all()
             if outer is None:
                 del self.source
@@ -193,6 +207,8 @@ class Match:
         facts, phases = self._columns[MATCH], self.program.phases
         while (phase := facts[PHASE]) is not None:
             self.source.between_phases()
+            if self._on_phase is not None:
+                self._on_phase()
             try:
                 name, arguments = phase
                 play = self._routines[phases[name]]
@@ -219,6 +235,12 @@ class Match:
         self.state.restore(checkpoint.state)
         del self.events[checkpoint.events :]
         self.waivers.crowded.clear()
+        self.begin(checkpoint.line)
+
+    def take_up(self, checkpoint: Checkpoint) -> None:
+        """A quicker `restore`, for a match with no waivers that plays position after position."""
+        self.state.take_up(checkpoint.state)
+        del self.events[checkpoint.events :]
         self.begin(checkpoint.line)
 
     def take_back(self, changes: int, events: int, line: int) -> None:
@@ -279,20 +301,25 @@ class Match:
             return show(None)
         return show(self.call(self.program.facts[fact].run, *([piece] if piece else [])))
 
-    def facts(self) -> dict[str, str]:
-        facts: dict[str, str] = self._aside(self._facts, ())
+    def facts(
+        self, names: Iterable[str] | None = None, pieces: Iterable[str] | None = None
+    ) -> dict[str, str]:
+        """All of them, or those with these names; of every piece, or of these."""
+        asked = self.program.facts if names is None else names
+        whose = self._columns[SIDE] if pieces is None else pieces
+        facts: dict[str, str] = self._aside(self._facts, (asked, whose))
         return facts
 
-    def _facts(self) -> dict[str, str]:
-        facts, own, budget = {}, [], self.budget
-        for fact in self.program.facts.values():
+    def _facts(self, names: Iterable[str], pieces: Iterable[str]) -> dict[str, str]:
+        facts, own, budget, sides = {}, [], self.budget, self._columns[SIDE]
+        for fact in map(self.program.facts.__getitem__, names):
             if fact.per_piece:
                 own.append(("." + fact.name, self._routines[fact.run]))
             else:
                 budget.refill()
                 facts[fact.name] = show(self._routines[fact.run]())
-        for piece, side in self.state.columns[SIDE].items():
-            for name, run in own if side else ():
+        for piece in pieces:
+            for name, run in own if sides.get(piece) else ():
                 budget.refill()
                 facts[piece + name] = show(run(piece))
         return facts

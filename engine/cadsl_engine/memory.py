@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import compress
 
 from cadsl_engine.limits import Budget
 from cadsl_engine.values import Value
 
 CAPACITY = 200_000  # results, and the steps that they took, since those bound their size
+NOTHING = ""  # stands for what is read by a function that reads no state
 
 Result = tuple[Value, int]  # with the steps that it took, which are paid again each time
 
@@ -14,7 +16,7 @@ Result = tuple[Value, int]  # with the steps that it took, which are paid again 
 class Results(dict[Value, Result]):
     """Those of one function, by its arguments or its only one. `reads` names the state it reads."""
 
-    __slots__ = ("budget", "memory", "reads", "run")
+    __slots__ = ("budget", "memory", "readers", "run")
 
     def __init__(
         self, run: Callable[..., Value], reads: tuple[str, ...], memory: "Memory", budget: Budget
@@ -22,7 +24,8 @@ class Results(dict[Value, Result]):
         self.run: Callable[[Value], Value] = run
         if run.__code__.co_argcount != 1:
             self.run = lambda arguments: run(*arguments)
-        self.reads, self.memory, self.budget = reads or ("",), memory, budget
+        self.readers = [memory.readers[name] for name in reads or (NOTHING,)]
+        self.memory, self.budget = memory, budget
 
     def __missing__(self, key: Value) -> Result:
         """The steps are left for the caller to pay."""
@@ -30,11 +33,11 @@ class Results(dict[Value, Result]):
         result = self.run(key), before - self.budget.steps
         self.budget.steps = before
         if memory.held > CAPACITY:
-            memory.forget_all()
+            memory.empty()
         if memory.running:
             if not self:
-                for name in self.reads:
-                    memory.readers[name][id(self)] = self
+                for readers in self.readers:
+                    readers[id(self)] = self
             self[key] = result
             memory.held += 1 + result[1]
         return result
@@ -46,7 +49,7 @@ class Results(dict[Value, Result]):
 
 
 class Memory:
-    """Holds results only during a run, since between runs anything may write to the state."""
+    """Holds results only during a run or along a trail, since otherwise anything may write."""
 
     def __init__(self) -> None:
         self.readers: defaultdict[str, dict[int, Results]] = defaultdict(dict)
@@ -54,11 +57,15 @@ class Memory:
         self.held = 0
 
     def forget_all(self) -> None:
-        if self.held:
-            self.held = 0
-            for readers in self.readers.values():
-                if readers:
-                    forget(readers)
+        """But for the results that follow from their arguments alone."""
+        for name in compress(self.readers, self.readers.values()):
+            if name != NOTHING:
+                forget(self.readers[name])
+
+    def empty(self) -> None:
+        self.held = 0
+        for readers in self.readers.values():
+            forget(readers)
 
 
 def forget(readers: dict[int, Results]) -> None:

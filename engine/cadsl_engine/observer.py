@@ -12,8 +12,8 @@ Run = Callable[..., Value]
 class Observer:
     """Override what you want to see; the rest costs nothing. A hook may stop play by raising.
 
-    `question`, `roll` and `event` work on the plain build of the rules, in which a routine may have
-    been merged into its callers. Overriding any other hook selects the slower, observed build.
+    `phase`, `question`, `roll` and `event` work on the plain build of the rules, in which a routine
+    may have been merged into its callers. Any other hook selects the slower, observed build.
     """
 
     # If `call` is for these alone, the rest may be merged as in the plain build.
@@ -27,6 +27,9 @@ class Observer:
 
     # Only while no observer writes to the columns itself can the plain build remember results.
     writes_state = True
+
+    def phase(self) -> None:
+        """Told as each phase begins."""
 
     def question(self, choice: Choice, ask: Callable[[Choice], Answer | None]) -> Answer | None:
         """Stands between the rules and the source, which `ask` puts the choice to."""

@@ -33,13 +33,13 @@ _SELDOM_RUN = ("refuse", "bar")
 _EXHAUSTIVE = ("highest", "in_order", "lowest", "sum")  # a list serves these as a generator does
 
 
-def optimise(program: Program, called: frozenset[str] = frozenset()) -> ast.Module:
-    """The routines that have to be `called` are neither copied nor remembered."""
-    module = in_stages(program, called)
+def optimise(program: Program, called: frozenset[str] | None = None) -> ast.Module:
+    """The routines that an observer needs `called` are neither copied nor remembered."""
+    module = in_stages(program, called or frozenset())
     wrappers = {
         each.targets[0].id: each.value.func.id for each in _of_kind(ast.Assign, module.body)
     }
-    wrappers |= dict.fromkeys(called, "")
+    wrappers |= dict.fromkeys(called or (), "")
     functions = _of_kind(ast.FunctionDef, module.body)
     functions += (tests := as_tests(functions, wrappers))
     routines = {each.name: _Routine(each) for each in functions}
@@ -51,7 +51,7 @@ def optimise(program: Program, called: frozenset[str] = frozenset()) -> ast.Modu
     if not BOARDS[program.board.kind].directions:
         del routines["distance"]  # too many points to keep their distances
     # Only an observer of calls takes changes back.
-    fixed = {} if called else {"trail": ast.Constant(None, lineno=1, col_offset=0)}
+    fixed = {} if called is not None else {"trail": ast.Constant(None, lineno=1, col_offset=0)}
     inliner = _Inliner(program, routines, purity, GROWTH * len(program.code), fixed)
     for function in functions:
         inliner.in_phase = function.name in program.phases.values()
@@ -70,6 +70,13 @@ def _of_kind(kind: type, nodes: Iterable[Node]) -> Block:
 
 def _callee(node: Node) -> str | None:
     return getattr(node.func, "id", None) if type(node) is ast.Call else None
+
+
+def _passes_on(function: Node) -> bool:
+    """Whether all that a lambda does is to hand its arguments to a routine."""
+    given = [getattr(each, "id", None) for each in getattr(function.body, "args", ())]
+    is_routine = (_callee(function.body) or "").startswith("routine")
+    return is_routine and given == [each.arg for each in function.args.args]
 
 
 def _is_sign(node: Node) -> bool:
@@ -228,6 +235,10 @@ class _Inliner:
     def _for(self, node: Node, out: Block) -> None:
         items, target, frame = self._value(node.iter, out), self._copy(node.target), self.frame
         if type(items) is not _Generator:
+            if flag := self._only_if(node):
+                items = self._hold(items, out)
+                out += self._parsed(f"if any_of({flag}.values()): pass")
+                out = out[-1].body
             body = self.block(node.body) or [self._new(ast.Pass)]
             out.append(self._new(ast.For, target, items, body, []))
             return
@@ -235,6 +246,15 @@ class _Inliner:
         value, body = self._loops(items.node, out)
         self.frame = frame
         body += [self._assign(target, value), *self.block(node.body)]
+
+    def _only_if(self, loop: Node) -> str | None:
+        """The yes-or-no field without which a loop over all the pieces does nothing."""
+        match loop.body:
+            case [ast.If(ast.Subscript(ast.Name(flag), ast.Name(loop.target.id)), _, [])]:
+                over = {*map(_callee, ast.walk(loop.iter))} - {None, "spend"}
+                if over == {"all_pieces"} and flag in self.program.columns.values():
+                    return flag
+        return None
 
     def _loops(self, node: Node, out: Block) -> tuple[Node, Block]:
         """A comprehension as loops: its item, and the innermost block."""
@@ -296,6 +316,8 @@ class _Inliner:
             return self._new(kind, node.op, operand)
         if kind is ast.Attribute and getattr(node.value, "id", "") == "limits":
             return self._new(ast.Constant, getattr(limits, node.attr))
+        if kind is ast.Lambda and _passes_on(node):
+            return self._copy(node.body.func)
         if kind is ast.Starred:
             return self._new(kind, self._value(node.value, out), _LOAD)
         if kind is ast.Tuple:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import compress, filterfalse, repeat
 from math import inf
-from operator import countOf, itemgetter, ne
+from operator import itemgetter, ne
 from typing import Any, NoReturn
 
 from cadsl_engine import inlined, limits
@@ -63,6 +63,10 @@ def total(terms: Terms) -> int:
     return whole
 
 
+def unlike(column: dict[str, Value], value: Value) -> tuple[str, ...]:
+    return tuple(compress(column, map(ne, column.values(), repeat(value))))
+
+
 def in_order(pairs: Iterable[tuple[Value, Value]]) -> tuple[Value, ...]:
     """Sort (key, value) pairs by key alone, so that ties keep the order they came in."""
     return tuple(map(_value, sorted(pairs, key=_key)))
@@ -101,6 +105,7 @@ _PURE: dict[str, Any] = {
     "stated": inlined.stated,
     "sum": sum,
     "total": total,
+    "unlike": unlike,
 }
 
 
@@ -128,9 +133,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
 
     def pieces_to_clear(column: dict[str, Value], start: Value) -> tuple[str, ...]:
         budget.tick(len(column))
-        if countOf(column.values(), start) == len(column):
-            return ()
-        return tuple(compress(column, map(ne, column.values(), repeat(start))))
+        return unlike(column, start)
 
     def upcoming(words: tuple[str, ...]) -> str | None:
         entry = match.source.upcoming
@@ -174,6 +177,7 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "without": without,
         "without_terms": without_terms,
         # What the bodies in `inlined` name.
+        "any_of": any,
         "board": board,
         "budget": budget,
         "carried": program.roster.kinds,
@@ -192,10 +196,14 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         "opponents": opponents,
         "NextPhase": NextPhase,
         "no_item": inlined.no_item,
+        "noted_switch": switch,
+        "paid_without": without,
         "recording": True,
+        "relying": True,
         "Results": Results,
         "squads": squads,
         "state": state,
+        "switches": program.switches,
         "trail": None,
         "tuple": tuple,
         "Unstated": Unstated,

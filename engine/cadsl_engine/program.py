@@ -186,10 +186,12 @@ class Program(NamedTuple):
     timers: dict[str, int | None]  # by verb: the seconds that it counts down, or None for a clock
     reported: tuple[Reported, ...]
     switches: dict[str, bool]  # read as the rules run, so one can be flipped with no compiling
-    # For working out chances: by routine, the names of the procedures that force a roll and tell
-    # their callers at most a yes or a no; and the functions that make a number of rolls alone.
+    # For working out chances: by routine, the names of the procedures that force more than a lone
+    # check and tell their callers at most a yes or a no.
     rolling: dict[str, str]
-    formulas: tuple[str, ...]
+    final: tuple[str, ...]  # those of them that never come back
+    formulas: tuple[str, ...]  # the functions that make a number of rolls alone
+    asking: tuple[str, ...]  # the phases that are sure to ask a question before they do anything
     wording: tuple[WordingLine, ...] = ()
     sentences: tuple[str, ...] = ()  # what the rules can say, such as `{piece} has already moved.`
     flipped: dict[str, int] = {}  # noqa: RUF012 - switches taken the other way from this line on

@@ -6,6 +6,7 @@ A stage ends once a roll has been given a name, and after each turn of a `while`
 
 import ast
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 from cadsl_engine.program import Program
@@ -17,6 +18,7 @@ Node = Any
 
 # Lists the procedures whose depth has to be counted, which is left until they are whole again.
 RECURSIVE = "recursive"
+STAGED = "staged"  # lists those that have more than one stage
 
 
 class Stage(tuple[Callable[..., Value], tuple[Value, ...]]):
@@ -48,8 +50,9 @@ def in_stages(program: Program, routines: frozenset[str]) -> ast.Module:
     counted = {each: name for each in assigned if (name := each.targets[0].id) in cut}
     module.body = [each for each in module.body if each not in counted]
     module.body.append(_at(module.body[0], f"{RECURSIVE} = tuple({[*counted.values()]})"))
-    for name in sorted(cut):
-        module.body += _later_stages(functions[name], rolling)
+    later = {name: _later_stages(functions[name], rolling) for name in sorted(cut)}
+    module.body += chain.from_iterable(later.values())
+    module.body.append(_at(module.body[0], f"{STAGED} = tuple({[*filter(later.get, later)]})"))
     return module
 
 

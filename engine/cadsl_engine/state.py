@@ -1,6 +1,8 @@
 """The flat state of a match: one column of values for each field."""
 
 from collections.abc import Iterable
+from itertools import compress, count
+from operator import is_not
 
 from cadsl_engine.errors import Overrun, Unstated
 from cadsl_engine.memory import Memory, Results, forget
@@ -11,12 +13,16 @@ PHASE = "(phase)"  # its key for the phase in hand; no rule can spell it
 AT, SIDE, KIND, NAME = "at", "side", "kind", "name"
 PLACED = "(placed)"  # stands for whether pieces are on the board, wherever that is
 INDEXED = frozenset((AT, SIDE))
+_INDEXES = "(occupants)", "(squads)"
+_NO_READERS: dict[int, Results] = {}
 
 Snapshot = tuple[dict[Value, Value], ...]
 
-# A column, a key and its new value; the table and the old value, or else None and copies of whole
+Spot = tuple[str, str]  # a column and a key
+
+# A spot and its new value; the table, the key and the old value, or else None and copies of whole
 # tables; and the results that were worked out from it.
-Change = tuple[str, str, Value, dict[str, Value] | None, Value, dict[int, Results]]
+Change = tuple[Spot, Value, dict[str, Value] | None, str, Value, dict[int, Results]]
 
 
 class Attribute(dict[str, Value]):
@@ -49,18 +55,21 @@ class State:
             self.occupants,
             self.squads,
         ]
-        self.trail: list[Change] | None = None  # kept only for whoever will `take_back`
-        self._numbers = {name: number for number, name in enumerate(self.columns)}
+        self.trail: list[Change] | None = None  # kept only after `take_up`, or to `take_back`
+        self._taken_up: Snapshot = ()
+        self._names = *self.columns, *_INDEXES
+        self._numbers = {name: number for number, name in enumerate(self._names)}
 
     def apply(self, name: str, key: str, value: Value) -> None:
         """Apply one `set` event."""
-        values, readers = self.columns[name], self.memory.readers[key if name == MATCH else name]
+        values = self.columns[name]
+        readers = self.memory.readers.get(key if name == MATCH else name, _NO_READERS)
         if self.trail is not None:
             if key in values and name not in INDEXED:
-                self.trail.append((name, key, value, values, values[key], readers))
+                self.trail.append(((name, key), value, values, key, values[key], readers))
             else:
                 copies = [(each, each.copy()) for each in (values, self.occupants, self.squads)]
-                self.trail.append((name, key, value, None, copies, readers))
+                self.trail.append(((name, key), value, None, key, copies, readers))
         if name == AT:
             self.place(key, value)
             return
@@ -87,29 +96,72 @@ class State:
 
     def restore(self, snapshot: Snapshot) -> None:
         self.memory.forget_all()
-        # In place, because the compiled rules hold these very dictionaries.
-        for table, saved in zip(self._tables, snapshot, strict=True):
-            table.clear()
-            table.update(saved)
+        self.trail = None
+        _refill(zip(self._tables, snapshot, strict=True))
+
+    def take_up(self, snapshot: Snapshot) -> None:
+        """Restore it, and keep a trail. It is quick if it shares tables with the last taken up."""
+        if self.trail is None:
+            self.restore(snapshot)
+        else:
+            stale = self._tables_of(self._written())
+            if snapshot is not self._taken_up:
+                stale.update(compress(count(), map(is_not, snapshot, self._taken_up)))
+            for number in stale:
+                table, saved = self._tables[number], snapshot[number]
+                self._forget(self._names[number], saved)
+                table.clear()
+                table.update(saved)
+        self._taken_up, self.trail = snapshot, []
 
     def take_back(self, kept: int) -> None:
         """Undo all but so many of the changes on the `trail`."""
         trail = self.trail or []
-        for _, key, _, values, old, readers in reversed(trail[kept:]):
+        for _, value, values, key, old, readers in trail[kept:][::-1]:
             if values is not None:
                 values[key] = old
             else:
-                for table, saved in old:
-                    table.clear()
-                    table.update(saved)
-                forget(self.memory.readers[PLACED])
+                _refill(old)
+                if value is None or self._at.get(key) is None:
+                    forget(self.memory.readers[PLACED])
             if readers:
                 forget(readers)
         del trail[kept:]
 
-    def snapshot_over(self, earlier: Snapshot, columns: set[str]) -> Snapshot:
-        """A quicker `snapshot`, for when only these columns have changed since an earlier one."""
-        tables, numbers = list(earlier), [*map(self._numbers.__getitem__, columns)]
-        for number in numbers if INDEXED.isdisjoint(columns) else [*numbers, -2, -1]:
+    def shared_snapshot(self) -> Snapshot:
+        """A `snapshot` that shares with the one taken up every table that is as it was."""
+        tables = list(self._taken_up)
+        for number in self._tables_of(self._written()):
             tables[number] = self._tables[number].copy()
         return tuple(tables)
+
+    def _written(self) -> set[str]:
+        return {change[0][0] for change in self.trail or ()}
+
+    def _tables_of(self, columns: set[str]) -> set[int]:
+        names = columns if INDEXED.isdisjoint(columns) else columns.union(_INDEXES)
+        return {*map(self._numbers.__getitem__, names)}
+
+    def _forget(self, name: str, saved: dict[str, Value]) -> None:
+        """Drop the results that may not hold once a table is as saved."""
+        readers = self.memory.readers
+        if name == MATCH:
+            facts = self.columns[MATCH]
+            for key in compress(readers, readers.values()):
+                if facts.get(key) != saved.get(key):
+                    forget(readers[key])
+        elif readers.get(name):
+            forget(readers[name])
+        if name == AT and _placed(saved) != _placed(self._at):
+            forget(readers[PLACED])
+
+
+def _placed(at: dict[str, Value]) -> list[str]:
+    return [*compress(at, at.values())]
+
+
+def _refill(tables: Iterable[tuple[dict[Value, Value], dict[Value, Value]]]) -> None:
+    """In place, because the compiled rules hold these very dictionaries."""
+    for table, saved in tables:
+        table.clear()
+        table.update(saved)

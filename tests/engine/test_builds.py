@@ -14,6 +14,7 @@ from tiny_game import race, with_verb, write_game
 SUM = "function f() -> Int = sum(r.at.x + tally + 1 for r in all-pieces())"
 FIT = """state Runner.fit: Bool = no
 function f() -> Int = count([r for r in all-pieces() if r.at.x > 0 or r.fit])"""
+EACH_FIT = "for each in all-pieces():\n    if each.fit:\n        tally += 1\n"
 
 
 class Calls(Observer):
@@ -71,6 +72,7 @@ def test_a_verdict_is_the_same_without_the_events_of_state(always_plain, kept, a
         ("tally = f()\ntally = f()\nrunner.at = Square(1, 0)\ntally = f()", SUM, "50"),
         ("n = f()\nrunner.fit = yes\ntally = 10 * n + f()", FIT, "12"),
         ("tally = tally + 7 + f() * f()", SUM, "56"),
+        (f"{EACH_FIT}runner.fit = yes\n{EACH_FIT}", FIT, "1"),
     ],
 )
 def test_the_plain_build_sees_each_change(tmp_path, always_plain, body, others, result):

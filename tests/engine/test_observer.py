@@ -79,6 +79,16 @@ def test_an_observer_that_names_its_kinds_of_event_hears_no_others(game):
     assert listener.heard == [("R1",), ("start", "3"), ("finish", "1")]
 
 
+def test_the_start_of_each_phase_is_told(game):
+    class Timer(Listener):
+        def phase(self):
+            self.heard.append("phase")
+
+    played(game, timer := Timer())
+    last = ["phase", ("R1",), ("start", "3"), ROLLED, ("finish", "1"), ROLLED, "phase"]
+    assert timer.heard[-len(last) :] == last
+
+
 def test_calls_are_seen_even_of_the_smallest_function(game):
     spy = Spy()
     events = played(game, spy).events
