@@ -151,7 +151,8 @@ def against_release(today: Installation, release: Installation, count: int) -> I
     yield faster(f"replay --json, {len(legal)} matches", costs, [lines_in(legal)] * 2, reads)
 
     side_by_side(both, "propose", "no-jackpot", *logs[:10])
-    ours, theirs = side_by_side(both, "propose", "no-jackpot", *logs, "--json", "--jobs", 1)
+    propose = ("propose", "no-jackpot", *logs, "--json", "--jobs", 1)
+    ours, theirs = side_by_side(both, *propose, ours=2)
     figures = f"{len(logs):,} matches: {ours.seconds:.0f} s; 0.1 {theirs.seconds:.0f} s"
     yield Row("propose no-jackpot", figures, ours.seconds / theirs.seconds, 0.5)
     yield Row("and its peak memory", f"in MB; 0.1 {theirs.megabytes:.0f}", ours.megabytes, 300)
