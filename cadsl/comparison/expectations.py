@@ -50,7 +50,7 @@ class _Handover(NamedTuple):
     sides: _Sides
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
 def _counts(
     counted: tuple[Value, ...], measures: tuple[str, ...], held: _Sides, sides: _Sides
 ) -> tuple[tuple[Count, ...], Shares]:
@@ -78,7 +78,7 @@ class _Counter(Reckoner):
         super().__init__(match, MAX_OUTCOMES)
         # What a formula calls is not seen to run again.
         self.changed = {*changed.routines, *changed.near.intersection(match.program.formulas)}
-        self.asking = asking
+        self.asking, self.of_match = asking, match.state.columns[MATCH]
         self.titles, self.sides = titles, match.state.columns[SIDE]
         self.routines = changed.watched(match.program)
         self.handovers = handovers(match.program)
@@ -87,7 +87,7 @@ class _Counter(Reckoner):
 
     def play_on(self) -> None:
         """Once the script is played out, a phase's first question ends the incident."""
-        phase, place = self.match.state.columns[MATCH][PHASE], self.dealer.place
+        phase, place = self.of_match[PHASE], self.dealer.place
         played_out = place.begun and place.chosen == self.dealer.length
         if not (played_out and phase and phase[0] in self.asking):
             self.match.play_on()

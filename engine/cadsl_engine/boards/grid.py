@@ -52,8 +52,10 @@ class Grid(Board):
             rows[to_y - y] = steps
         return steps
 
-    def step(self, cell: Cell, direction: str) -> Cell:
-        return self.neighbours(cell)[self.directions.index(direction)]
+    @classmethod
+    @lru_cache(maxsize=8192)
+    def step(cls, cell: Cell, direction: str) -> Cell:
+        return cls.neighbours(cell)[cls.directions.index(direction)]
 
     def within(self, centre: Cell, radius: int) -> Route:
         if radius > MAX_SPAN:
