@@ -156,7 +156,7 @@ class LogComparer:
         self, lines: list[Line], file: str, own: list[Rulebook], books: list[Rulebook]
     ) -> tuple[Rulebook, Recording]:
         """Follow the log under its own rules, or under whichever let it get furthest."""
-        tried: list[tuple[Rulebook, Recording]] = []
+        furthest: tuple[Rulebook, Recording] | None = None
         faults: list[InputError] = []
         distinct: dict[str, Rulebook] = {}
         for book in own + books:
@@ -164,16 +164,17 @@ class LogComparer:
         for book in distinct.values():
             try:
                 log = read_as_typed(lines, file, book).log
+                beyond = len(furthest[1].inputs) if furthest else None
                 with reporting(log, book):
-                    tried.append((book, self._recorder(book, *books).record(log)))
+                    if recording := self._recorder(book, *books).record(log, beyond):
+                        furthest = book, recording
             except InputError as problem:
                 faults.append(problem)
-            else:
-                if tried[-1][1].refusal is None:
-                    return tried[-1]
-        if not tried:
+            if furthest and furthest[1].refusal is None:
+                break
+        if furthest is None:
             raise faults[0]
-        return max(tried, key=lambda each: len(each[1].inputs))
+        return furthest
 
     def _recorder(self, *books: Rulebook) -> Recorder:
         """For the first, and what it meets of its differences from the other two."""

@@ -81,11 +81,14 @@ class Recorder:
         self._match.notes_readings = False
         self._build = BuildUpdater(self._match, changed)
 
-    def record(self, log: Log) -> Recording:
-        """Raises what a replay would, if the log cannot be judged at all."""
+    def record(self, log: Log, beyond: int | None = None) -> Recording | None:
+        """None if a line is refused with no more inputs standing than `beyond`.
+
+        Raises what a replay would, if the log cannot be judged at all.
+        """
         inputs = [entry for entry in log.entries if isinstance(entry, Input)]
         position = fitted(log.position, self.program)
-        if RULING not in map(_word, inputs):
+        if beyond is None and RULING not in map(_word, inputs):
             with suppress(Refused, Unstated, RuleFault):
                 self._build.update()
                 start_anew(self._match, position)
@@ -96,6 +99,8 @@ class Recorder:
         refusal = play.extend(inputs)
         if refusal is not None and refusal.unclear:
             raise refusal
+        if refusal is not None and beyond is not None and len(play.inputs) <= beyond:
+            return None
         return _WaivingCutter(self, play.match, play.start, play.inputs).record(log, refusal)
 
     def _touching(self, routine: Run, changed: ChangedRoutine) -> Run:

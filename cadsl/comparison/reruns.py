@@ -12,7 +12,7 @@ from cadsl.odds.branches import Branches, Weighed, faces_of, two_ways
 from cadsl_engine.answers import Opening, roll_opening
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import RawEvent
+from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
@@ -75,9 +75,9 @@ class Rerun(NamedTuple):
 class _Midway(NamedTuple):
     """A call that never comes back, made before any guess. Other guesses are played from there."""
 
-    script: Script
     call: Run
-    at: tuple[int, int, int]  # as `Match.take_back` has it
+    events: list[RawEvent]
+    line: int
     steps: int
     acting: int  # as the match has it
     progress: dict[str, Value]
@@ -95,17 +95,18 @@ class _RerunWatcher(Watcher):
 
 class Rerunner(ScriptSource):
     armed: bool  # changed logic has run since the last opportunity
+    guessed: bool  # play has come to a guess
     open: tuple[int | None, Opening | None]  # as `certain` and `due` in a rerun
 
     def __init__(self, program: Program, changed: ChangedLogic) -> None:
         self.calls: list[ChangedCall] = []
-        self.midway: _Midway | None = None
+        self.midways: dict[int, _Midway] = {}  # by length, since a refusal cuts the script short
         self.depth = 0  # of the changed routines that are at work
         super().__init__(Match(program, _RerunWatcher(program, changed, self)), changed)
 
     def reruns(self, start: Checkpoint, script: Script, told: Guesses | None) -> Iterator[Rerun]:
         """`told` holds what the other version has guessed, if this one goes second."""
-        self.branches, self.told, self.midway = Branches(), told, None
+        self.branches, self.told, self.midways = Branches(), told, {}
         for _ in self.branches:
             self.guesses: Guesses = {}
             yield self._rerun(start, script)
@@ -147,6 +148,7 @@ class Rerunner(ScriptSource):
         if faces is None:
             self._note_open(roll)
         self.match.budget.tick(1_000)  # so that endless rerolls meet the step limit early
+        self.guessed = True
         if (key := (*name, number)) not in self.guesses:
             self.guesses[key] = self._guess(roll, faces, (self.told or {}).get(key))
         return self.guesses[key].face
@@ -188,16 +190,15 @@ class Rerunner(ScriptSource):
         return Rerun(self.match.events[: end.events], end, None, self.waiting, chance, *seen)
 
     def _play(self, start: Checkpoint, script: Script) -> Checkpoint:
-        self.waiting, self.unanswered = "", None
-        if self.midway is None or self.midway.script is not script:
-            self.match.take_up(start)
-            self.begin(script)
-            self.open, self.rest, self.midway = (None, None), (start, 0, False), None
-            self.rolled: dict[tuple[str, str], int] = {}
-            self.opportunities: list[Opportunity] = []
-            self.calls, self.armed = [], False
+        self.match.take_up(start)
+        self.begin(script)
+        self.open, self.rest, self.waiting = (None, None), (start, 0, False), ""
+        self.rolled: dict[tuple[str, str], int] = {}
+        self.opportunities: list[Opportunity] = []
+        self.calls, self.armed, self.guessed = [], False, False
+        midway = self.midways.get(self.length)
         try:
-            self.match.run(self, self.midway and partial(self._resume, self.midway))
+            self.match.run(self, midway and partial(self._resume, midway))
             self.finish()
         except Waiting:
             if self.unanswered:
@@ -214,8 +215,11 @@ class Rerunner(ScriptSource):
         return self._checkpoint()
 
     def _resume(self, midway: _Midway) -> None:
-        self.match.take_back(*midway.at)
-        self.match.budget.steps = midway.steps
+        match = self.match
+        for kind, _, _, data in midway.events[len(match.events) :]:
+            if kind == SET:
+                match.state.apply(*data)
+        match.events[:], match.line, match.budget.steps = midway.events, midway.line, midway.steps
         vars(self).update(_progress(midway.progress))
         try:
             midway.call()
@@ -226,11 +230,10 @@ class Rerunner(ScriptSource):
     def marking(self, final: Run) -> Run:
         def marking(*arguments: Value) -> Value:
             # A changed routine has to be seen to end, so no play is resumed inside one.
-            if not self.guesses and not self.depth:
+            if not self.guessed and not self.depth:
                 match, call = self.match, partial(final, *arguments)
-                at = len(match.state.trail or ()), len(match.events), match.line
-                now = match.budget.steps, match.acting, _progress(vars(self))
-                self.midway = _Midway(self.script, call, at, *now)
+                now = match.line, match.budget.steps, match.acting, _progress(vars(self))
+                self.midways[self.length] = _Midway(call, [*match.events], *now)
             return final(*arguments)
 
         return marking

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import compress, filterfalse, repeat
+from itertools import compress, repeat
 from math import inf
 from operator import itemgetter, ne
 from typing import Any, NoReturn
@@ -122,10 +122,11 @@ def namespace(match: RunningMatch) -> dict[str, Any]:
         if not (items and unwanted):
             return items
         budget.tick(len(items) * len(unwanted))
-        if len(unwanted) == 1 and unwanted[0] not in items:
-            return items
-        among = {*unwanted} if len(unwanted) > 4 else unwanted
-        return tuple(filterfalse(among.__contains__, items))
+        among, left = {*unwanted} if len(unwanted) > 4 else unwanted, []
+        for each in items:  # quicker than a comprehension or a filter, on so few
+            if each not in among:
+                left.append(each)
+        return tuple(left)
 
     def without_terms(terms: Terms, unwanted: tuple[str, ...]) -> Terms:
         budget.tick(len(terms) * len(unwanted))
