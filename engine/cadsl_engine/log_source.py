@@ -306,8 +306,12 @@ class LogSource:
         if len(values) == 1 and who in at and not self._waivers:
             # Most lines are a piece and its cells, which need neither.
             (value,) = values
-            if type(value) is tuple and value[0] != at[who] and str not in map(type, value):
-                return who, value
+            if type(value) is tuple and value[0] != at[who]:
+                for each in value:
+                    if type(each) is str:
+                        break
+                else:
+                    return who, value
         if verb.actor and who not in at and verb.actor.kind == "piece":
             self._resolved(verb, "piece", who, entry)
         arguments = [who] if verb.actor else []

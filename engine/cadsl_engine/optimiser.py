@@ -345,6 +345,9 @@ class _Inliner:
         if type(right) is ast.Constant and right.value is None:
             faster = {ast.Eq: ast.Is(), ast.NotEq: ast.IsNot()}
             operator = faster.get(type(operator), operator)
+            if _callee(left) == "occupant":
+                operator = ast.NotIn() if type(operator) is ast.Is else ast.In()
+                left, right = left.args[0], self._new(ast.Name, "occupants", _LOAD)
         return self._new(ast.Compare, left, [operator], [right])
 
     def _logic(self, operator: Node, operands: Block, out: Block) -> Node:

@@ -79,10 +79,10 @@ class Grid(Board):
         x, y = start
         steps = _straight(type(self), x & 1, end[0] - x, end[1] - y)
         if steps and len(steps) <= most:
-            occupants, allows, cells = self.occupants, ground.__getitem__, []
+            occupants, cells = self.occupants, []
             for across, up in steps:
                 cell = x + across, y + up
-                if cell in occupants or not allows(cell):
+                if cell in occupants or not ground[cell]:
                     break
                 cells.append(cell)
             else:
