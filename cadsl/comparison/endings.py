@@ -1,9 +1,10 @@
 """Sets two plays of one incident side by side: do they differ, how, and whose doing is it?"""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property, partial
 
 from cadsl.comparison.changed_rules import rules_of
 from cadsl.comparison.reruns import ChangedCall, Rerun
@@ -11,20 +12,26 @@ from cadsl.comparison.results import Columns, Ending, Kind, Refusal
 from cadsl.judging.narration import tell
 from cadsl.language.rulebook import Rulebook
 from cadsl_engine.events import ROLLED, SET, WAIVED, RawEvent, Rolled
-from cadsl_engine.match import Match
+from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.state import AT, SIDE
 from cadsl_engine.values import Value, show
 
 MAX_SUMMARY = 4  # sentences
 
 
-class Seen(NamedTuple):
+@dataclass
+class Seen:
     """A rerun as an onlooker would see it. `story` is its rolls and the events that are told."""
 
     rerun: Rerun
     story: list[RawEvent]
-    facts: dict[str, str]
     counts: Counter[tuple[str, str]]
+    read: Callable[[], dict[str, str]] = dict
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        """Most reruns that differ are told apart without them."""
+        return self.read()
 
 
 class Onlooker:
@@ -38,18 +45,22 @@ class Onlooker:
         self._general = [name for name in facts if name not in self._personal]
         self._untold = {SET, *(name for name, each in book.program.happenings.items() if each.note)}
 
-    def see(self, rerun: Rerun, pieces: Iterable[str]) -> Seen:
+    def see(self, rerun: Rerun, pieces: Sequence[str]) -> Seen:
+        story = [event for event in rerun.events if event[0] not in self._untold]
+        counts = self.counts(rerun.events, rerun.end)
+        return Seen(rerun, story, counts, partial(self._facts, rerun.end, pieces))
+
+    def _facts(self, end: Checkpoint, pieces: Sequence[str]) -> dict[str, str]:
         match = self.match
-        match.state.take_up(rerun.end.state)
+        match.state.take_up(end.state)
         read, at = match.facts(self._general, ()), match.state.columns[AT]
         for piece in pieces:
             read[f"{piece}.{AT}"] = show(at.get(piece))
             read |= match.facts(self._personal, [piece])
-        story = [event for event in rerun.events if event[0] not in self._untold]
-        return Seen(rerun, story, read, self.counts(rerun.events))
+        return read
 
-    def counts(self, events: Iterable[RawEvent]) -> Counter[tuple[str, str]]:
-        sides = self.match.state.columns[SIDE]
+    def counts(self, events: Iterable[RawEvent], end: Checkpoint) -> Counter[tuple[str, str]]:
+        sides = self.match.state.column_in(end.state, SIDE)
         return Counter(
             (title, side)
             for kind, _, _, data in events
@@ -62,7 +73,8 @@ class Onlooker:
 
     def ending(self, own: Seen, other: Seen, odds: dict[str, dict[str, Fraction]]) -> Ending:
         match, rerun, theirs = self.match, own.rerun, gist(other.story)
-        match.state.restore(rerun.end.state)
+        different, refused = differing(own, other), rerun.refusal
+        match.state.restore(rerun.end.state)  # only now, since reading facts moves it
         told = [(event, tell(match, event)) for event in own.story if event[0] != WAIVED]
         plain = [said for event, said in told if event[0] != ROLLED]
         apart = [said for event, said in told if event[0] != ROLLED and _gist(event) not in theirs]
@@ -75,7 +87,6 @@ class Onlooker:
         statistics: dict[str, dict[str, int]] = {}
         for title, side in sorted((own.counts - other.counts) + (other.counts - own.counts)):
             statistics.setdefault(title, {})[side] = own.counts[title, side]
-        different, refused = differing(own, other), rerun.refusal
         return Ending(
             rules=self.rules,
             summary=" ".join(apart or failed[:1] or plain[-2:]) or "Play goes on.",

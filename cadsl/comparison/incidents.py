@@ -144,7 +144,7 @@ class IncidentJudge:
         refusal.line = self.line = refusal.line or self.line
         found = []
         for onlooker, refused in zip(self.pair.onlookers, (old, new), strict=True):
-            seen = Seen(Rerun([], onlooker.match.checkpoint(), refused), [], {}, Counter())
+            seen = Seen(Rerun([], onlooker.match.checkpoint(), refused), [], Counter())
             summary = "The position is refused." if refused else "The position stands."
             found.append(onlooker.ending(seen, seen, {})._replace(summary=summary))
         rules = self.causes if self.causes and refusal.rule not in self.causes else (refusal.rule,)
@@ -313,7 +313,7 @@ class IncidentJudge:
                 self.unreckoned += not number
                 return differs or not number
             for expected in (before.expected, after.expected) if one else ():
-                expected.add(self.pair.onlookers[0].counts(one).items(), -1, 1)
+                expected.add(self.pair.onlookers[0].counts(one, reruns[0].end).items(), -1, 1)
             differs |= before.outcomes != after.outcomes
             self.expectations.enter(before.expected, after.expected)
             for turn in filter(after.by_roll.__contains__, before.by_roll):

@@ -94,6 +94,9 @@ class State:
     def snapshot(self) -> Snapshot:
         return tuple([table.copy() for table in self._tables])
 
+    def column_in(self, snapshot: Snapshot, name: str) -> dict[str, Value]:
+        return snapshot[self._numbers[name]]
+
     def restore(self, snapshot: Snapshot) -> None:
         self.memory.forget_all()
         self.trail = None
