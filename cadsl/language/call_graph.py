@@ -102,3 +102,19 @@ def formulas(routines: Iterable[Routine], roll: Type) -> tuple[str, ...]:
         if any(roll in (given, given.item) for _, given in each.params)
         if not any(reached.reads_state for reached in _reached_from(each))
     )
+
+
+def announcing(routines: Iterable[Routine], roll: Type) -> dict[str, tuple[str, ...]]:
+    """The procedures that are given a roll only to emit events, to which nothing reacts."""
+    found = {}
+    for each in routines:
+        takes_a_roll = any(roll in (given, given.item) for _, given in each.params)
+        if not takes_a_roll or each.kind != "procedure" or each.result != NOTHING or each.plays:
+            continue
+        nodes = list(each.node.walk())
+        statements = [part for node in nodes if node.kind == "suite" for part in node.parts]
+        if all(node.kind in ("branch", "emit", "return") for node in statements) and all(
+            callee.kind == "function" for callee in each.calls
+        ):
+            found[each.identifier] = tuple(n.parts[0].text for n in nodes if n.kind == "emit")
+    return found

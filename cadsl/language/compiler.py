@@ -191,6 +191,7 @@ def _program(symbols: Symbols, routines: Routines) -> Program:
         rolling={each.identifier: each.name for each in rolling},
         final=tuple(each.identifier for each in rolling if never_returns(each, symbols)),
         formulas=call_graph.formulas(everything, symbols.roll),
+        announcing=call_graph.announcing(everything, symbols.roll),
         asking=asking_phases(symbols),
         wording=phrasings,
         sentences=wording.sentences(symbols),

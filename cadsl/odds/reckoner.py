@@ -94,7 +94,7 @@ def _made_or_failed(roll: Roll) -> list[Weighed[str]]:
 
 def reckoned(program: Program) -> frozenset[str]:
     """The routines whose calls a `Reckoner` has to see."""
-    return frozenset([*program.rolling, *program.formulas])
+    return frozenset([*program.rolling, *program.formulas, *program.announcing])
 
 
 class Reckoner(Observer):
@@ -120,6 +120,9 @@ class Reckoner(Observer):
             return self.unknowns.tabulated(run)
         if routine in program.rolling:
             return self._summing(run, program.rolling[routine])
+        kinds = program.announcing.get(routine)
+        if kinds is not None and not any(kind in self.match.watched for kind in kinds):
+            return lambda *_: None  # it would look at the dice, and so open branches for nothing
         return run
 
     def phase(self) -> None:

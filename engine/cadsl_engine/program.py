@@ -191,6 +191,7 @@ class Program(NamedTuple):
     rolling: dict[str, str]
     final: tuple[str, ...]  # those of them that never come back
     formulas: tuple[str, ...]  # the functions that make a number of rolls alone
+    announcing: dict[str, tuple[str, ...]]  # the procedures that only emit these events of a roll
     asking: tuple[str, ...]  # the phases that are sure to ask a question before they do anything
     wording: tuple[WordingLine, ...] = ()
     sentences: tuple[str, ...] = ()  # what the rules can say, such as `{piece} has already moved.`
