@@ -53,6 +53,8 @@ def read_typed(
 
 
 class _TypedLog:
+    reader: LogReader  # of the latest reading
+
     def __init__(
         self,
         lines: list[Line],
@@ -69,7 +71,6 @@ class _TypedLog:
         self.asked: dict[int, Fault] = {}
         self.reworded: list[int] = []
         self.notes: dict[int, str] = {}
-        self.reader = LogReader(file, program)
 
     def read(self) -> Understood:
         log = self._rephrased()
