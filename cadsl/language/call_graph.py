@@ -105,7 +105,7 @@ def formulas(routines: Iterable[Routine], roll: Type) -> tuple[str, ...]:
 
 
 def announcing(routines: Iterable[Routine], roll: Type) -> dict[str, tuple[str, ...]]:
-    """The procedures that are given a roll only to emit events, to which nothing reacts."""
+    """The procedures that take a roll and only emit events, to which nothing reacts."""
     found = {}
     for each in routines:
         takes_a_roll = any(roll in (given, given.item) for _, given in each.params)
@@ -113,7 +113,7 @@ def announcing(routines: Iterable[Routine], roll: Type) -> dict[str, tuple[str, 
             continue
         nodes = list(each.node.walk())
         statements = [part for node in nodes if node.kind == "suite" for part in node.parts]
-        if all(node.kind in ("branch", "emit", "return") for node in statements) and all(
+        if all(node.kind in ("branch", "emit", "give") for node in statements) and all(
             callee.kind == "function" for callee in each.calls
         ):
             found[each.identifier] = tuple(n.parts[0].text for n in nodes if n.kind == "emit")

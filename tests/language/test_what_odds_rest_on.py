@@ -57,3 +57,34 @@ def test_procedures_that_roll_are_listed_unless_one_check_is_all(tmp_path):
     )
     assert [*found.rolling.values()] == ["often", "away"]
     assert [found.rolling[each] for each in found.final] == ["away"]
+
+
+TELL = """
+event Dashed(runner: Actor)
+procedure count-up():
+    tally += 1
+procedure tell(thrown: Roll):
+    if thrown.die < 6:
+        return
+    else if thrown.total > tally:
+        emit Dashed(thrown.by)
+"""
+
+
+@pytest.mark.parametrize(
+    ("more", "announces"),
+    [
+        ("", True),
+        ("    tally = 1", False),
+        ("    else:\n        tally = 1", False),
+        ("    count-up()", False),
+        ("    go to start", False),
+        ('    require tally > 0 else "No."', False),
+        ('    if check plain by thrown.by for "luck" needing die > 3:\n        return', False),
+        ("on Dashed(): tally = 1", False),
+        ("state fresh: Bool = no until Dashed", False),
+    ],
+)
+def test_a_procedure_only_announces_a_roll_if_nothing_else_comes_of_it(tmp_path, more, announces):
+    found = program(tmp_path, TELL + more).announcing
+    assert [*found.values()] == [("Dashed",)] * announces
