@@ -16,7 +16,7 @@ SOFT_BREAKS = "[\v\f\x85\u2028\u2029]"
 _USUAL_SIZE = 2**16
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 _ASSUMED = "cp1252"  # as older Notepads and spreadsheets save
-_BREAK = re.compile(rf"\r\n|\r|\n|{SOFT_BREAKS}(?<![\r\n].)(?![\r\n])")
+_BREAK = rf"\r\n|\r|\n|{SOFT_BREAKS}(?<![\r\n].)(?![\r\n])"
 
 
 class AssumedText(str):
@@ -99,4 +99,4 @@ def split_lines(text: str, most: int = 0) -> list[str]:
     text = text.removeprefix("\ufeff")
     if not any(map(text.__contains__, "\r" + SOFT_BREAKS[1:-1])):
         return text.split("\n", most or -1)  # much quicker than the pattern
-    return _BREAK.split(text, maxsplit=most)
+    return re.split(_BREAK, text, maxsplit=most)

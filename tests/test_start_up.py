@@ -22,7 +22,7 @@ UNUSED = """
     sqlalchemy base64 concurrent fractions importlib.metadata multiprocessing sqlite3 tomllib
     zipfile cadsl.api cadsl.board cadsl.bots cadsl.checking cadsl.comparison cadsl.drawing
     cadsl.language.compiler cadsl.odds cadsl.publishing cadsl.records cadsl.search cadsl.store
-    cadsl.logs.rephrasing cadsl.logs.rollers
+    cadsl.logs.rephrasing cadsl.logs.rollers cadsl.versions.parcel
     cadsl.league cadsl.workers cadsl.writing cadsl_engine.optimiser
 """
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from cadsl.faults import Fault, InputError, Place, error
 from cadsl.files import SOFT_BREAKS, encoding_notes
@@ -13,9 +14,11 @@ from cadsl.logs.phrases import PHRASES
 from cadsl.logs.reader import Log, Wanted, wanted_rules
 from cadsl.logs.typed import Understood, read_typed
 from cadsl.versions.compiling import Request, has_pin
-from cadsl.versions.kept_rules import KeptRules
 from cadsl.versions.loader import Choice, Loader
 from cadsl.versions.seasons import in_force
+
+if TYPE_CHECKING:
+    from cadsl.versions.kept_rules import KeptRules
 
 Opened = tuple[Log, Rulebook, tuple[str, ...]]
 
@@ -102,7 +105,7 @@ def read_as_typed(
 def open_stored(
     text: str,
     name: str,
-    kept: KeptRules,
+    kept: "KeptRules",
     version: str | None,
     logic: str,
     today: Loader | None = None,

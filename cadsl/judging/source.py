@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cadsl.faults import Fault, InputError
 from cadsl.files import read_text
 from cadsl.judging.opening import open_log, open_stored
 from cadsl.language.rulebook import Rulebook
 from cadsl.logs.reader import Log
-from cadsl.versions.kept_rules import KeptRules
 from cadsl.versions.loader import Choice, Loader
+
+if TYPE_CHECKING:
+    from cadsl.versions.kept_rules import KeptRules
 
 
 class Source(NamedTuple):
@@ -22,7 +24,7 @@ class Source(NamedTuple):
 
     name: str
     text: str | None = None
-    rules: KeptRules | None = None
+    rules: "KeptRules | None" = None
     version: str | None = None
     logic: str = ""
     overlays: tuple[str, ...] = ()

@@ -115,5 +115,6 @@ def _compiler() -> bytes:
     for folder in (language, engine, engine / "boards"):
         for name in sorted(os.listdir(folder)):
             if name.endswith((".py", ".lark")):
-                digest.update((folder / name).read_bytes())
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    digest.update(file.read())
     return digest.digest()

@@ -16,11 +16,12 @@ ADOPTS = "# adopts:"
 
 _ID = r"[A-Za-z][\w.-]*"
 _GAP = r"(?:\s|#[^\r\n]*+)*+"
-_HEADING = re.compile(
+# Left for `re` to compile when they are needed, which a verdict under shipped rules never does.
+_HEADING = (
     rf'\ufeff?{_GAP}(version|draft|overlay|proposal){_GAP}({_ID}){_GAP}"[^"\r\n]*"'
     rf"(?:{_GAP}(?:amends|needs){_GAP}({_ID}))?(?:{_GAP}from{_GAP}(\d{{4}}-\d\d(?:-\d\d)?))?"
 )
-DEFAULT = re.compile(rf"^([^\S\n]+default[^\S\n]+)({_ID})(?=[^\S\n]*(?:#|$))", re.MULTILINE)
+DEFAULT = rf"(?m)^([^\S\n]+default[^\S\n]+)({_ID})(?=[^\S\n]*(?:#|$))"
 
 
 class Declared(NamedTuple):
@@ -33,7 +34,7 @@ class Declared(NamedTuple):
 @lru_cache(maxsize=1024)
 def declared(content: bytes) -> Declared | None:
     """None for a part of the base text, such as a chapter."""
-    found = _HEADING.match(_text(content))
+    found = re.match(_HEADING, _text(content))
     return Declared(*found.groups()) if found else None
 
 
@@ -53,7 +54,7 @@ def lineage(sources: Sources, name: str | None) -> list[str]:
 
 
 def default_of(game_file: bytes) -> str | None:
-    named = DEFAULT.findall(_text(game_file))
+    named = re.findall(DEFAULT, _text(game_file))
     return named[-1][1] if named else None
 
 

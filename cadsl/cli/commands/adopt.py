@@ -1,5 +1,6 @@
 """`cadsl adopt`."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -70,5 +71,5 @@ def command(
 def _make_default(game_file: Path, version: str) -> None:
     """A game's makers say for themselves which version is the latest."""
     text = read_text(game_file).replace("\r\n", "\n")
-    write_whole(game_file, DEFAULT.sub(rf"\g<1>{version}", text).encode())
+    write_whole(game_file, re.sub(DEFAULT, rf"\g<1>{version}", text).encode())
     say(f"It is now the default version in {game_file}.")
