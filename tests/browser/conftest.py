@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from browser_support import PHONE, Backend, Person, served
+from browser_support import DOUBLE_CLICK, PHONE, Backend, Person, served
 from cadsl.browser.board_files import board_files
 from cadsl.browser.runtime import copied_runtime
 from cadsl.judging.source import Source
@@ -63,6 +63,7 @@ def visitor(site, site_page):
         .forEach((key) => localStorage.removeItem(key))""")
     page.goto(f"{site.address}?visit={next(_VISITS)}")
     page.wait_for_selector("main.home")
+    page.wait_for_timeout(1000 * DOUBLE_CLICK)  # the page remembers the last test's last press
     errors.clear()
     yield Person(page)
     assert errors == []
@@ -72,7 +73,7 @@ def visitor(site, site_page):
     scope="session", params=["server", pytest.param("site", marks=pytest.mark.thorough)]
 )
 def backend(request):
-    """Each name is a fixture that gives a `Backend`. On a site, each test starts Python anew."""
+    """Each name is a fixture that gives a `Backend`."""
     return request.getfixturevalue(request.param)
 
 
