@@ -55,7 +55,7 @@ class Totals:
     lost: list[Difference] = field(default_factory=list)  # the first that could not be compared
     reached: int = 0
     whole: int = 0  # the logs that are long enough to be matches
-    played: Fraction = Fraction(0)  # the logs, with one that was cut short counted in part
+    played: Fraction = Fraction(0)  # the logs, with a match that was cut short counted in part
     words: set[str] = field(default_factory=set)
     releases: Counter[str] = field(default_factory=Counter)
     squares: dict[str, float] = field(default_factory=dict)  # of each log's expected change
@@ -92,8 +92,9 @@ class Totals:
         self.examined += log.examined
         self.in_play += log.in_play
         self.reached += log.reached
-        self.whole += log.length >= SHORTEST_MATCH
-        self.played += log.share
+        whole = log.length >= SHORTEST_MATCH
+        self.whole += whole
+        self.played += log.share if whole else 1
         self.words |= log.words
         self.releases.update([log.release] if log.release else [])
         self.matches_in_play += log.in_play > 0

@@ -230,3 +230,11 @@ def test_only_incidents_that_may_be_shown_are_told_and_the_report_is_the_same():
     assert tallies[0] == tallies[1]
     assert tallies[1].telling[0].headlines
     assert untold == [0, 1]
+
+
+@pytest.mark.parametrize(("more", "counted"), [(10, 1), (95, 4 / 100)])
+def test_only_a_whole_match_that_is_cut_short_counts_in_part(more, counted):
+    won = log_of(TACKLE, "A4 rolls 2\nH8 rolls 5\nH8 reposition 9,9", "H8 pass 3,0\n" * more)
+    totals = Totals()
+    totals.add(compare("season-7", "season-7+carrier-keeps-ties", won))
+    assert float(totals.played) == counted
