@@ -8,7 +8,6 @@ from cadsl.board.live import LiveMatch, once_a_head
 from cadsl.board.questions import open_now
 from cadsl.board.replies import Json
 from cadsl_engine.errors import Unstated
-from cadsl_engine.events import SET
 from cadsl_engine.match import Match
 
 
@@ -33,9 +32,7 @@ def standing(live: LiveMatch) -> Standing:
         with live.trying() as play:
             checkpoint = play.bookmark.checkpoint
             match.state.restore(checkpoint.state)
-            for kind, _, _, data in match.events[checkpoint.events : settled]:
-                if kind == SET:
-                    match.state.apply(*data)
+            match.state.apply_all(match.events[checkpoint.events : settled])
             now = _facts(match)
             if would_be_over or period(live, now) != period(live, facts):
                 return Standing(questions, settled, now, pictures.standing(match), False, True)

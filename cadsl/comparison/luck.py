@@ -17,7 +17,7 @@ from cadsl.logs.lines import read_lines
 from cadsl.odds.branches import TooManyOutcomes
 from cadsl.odds.reckoner import Reckoner, reckoned
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import SET, RawEvent
+from cadsl_engine.events import RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.log_source import LogSource
 from cadsl_engine.match import Match
@@ -115,9 +115,7 @@ class Evener(Reckoner):
         evened = {title: float(count) for title, count in actual.items()}
         self.match.restore(play.start.checkpoint._replace(events=0))
         for first, answers, last in replay.runs:
-            for kind, _, _, data in events[applied:first]:
-                if kind == SET:
-                    self.match.state.apply(*data)
+            self.match.state.apply_all(events[applied:first])
             applied, dealer = first, _Dealer(self, answers)
             with suppress(TooManyOutcomes, RuleFault, Unstated):
                 for (titles, _), chance in self.chances(dealer, lambda: None).items():

@@ -12,7 +12,7 @@ from cadsl.odds.branches import Branches, Weighed, faces_of, two_ways
 from cadsl_engine.answers import Opening, roll_opening
 from cadsl_engine.dice import Die
 from cadsl_engine.errors import Refused, RuleFault, Unstated
-from cadsl_engine.events import SET, RawEvent
+from cadsl_engine.events import RawEvent
 from cadsl_engine.inputs import Input
 from cadsl_engine.match import Checkpoint, Match
 from cadsl_engine.observer import Run
@@ -216,9 +216,7 @@ class Rerunner(ScriptSource):
 
     def _resume(self, midway: _Midway) -> None:
         match = self.match
-        for kind, _, _, data in midway.events[len(match.events) :]:
-            if kind == SET:
-                match.state.apply(*data)
+        match.state.apply_all(midway.events[len(match.events) :])
         match.events[:], match.line, match.budget.steps = midway.events, midway.line, midway.steps
         vars(self).update(_progress(midway.progress))
         try:

@@ -118,9 +118,7 @@ class _Inquiry:
         match, start = self.play.match, self.play.start.checkpoint.events
         end = max([self.line, *self.lines])
         events, then = [e for e in match.events[start:] if e[2] <= end], self.play.first_position()
-        for kind, _, _, data in events:
-            if kind == SET:
-                then.state.apply(*data)
+        then.state.apply_all(events)
         found = self.claimed or Grounds(
             self.verdict,
             self.line,

@@ -94,12 +94,17 @@ def rolling(routines: Iterable[Routine]) -> list[Routine]:
     ]
 
 
+def _takes(routine: Routine, wanted: Type) -> bool:
+    """One of that type, or a list of them."""
+    return any(wanted in (given, given.item) for _, given in routine.params)
+
+
 def formulas(routines: Iterable[Routine], roll: Type) -> tuple[str, ...]:
     return tuple(
         each.identifier
         for each in routines
         if each.kind == "function" and each.result == INT
-        if any(roll in (given, given.item) for _, given in each.params)
+        if _takes(each, roll)
         if not any(reached.reads_state for reached in _reached_from(each))
     )
 
@@ -108,8 +113,12 @@ def announcing(routines: Iterable[Routine], roll: Type) -> dict[str, tuple[str, 
     """The procedures that take a roll and only emit events, to which nothing reacts."""
     found = {}
     for each in routines:
-        takes_a_roll = any(roll in (given, given.item) for _, given in each.params)
-        if not takes_a_roll or each.kind != "procedure" or each.result != NOTHING or each.plays:
+        if (
+            each.kind != "procedure"
+            or each.result != NOTHING
+            or each.plays
+            or not _takes(each, roll)
+        ):
             continue
         nodes = list(each.node.walk())
         statements = [part for node in nodes if node.kind == "suite" for part in node.parts]

@@ -5,6 +5,7 @@ from itertools import compress, count
 from operator import is_not
 
 from cadsl_engine.errors import Overrun, Unstated
+from cadsl_engine.events import SET, RawEvent
 from cadsl_engine.memory import Memory, Results, forget
 from cadsl_engine.values import Cell, Value
 
@@ -79,6 +80,12 @@ class State:
         if readers:
             forget(readers)
 
+    def apply_all(self, events: Iterable[RawEvent]) -> None:
+        """Apply the `set` events among these."""
+        for kind, _, _, data in events:
+            if kind == SET:
+                self.apply(*data)
+
     def place(self, piece: str, cell: Cell | None) -> None:
         before, occupants = self._at.get(piece), self.occupants
         if before is not None and occupants.get(before) == piece:
@@ -111,10 +118,8 @@ class State:
             if snapshot is not self._taken_up:
                 stale.update(compress(count(), map(is_not, snapshot, self._taken_up)))
             for number in stale:
-                table, saved = self._tables[number], snapshot[number]
-                self._forget(self._names[number], saved)
-                table.clear()
-                table.update(saved)
+                self._forget(self._names[number], snapshot[number])
+            _refill([(self._tables[number], snapshot[number]) for number in stale])
         self._taken_up, self.trail = snapshot, []
 
     def take_back(self, kept: int) -> None:
